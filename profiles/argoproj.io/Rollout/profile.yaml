@@ -1,0 +1,37 @@
+apiVersion: dragoman/v1alpha1
+kind: Profile
+target: {group: argoproj.io, kind: Rollout, versions: [v1alpha1]}
+
+replicas: {path: spec.replicas, default: 1, divisible: true}
+podTemplate: spec.template
+
+references:
+  - {path: spec.workloadRef.name, kind: {path: item.kind}, apiVersion: {path: item.apiVersion, default: apps/v1}}
+  # The controller edits these Services' selectors. Annotate each with `dragoman/retain: /spec/selector`.
+  - kind: Service
+    path:
+      - spec.strategy.canary.{stableService,canaryService,pingPong.pingService,pingPong.pongService}
+      - spec.strategy.blueGreen.{activeService,previewService}
+  - kind: AnalysisTemplate
+    apiVersion: argoproj.io/v1alpha1
+    path:
+      - spec.strategy.canary.{analysis,steps.*.analysis}.templates.*.templateName
+      - spec.strategy.canary.steps.*.experiment.analyses.*.templateName
+      - spec.strategy.blueGreen.{prePromotionAnalysis,postPromotionAnalysis}.templates.*.templateName
+    when: "!item.?clusterScope.orValue(false)"
+
+# `kubectl argo rollouts` pauses and restarts it in the member.
+retain: [{path: [spec.paused, spec.restartAt], unlessSet: true}]
+
+status:
+  sum: [replicas, updatedReplicas, readyReplicas, availableReplicas, HPAReplicas]
+  worst: {phase: [Degraded, Progressing, Paused, Healthy]}
+  follow: {message: phase}
+  same: [selector, currentPodHash, stableRS, currentStepIndex]
+  badWhenTrue: [InvalidSpec]
+  observedGeneration: string
+
+# A canary may progress or pause for hours, and must not start a failover while it serves.
+healthy: >-
+  status.phase == 'Healthy' ||
+  status.phase in ['Progressing', 'Paused'] && status.condition('Available') != 'False' && status.availableReplicas > 0

@@ -1,0 +1,61 @@
+apiVersion: dragoman/v1alpha1
+kind: ProfileTest
+object:
+  apiVersion: cluster.x-k8s.io/v1beta2
+  kind: MachineDeployment
+  metadata: {name: sample, namespace: shop, generation: 2}
+  spec:
+    replicas: 4
+    template:
+      spec:
+        bootstrap: {configRef: {apiGroup: bootstrap.cluster.x-k8s.io, kind: KubeadmConfigTemplate, name: boot}}
+        infrastructureRef: {apiGroup: infrastructure.example.org, kind: Metal, name: rack}
+cases:
+  - name: it is counted and divided
+    share: 1
+    expect: {replicas: 4, requests: {}, revised: {spec: {replicas: 1}}}
+  - name: a version is never guessed
+    expect: {dependencies: {refusal: Metal.infrastructure.example.org}}
+  - name: the annotation gives it
+    object: {metadata: {annotations: {dragoman/api-versions: Metal.infrastructure.example.org=v1}}}
+    expect:
+      dependencies:
+        - bootstrap.cluster.x-k8s.io/v1beta2/KubeadmConfigTemplate/boot
+        - infrastructure.example.org/v1/Metal/rack
+  - name: v1beta1 references have their own
+    object:
+      apiVersion: cluster.x-k8s.io/v1beta1
+      spec:
+        template:
+          spec:
+            bootstrap: {configRef: null, dataSecretName: script}
+            infrastructureRef: {apiGroup: null, apiVersion: infrastructure.example.org/v3}
+    expect:
+      dependencies: [infrastructure.example.org/v3/Metal/rack, v1/Secret/script]
+  - name: the template owns the count
+    observed: {spec: {replicas: 9}}
+    expect: {retained: {}}
+  - name: unless the autoscaler does
+    object:
+      metadata:
+        annotations:
+          cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size: '2'
+          cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size: '20'
+      spec: {replicas: null}
+    observed: {spec: {replicas: 9}}
+    expect: {replicas: 2, retained: {spec: {replicas: 9}}}
+  - name: counts add up, by version too
+    members:
+      ams: {replicas: 3, versions: [{version: v1.34.0, replicas: 3}]}
+      fra: {replicas: 1, versions: [{version: v1.34.0, replicas: 1}], v1beta2: {upToDateReplicas: 1}}
+    expect:
+      status: {replicas: 4, versions: [{version: v1.34.0, replicas: 4}], v1beta2: {upToDateReplicas: 1}}
+  - name: a rollout within its bounds is healthy
+    object: {spec: {rollout: {strategy: {rollingUpdate: {maxUnavailable: 25%}}}}, status: {observedGeneration: 2, availableReplicas: 3}}
+    expect: {healthy: true}
+  - name: v1beta1 has the bounds elsewhere
+    object: {spec: {strategy: {rollingUpdate: {maxUnavailable: 1}}}, status: {observedGeneration: 2, availableReplicas: 3}}
+    expect: {healthy: true}
+  - name: below the floor it is not, whatever the phase
+    object: {status: {observedGeneration: 2, availableReplicas: 3, phase: Running}}
+    expect: {healthy: false}

@@ -1,0 +1,45 @@
+apiVersion: dragoman/v1alpha1
+kind: Profile
+target: {group: cluster.x-k8s.io, kind: MachineSet, versions: [v1beta2, v1beta1]}
+
+# Under the cluster autoscaler, an unset count starts at the minimum.
+replicas:
+  path: spec.replicas
+  expr: >-
+    has(spec.replicas) ? spec.replicas
+    : int(metadata.annotations['cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size'])
+  default: 1
+  divisible: true
+
+references:
+  # v1beta1 gives an apiVersion, and v1beta2 only a group.
+  - path: spec.template.spec.{infrastructureRef,bootstrap.configRef}.name
+    kind: {path: item.kind}
+    apiVersion: {path: item.apiVersion}
+    group: {path: item.apiGroup}
+  # Beside a configRef, the bootstrap provider produces this Secret.
+  - {path: spec.template.spec.bootstrap.dataSecretName, kind: Secret, when: "!has(item.configRef)"}
+apiVersions:
+  KubeadmConfig.bootstrap.cluster.x-k8s.io: v1beta2
+  KubeadmConfigTemplate.bootstrap.cluster.x-k8s.io: v1beta2
+
+retain:
+  - path: spec.replicas
+    when: >-
+      ['min', 'max'].all(end, 'cluster.x-k8s.io/cluster-api-autoscaler-node-group-' + end + '-size' in metadata.annotations) ||
+      metadata.annotations['cluster.x-k8s.io/replicas-managed-by'] != 'false'
+
+status:
+  # Each version keeps the other's counters and conditions in a corner of its status.
+  sum:
+    - replicas
+    - versions.*.replicas
+    - "{,v1beta2.,deprecated.v1beta1.}{ready,available,fullyLabeled,upToDate}Replicas"
+  same: [selector, failureReason, failureMessage]
+  conditions: [conditions, v1beta2.conditions, deprecated.v1beta1.conditions]
+  badWhenTrue: [RollingOut, ScalingUp, ScalingDown, Remediating]
+  keys: {versions: version}
+
+healthy:
+  - status.observedGeneration > 0 && !has(status.failureReason)
+  - status.?availableReplicas.orValue(0) >= spec.?replicas.orValue(1)

@@ -1,0 +1,29 @@
+apiVersion: dragoman/v1alpha1
+kind: Profile
+target: {group: gateway.networking.k8s.io, kind: Gateway, versions: [v1, v1beta1]}
+
+references:
+  # Only the core group's version is known. Name others in the annotation dragoman/dependencies.
+  - path:
+      - spec.listeners.*.tls.certificateRefs.*.name
+      - spec.tls.backend.clientCertificateRef.name
+      - spec.tls.frontend.{default,perPort.*.tls}.validation.caCertificateRefs.*.name
+      - spec.infrastructure.parametersRef.name
+    kind: {path: item.kind, default: Secret}
+    apiVersion: v1
+    when: item.?group.orValue('') in ['', 'core']
+
+status:
+  union: addresses
+  sum: [attachedListenerSets, listeners.*.attachedRoutes]
+  conditions: [conditions, listeners.*.conditions]
+  badWhenTrue: [Conflicted, OverlappingTLSConfig, InsecureFrontendValidationMode]
+  maxItems: {addresses: 16, conditions: 8, listeners: 64, listeners.*.conditions: 8}
+  # Its conditions carry the generation.
+  observedGeneration: false
+
+healthy:
+  - status.condition('Programmed') == 'True' && status.condition('Accepted') != 'False'
+  - >-
+    status.?listeners.orValue([]).all(listener, listener.condition('Conflicted') != 'True' &&
+      ['Accepted', 'Programmed', 'ResolvedRefs'].all(name, listener.condition(name) != 'False'))

@@ -1,0 +1,29 @@
+apiVersion: dragoman/v1alpha1
+kind: Profile
+target: {group: helm.toolkit.fluxcd.io, kind: HelmRelease, versions: [v2, v2beta2, v2beta1]}
+
+references:
+  - path: [spec.chart.spec.sourceRef.name, spec.chartRef.name]
+    kind: {path: item.kind}
+    apiVersion: {path: item.apiVersion, default: source.toolkit.fluxcd.io/v1}
+  # The chart is verified in its source's namespace.
+  - {path: spec.chart.spec.verify.secretRef.name, kind: Secret, namespace: {path: spec.chart.spec.sourceRef.namespace}}
+  - {path: spec.dependsOn.*.name, kind: HelmRelease, apiVersion: {path: apiVersion}}
+  - {path: spec.valuesFrom.*.name, kind: {path: item.kind}}
+  - {path: spec.kubeConfig.secretRef.name, kind: Secret}
+  - {path: spec.kubeConfig.configMapRef.name, kind: ConfigMap}
+  - {path: spec.serviceAccountName, kind: ServiceAccount}
+
+# `flux suspend` in a member holds, unless the template says otherwise.
+retain: [{path: spec.suspend, unlessSet: true}]
+
+status:
+  sum: [failures, installFailures, upgradeFailures]
+  same:
+    - helmChart
+    - storageNamespace
+    - last{Applied,Release}Revision
+    - lastAttempted{Revision,RevisionDigest,ConfigDigest,ValuesChecksum,ReleaseAction}
+    - lastHandled{Reconcile,Force,Reset}At
+  badWhenTrue: [Remediated, Drifted]
+  omit: [inventory]

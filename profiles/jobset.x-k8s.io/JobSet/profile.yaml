@@ -1,0 +1,21 @@
+apiVersion: dragoman/v1alpha1
+kind: Profile
+target: {group: jobset.x-k8s.io, kind: JobSet, versions: [v1alpha2]}
+
+components:
+  - each: spec.replicatedJobs.*
+    # Each of its Jobs runs `parallelism` pods, but no more than it has completions.
+    replicas:
+      expr: >-
+        item.?replicas.orValue(1) * math.least(item.template.?spec.?parallelism.orValue(1),
+                                               item.template.?spec.?completions.orValue(2147483647))
+    podTemplate: item.template.spec.template
+claimTemplates: spec.volumeClaimPolicies.*.templates
+
+status:
+  sum: [restarts, restartsCountTowardsMax, "replicatedJobsStatus.*.{active,ready,succeeded,failed,suspended}"]
+  worst: {terminalState: [Failed, Completed]}
+  badWhenTrue: [StartupPolicyInProgress]
+  observedGeneration: false
+
+healthy: size(status) > 0 && status.?terminalState.orValue('') != 'Failed' && status.condition('Failed') != 'True'

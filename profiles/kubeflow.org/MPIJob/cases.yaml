@@ -1,0 +1,33 @@
+apiVersion: dragoman/v1alpha1
+kind: ProfileTest
+object:
+  apiVersion: kubeflow.org/v2beta1
+  kind: MPIJob
+  metadata: {name: sample, namespace: shop, generation: 2}
+  spec:
+    mpiReplicaSpecs:
+      Launcher: {template: {spec: {containers: [{resources: {requests: {cpu: 250m}}}], serviceAccountName: robot}}}
+      Worker: {replicas: 3, template: {spec: {containers: [{resources: {requests: {cpu: 2}}}]}}}
+cases:
+  - name: each role is a component
+    expect:
+      components:
+        Launcher: {replicas: 1, requests: {cpu: 250m}}
+        Worker: {replicas: 3, requests: {cpu: '2'}}
+  - name: the pods' references follow
+    expect:
+      dependencies: [v1/ServiceAccount/robot]
+  - name: a failed one is unhealthy
+    object: {status: {conditions: [{type: Failed, status: 'True'}]}}
+    expect: {healthy: false}
+  - name: a running one is healthy
+    object: {status: {conditions: [{type: Running, status: 'True'}]}}
+    expect: {healthy: true}
+  - name: it has not succeeded while a member runs
+    members:
+      ams: {replicaStatuses: {Worker: {succeeded: 3}}, conditions: [{type: Running, status: 'False'}, {type: Succeeded, status: 'True'}]}
+      fra: {replicaStatuses: {Worker: {active: 3}}, conditions: [{type: Running, status: 'True'}]}
+    expect:
+      status:
+        replicaStatuses: {Worker: {active: 3, succeeded: 3}}
+        conditions: [{type: Running, status: 'True'}, {type: Succeeded, status: Unknown}]

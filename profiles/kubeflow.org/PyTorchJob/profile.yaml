@@ -1,0 +1,20 @@
+apiVersion: dragoman/v1alpha1
+kind: Profile
+target: {group: kubeflow.org, kind: PyTorchJob, versions: [v1]}
+
+components:
+  - each: spec.pytorchReplicaSpecs.*
+    name: {expr: key.lowerAscii()}
+    replicas: {path: item.replicas, default: 1}
+    podTemplate: item.template
+
+status:
+  sum: replicaStatuses.*.{active,succeeded,failed}
+  earliest: startTime
+  latest: lastReconcileTime
+  completed: completionTime
+  # One member in any of these states puts the whole job in it.
+  badWhenTrue: [Created, Running, Restarting]
+  observedGeneration: false
+
+healthy: size(status.conditions) > 0 && status.condition('Failed') != 'True'

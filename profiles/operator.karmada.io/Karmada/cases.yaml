@@ -1,0 +1,53 @@
+apiVersion: dragoman/v1alpha1
+kind: ProfileTest
+object:
+  apiVersion: operator.karmada.io/v1alpha1
+  kind: Karmada
+  metadata: {name: sample, namespace: shop, generation: 2}
+  spec: {}
+cases:
+  - name: an empty spec is eight components
+    expect:
+      components:
+        etcd: 1
+        karmadaAPIServer: 1
+        karmadaAggregatedAPIServer: 1
+        kubeControllerManager: 1
+        karmadaControllerManager: 1
+        karmadaScheduler: 1
+        karmadaWebhook: 1
+        karmadaMetricsAdapter: {replicas: 2, requests: {cpu: 100m}}
+  - name: parts can be added, sized and left out
+    object:
+      spec:
+        components:
+          etcd: {external: {}}
+          karmadaAPIServer: {replicas: 3, resources: {requests: {cpu: 1}}, sidecarContainers: [{resources: {limits: {cpu: 100m}}}]}
+          karmadaMetricsAdapter: {resources: {requests: {memory: 1Gi}}}
+          karmadaSearch: {}
+    expect:
+      components:
+        karmadaAPIServer: {replicas: 3, requests: {cpu: 1100m}}
+        karmadaAggregatedAPIServer: 1
+        kubeControllerManager: 1
+        karmadaControllerManager: 1
+        karmadaScheduler: 1
+        karmadaWebhook: 1
+        karmadaMetricsAdapter: {replicas: 2, requests: {memory: 1Gi}}
+        karmadaSearch: {replicas: 1, requests: {cpu: 100m}}
+  - name: in a host cluster of its own it takes nothing from the member
+    object: {spec: {hostCluster: {secretRef: {namespace: shop, name: host}}}}
+    expect: {components: {}, dependencies: [v1/Secret/host]}
+  - name: an external etcd's certificate follows, whatever namespace it states
+    object: {spec: {components: {etcd: {external: {secretRef: {namespace: other, name: cert}}}}}}
+    expect:
+      dependencies: [v1/Secret/cert]
+  - name: defaults are kept, but a removed part does not come back
+    observed: {spec: {components: {karmadaScheduler: {replicas: 1}, karmadaSearch: {replicas: 1}}}}
+    expect: {retained: {spec: {components: {karmadaScheduler: {replicas: 1}}}}}
+  - name: it is healthy when Ready
+    object: {status: {conditions: [{type: Ready, status: 'True'}]}}
+    expect: {healthy: true}
+  - name: it is unhealthy when not Ready
+    object: {status: {conditions: [{type: Ready, status: 'False'}]}}
+    expect: {healthy: false}

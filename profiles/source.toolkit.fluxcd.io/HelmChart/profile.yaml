@@ -1,0 +1,19 @@
+apiVersion: dragoman/v1alpha1
+kind: Profile
+target: {group: source.toolkit.fluxcd.io, kind: HelmChart, versions: [v1, v1beta2]}
+
+references:
+  - {kind: Secret, path: spec.verify.secretRef.name}
+  - path: spec.sourceRef.name
+    kind: {path: item.kind}
+    apiVersion: {expr: item.?apiVersion.orValue(object.apiVersion)}
+
+# `flux suspend` in a member holds, unless the template says otherwise.
+retain: [{path: spec.suspend, unlessSet: true}]
+
+status:
+  # Each member stores the artifact under its own URL and time, so one member's stands for all.
+  same: [artifact.revision, lastHandledReconcileAt, url,
+         observedChartName, observedSourceArtifactRevision, observedValuesFiles]
+  follow: {artifact: artifact.revision}
+  badWhenTrue: [ArtifactOutdated, FetchFailed, StorageOperationFailed, BuildFailed]

@@ -1,0 +1,27 @@
+apiVersion: dragoman/v1alpha1
+kind: Profile
+target: {group: trainer.kubeflow.org, kind: TrainJob, versions: [v1alpha1]}
+
+# What the job leaves unset comes from its runtime, which the request does not hold.
+components:
+  - name: node
+    replicas: {path: spec.trainer.numNodes, default: 1}
+    resources: {path: spec.trainer.resourcesPerNode}
+
+containers: [spec.trainer, "spec.initializer.{dataset,model}"]
+podTemplate: spec.runtimePatches.*.trainingRuntimeSpec.template.spec.replicatedJobs.*.template.spec.template
+references:
+  - {path: "spec.initializer.{dataset,model}.secretRef.name", kind: Secret}
+  # The default kind, ClusterTrainingRuntime, is cluster-scoped.
+  - path: spec.runtimeRef.name
+    kind: TrainingRuntime
+    apiVersion: trainer.kubeflow.org/v1alpha1
+    when: item.kind == 'TrainingRuntime'
+
+status:
+  sum: jobsStatus.*.{active,ready,succeeded,failed,suspended}
+  same: trainerStatus
+  maxItems: {conditions: 8, jobsStatus: 100}
+  observedGeneration: false
+
+healthy: size(status) > 0 && status.condition('Failed') != 'True'

@@ -1,0 +1,139 @@
+mod extras;
+mod report;
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use self::{extras::Extras, report::Report};
+use super::{
+    Failure, RegistryArgs, counted,
+    screen::{self, Format, PLAIN, Screen},
+};
+use crate::{
+    Error, Operation, Registry,
+    error::suggestion,
+    input::{Fault, Manifest, read_manifests},
+    json::Document,
+    protocol::Request,
+    webhook::request_about,
+};
+
+/// Show what Dragoman would answer, without a cluster
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  dragoman interpret -f app.yaml
+  helm template ./chart | dragoman interpret -f - -o json
+  dragoman interpret -f web.yaml --operation ReviseReplica --desired-replica 2
+  dragoman interpret --operation Retain --desired-file web.yaml --observed-file member.yaml")]
+pub(super) struct Args {
+    /// Objects or whole requests: a file, a folder, or - for stdin
+    #[arg(short, long, value_name = "FILE", required_unless_present_any = ["desired_file", "observed_file"])]
+    filename: Vec<PathBuf>,
+    /// The namespace of objects that name none
+    #[arg(short, long, default_value = "default")]
+    namespace: String,
+    /// One operation to answer, in any letter case. Without it, each object is summed up
+    #[arg(long, value_parser = operation)]
+    operation: Option<Operation>,
+    /// The resource template; the same as -f
+    #[arg(long, value_name = "FILE")]
+    desired_file: Option<PathBuf>,
+    /// The object in a member cluster
+    #[arg(long, value_name = "FILE")]
+    observed_file: Option<PathBuf>,
+    /// The members' status items, or a ResourceBinding, for AggregateStatus
+    #[arg(long, value_name = "FILE", requires = "operation")]
+    status_file: Option<PathBuf>,
+    /// A member's share, for ReviseReplica
+    #[arg(long, value_name = "COUNT", requires = "operation", value_parser = clap::value_parser!(i32).range(0..))]
+    desired_replica: Option<i32>,
+    /// A format for programs
+    #[arg(short, long, value_name = "FORMAT")]
+    output: Option<Format>,
+    #[command(flatten)]
+    registry: RegistryArgs,
+}
+
+fn operation(name: &str) -> Result<Operation, String> {
+    let found = Operation::ALL.into_iter().find(|operation| operation.as_str().eq_ignore_ascii_case(name));
+    found.ok_or_else(|| format!("no such operation{}", suggestion(name, Operation::ALL.map(Operation::as_str))))
+}
+
+impl Args {
+    pub fn run(self, registry: Registry, screen: &mut Screen) -> Result<(), Failure> {
+        let registry = self.registry.load(registry)?;
+        // As in karmadactl, either file can hold the object, unless Retain needs both.
+        let observed = self.observed_file.iter().filter(|_| self.operation != Some(Operation::Retain));
+        let files: Vec<_> = self.filename.iter().chain(&self.desired_file).chain(observed).cloned().collect();
+        if files.is_empty() {
+            return Err(Failure::Usage("Retain needs the template too: add --desired-file".to_owned()));
+        }
+        let manifests = read_manifests(&files, &self.namespace)?;
+        let extras = Extras::read(&self, &manifests)?;
+
+        let (mut reports, mut passed_over, mut faults) = (Vec::new(), Vec::new(), Vec::new());
+        for manifest in &manifests {
+            let report = match (registry.find(manifest.gvk()), self.operation) {
+                _ if manifest.is_request() => answer_request(&registry, manifest),
+                (Ok(handler), None) => manifest.read(|object| Report::summary(manifest, handler, object, &registry)),
+                (Ok(handler), Some(operation)) if handler.offers(operation) => {
+                    answer(&registry, manifest, operation, &extras)
+                }
+                (Ok(handler), Some(operation)) => {
+                    passed_over.push(format!("{manifest}: {} does not offer {operation}", handler.kind));
+                    continue;
+                }
+                (Err(_), _) => {
+                    passed_over.push(format!("{manifest}: unknown kind in {}", manifest.api_version()));
+                    continue;
+                }
+            };
+            match report {
+                Ok(report) => reports.push(report),
+                Err(fault) => faults.push(fault),
+            }
+        }
+
+        match self.output {
+            Some(format) => screen.data(format, &json!({"objects": reports, "notInterpreted": passed_over}))?,
+            None => {
+                reports.iter().try_for_each(|report| report.show(screen))?;
+                list_not_interpreted(&passed_over, screen);
+            }
+        }
+        faults.iter().for_each(screen::error);
+        match self.operation {
+            _ if !faults.is_empty() => {
+                Err(Failure::Failed(format!("{} could not be interpreted", counted(faults.len(), "object"))))
+            }
+            Some(operation) if reports.is_empty() => {
+                Err(Failure::Failed(format!("nothing in the input offers {operation}")))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+pub(super) fn list_not_interpreted(objects: &[String], screen: &mut Screen) {
+    if !objects.is_empty() {
+        screen.heading("Not interpreted");
+        objects.iter().for_each(|object| screen.line(PLAIN, format_args!("  {object}")));
+    }
+}
+
+fn answer(registry: &Registry, manifest: &Manifest, operation: Operation, extras: &Extras) -> Result<Report, Fault> {
+    let body = request_about(operation, &manifest.value, extras.fields_for(manifest)?);
+    Report::exchange(registry, &body)
+        .map_err(|error| extras.locate(manifest, &error).unwrap_or_else(|| manifest.locate(&error)))
+}
+
+fn answer_request(registry: &Registry, envelope: &Manifest) -> Result<Report, Fault> {
+    let document = Document::of(&envelope.value);
+    Request::read(document.root()).map_err(|error| envelope.locate(&error))?;
+    Report::exchange(registry, &envelope.value).map_err(|error| {
+        let Some(request) = envelope.part("request") else { return envelope.locate(&error) };
+        let is_in_object = matches!(&error, Error::Field { field, .. } if ["spec", "status", "metadata"].iter().any(|root| field.starts_with(root)));
+        request.part("object").filter(|_| is_in_object).unwrap_or(request).locate(&error)
+    })
+}

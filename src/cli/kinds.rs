@@ -1,0 +1,48 @@
+use serde_json::json;
+
+use super::{
+    Failure, RegistryArgs,
+    screen::{Format, Screen},
+};
+use crate::Registry;
+
+/// List the kinds and their operations
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  dragoman kinds
+  dragoman kinds --profiles my-profiles -o json")]
+pub(super) struct Args {
+    /// A format for programs
+    #[arg(short, long, value_name = "FORMAT")]
+    output: Option<Format>,
+    #[command(flatten)]
+    registry: RegistryArgs,
+}
+
+impl Args {
+    pub fn run(self, registry: Registry, screen: &mut Screen) -> Result<(), Failure> {
+        let registry = self.registry.load(registry)?;
+        let handlers = registry.handlers().into_iter();
+        if let Some(format) = self.output {
+            let kinds = handlers.map(|handler| {
+                json!({
+                    "group": handler.group,
+                    "versions": handler.versions,
+                    "kind": handler.kind,
+                    "operations": handler.operations().collect::<Vec<_>>(),
+                    "source": handler.origin.to_string(),
+                    "registeredByDefault": !handler.opt_in,
+                })
+            });
+            return Ok(screen.data(format, &kinds.collect::<Vec<_>>())?);
+        }
+        let mut rows = vec![["KIND", "VERSIONS", "SOURCE", "OPERATIONS"].map(str::to_owned).to_vec()];
+        rows.extend(handlers.map(|handler| {
+            let versions = if handler.versions.is_empty() { "all".to_owned() } else { handler.versions.join(",") };
+            let operations: Vec<_> = handler.operations().map(|operation| operation.as_str()).collect();
+            vec![handler.name(), versions, handler.origin.to_string(), operations.join(",")]
+        }));
+        screen.table(0, &rows);
+        Ok(())
+    }
+}

@@ -1,0 +1,86 @@
+//! Why a request cannot be answered. Karmada shows these messages in events.
+
+use std::borrow::Cow;
+
+use crate::Operation;
+
+/// The result of interpreting an object.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a request cannot be answered.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A field is missing or holds something that it should not.
+    #[error("{field}: {problem}")]
+    #[non_exhaustive]
+    Field {
+        /// The path to the field, such as `spec.replicas`.
+        field: String,
+        /// What is wrong, and what would be right.
+        problem: String,
+    },
+
+    /// No handler is registered for the kind.
+    #[error("unknown kind {kind}: write a profile for it, or remove it from the registration")]
+    #[non_exhaustive]
+    UnknownKind {
+        /// The kind with its API version.
+        kind: String,
+    },
+
+    /// The kind's handler lacks the operation.
+    #[error("{kind} does not offer {operation}: apply what `dragoman register` prints")]
+    #[non_exhaustive]
+    NotOffered {
+        /// The kind with its group.
+        kind: String,
+        /// The operation asked for.
+        operation: Operation,
+    },
+
+    /// A reference gives a group but no version, and a guess would make Karmada retry for ever.
+    #[error(
+        "the version of {kind} is unknown: add {kind}=VERSION to the annotation \
+         dragoman/api-versions or to --api-versions"
+    )]
+    #[non_exhaustive]
+    UnknownVersion {
+        /// The referenced kind with its group.
+        kind: String,
+    },
+
+    /// A profile's CEL expression failed.
+    #[error("the profile's expression `{expression}` failed: {cause}")]
+    #[non_exhaustive]
+    Expression {
+        /// The start of the expression.
+        expression: String,
+        /// What went wrong.
+        cause: String,
+    },
+
+    /// The handler panicked.
+    #[error("the handler panicked: this is a bug, and the server's log has its place")]
+    Panicked,
+}
+
+/// Cuts a user's text to `limit` characters, so that a message stays short whatever it quotes.
+pub(crate) fn excerpt(text: &str, limit: usize) -> Cow<'_, str> {
+    match text.char_indices().nth(limit) {
+        Some((end, _)) => format!("{}…", text.get(..end).unwrap_or(text)).into(),
+        None => text.into(),
+    }
+}
+
+/// Names the likeliest of `known` for a misspelt word, or lists them when they are few.
+pub(crate) fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let known: Vec<&str> = known.into_iter().collect();
+    let lowercase = excerpt(word, 64).to_lowercase();
+    let likeness = |name: &str| strsim::jaro_winkler(&lowercase, &name.to_lowercase());
+    match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+        Some(best) if likeness(best) > 0.8 => format!("; did you mean `{best}`?"),
+        Some(_) if known.len() <= 20 => format!("; expected one of {}", known.join(", ")),
+        _ => String::new(),
+    }
+}

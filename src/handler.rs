@@ -1,0 +1,266 @@
+//! One kind's answers.
+
+use std::{fmt, sync::Arc};
+
+use json_patch::PatchOperation;
+
+use crate::{
+    Component, Dependencies, Error, Health, Member, Object, Operation, Patch, Replicas, Result, Status,
+    rules::{dependencies::ApiVersions, retain},
+};
+
+type Interpret<T> = Arc<dyn Fn(&Object<'_>) -> Result<T> + Send + Sync>;
+type Revise = Arc<dyn Fn(&Object<'_>, i32, &mut Patch) -> Result<()> + Send + Sync>;
+type Retain = Arc<dyn Fn(&Object<'_>, &Object<'_>, &mut Patch) -> Result<()> + Send + Sync>;
+type Aggregate = Arc<dyn Fn(&Object<'_>, &[Member<'_>]) -> Result<Status> + Send + Sync>;
+type Collect = Arc<dyn Fn(&Object<'_>, &mut Dependencies) -> Result<()> + Send + Sync>;
+
+/// The answers for one kind. It offers exactly the operations that it is given a function for.
+///
+/// The functions run on the server's own threads, so they must be quick, and pure: no clock and
+/// no I/O. A panic in one fails that request alone.
+#[derive(Clone, Default)]
+#[must_use]
+pub struct Handler {
+    pub(crate) group: String,
+    /// Empty for every version.
+    pub(crate) versions: Vec<String>,
+    pub(crate) kind: String,
+    pub(crate) origin: Origin,
+    /// Left out of the registration unless it is asked for.
+    pub(crate) opt_in: bool,
+    replica: Option<Interpret<Replicas>>,
+    component: Option<Interpret<Vec<Component>>>,
+    revise: Option<Revise>,
+    retain: Option<Retain>,
+    aggregate: Option<Aggregate>,
+    status: Option<Interpret<Status>>,
+    health: Option<Interpret<Health>>,
+    dependency: Option<Collect>,
+}
+
+/// Where a handler comes from.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Origin {
+    Native,
+    BuiltInProfile,
+    /// A user's profile, with its file.
+    File(String),
+    #[default]
+    Program,
+}
+
+/// An operation with what it needs besides the object.
+pub(crate) enum Question<'a> {
+    InterpretReplica,
+    InterpretComponent,
+    ReviseReplica(i32),
+    Retain(Object<'a>),
+    AggregateStatus(Vec<Member<'a>>),
+    InterpretStatus,
+    InterpretHealth,
+    InterpretDependency,
+}
+
+#[derive(Debug)]
+pub(crate) enum Answer {
+    Replicas(Replicas),
+    Components(Vec<Component>),
+    Patch(Vec<PatchOperation>),
+    Status(Status),
+    Health(Health),
+    Dependencies(Dependencies),
+}
+
+impl Handler {
+    /// A handler that offers nothing yet. The core group is `""`, and no versions means every version.
+    pub fn new(group: &str, versions: &[&str], kind: &str) -> Self {
+        Self {
+            group: group.to_owned(),
+            versions: versions.iter().map(|version| (*version).to_owned()).collect(),
+            kind: kind.to_owned(),
+            ..Self::default()
+        }
+    }
+
+    /// Offers InterpretReplica.
+    pub fn interpret_replica(self, f: impl Fn(&Object<'_>) -> Result<Replicas> + Send + Sync + 'static) -> Self {
+        Self { replica: Some(Arc::new(f)), ..self }
+    }
+
+    /// Offers InterpretComponent, which no kind may offer beside ReviseReplica.
+    pub fn interpret_component(
+        self,
+        f: impl Fn(&Object<'_>) -> Result<Vec<Component>> + Send + Sync + 'static,
+    ) -> Self {
+        Self { component: Some(Arc::new(f)), ..self }
+    }
+
+    /// Offers ReviseReplica: `f` writes a member's share into the patch.
+    pub fn revise_replica(
+        self,
+        f: impl Fn(&Object<'_>, i32, &mut Patch) -> Result<()> + Send + Sync + 'static,
+    ) -> Self {
+        Self { revise: Some(Arc::new(f)), ..self }
+    }
+
+    /// Offers Retain: `f` gets the desired and the observed object, and patches the desired one.
+    /// The annotation `dragoman/retain` is honoured afterwards.
+    pub fn retain(
+        self,
+        f: impl Fn(&Object<'_>, &Object<'_>, &mut Patch) -> Result<()> + Send + Sync + 'static,
+    ) -> Self {
+        Self { retain: Some(Arc::new(f)), ..self }
+    }
+
+    /// Offers AggregateStatus: `f` returns the template's whole new status.
+    pub fn aggregate_status(
+        self,
+        f: impl Fn(&Object<'_>, &[Member<'_>]) -> Result<Status> + Send + Sync + 'static,
+    ) -> Self {
+        Self { aggregate: Some(Arc::new(f)), ..self }
+    }
+
+    /// Offers InterpretStatus: `f` returns what Karmada is to keep of a member's status.
+    pub fn interpret_status(self, f: impl Fn(&Object<'_>) -> Result<Status> + Send + Sync + 'static) -> Self {
+        Self { status: Some(Arc::new(f)), ..self }
+    }
+
+    /// Offers InterpretHealth. An object without a status is unhealthy, and not an error.
+    pub fn interpret_health(self, f: impl Fn(&Object<'_>) -> Result<Health> + Send + Sync + 'static) -> Self {
+        Self { health: Some(Arc::new(f)), ..self }
+    }
+
+    /// Offers InterpretDependency. The annotation `dragoman/dependencies` is honoured afterwards.
+    pub fn interpret_dependency(
+        self,
+        f: impl Fn(&Object<'_>, &mut Dependencies) -> Result<()> + Send + Sync + 'static,
+    ) -> Self {
+        Self { dependency: Some(Arc::new(f)), ..self }
+    }
+
+    /// Withdraws an operation.
+    pub(crate) fn without(mut self, operation: Operation) -> Self {
+        match operation {
+            Operation::InterpretReplica => self.replica = None,
+            Operation::InterpretComponent => self.component = None,
+            Operation::ReviseReplica => self.revise = None,
+            Operation::Retain => self.retain = None,
+            Operation::AggregateStatus => self.aggregate = None,
+            Operation::InterpretStatus => self.status = None,
+            Operation::InterpretHealth => self.health = None,
+            Operation::InterpretDependency => self.dependency = None,
+        }
+        self
+    }
+
+    pub(crate) fn offers(&self, operation: Operation) -> bool {
+        match operation {
+            Operation::InterpretReplica => self.replica.is_some(),
+            Operation::InterpretComponent => self.component.is_some(),
+            Operation::ReviseReplica => self.revise.is_some(),
+            Operation::Retain => self.retain.is_some(),
+            Operation::AggregateStatus => self.aggregate.is_some(),
+            Operation::InterpretStatus => self.status.is_some(),
+            Operation::InterpretHealth => self.health.is_some(),
+            Operation::InterpretDependency => self.dependency.is_some(),
+        }
+    }
+
+    pub(crate) fn operations(&self) -> impl Iterator<Item = Operation> {
+        Operation::ALL.into_iter().filter(|operation| self.offers(*operation))
+    }
+
+    /// `Kind.group`, as kubectl writes it.
+    pub(crate) fn name(&self) -> String {
+        qualified(&self.kind, &self.group)
+    }
+
+    pub(crate) fn not_offered(&self, operation: Operation) -> Error {
+        Error::NotOffered { kind: self.name(), operation }
+    }
+
+    pub(crate) fn answer(
+        &self,
+        object: &Object<'_>,
+        question: &Question<'_>,
+        versions: &ApiVersions,
+    ) -> Result<Answer> {
+        let mut patch = Patch::new();
+        match question {
+            Question::InterpretReplica => return self.replicas(object).map(Answer::Replicas),
+            Question::InterpretComponent => return self.components(object).map(Answer::Components),
+            Question::InterpretHealth => return self.health(object).map(Answer::Health),
+            Question::InterpretDependency => return self.dependencies(object, versions).map(Answer::Dependencies),
+            Question::InterpretStatus => {
+                return self.offered(&self.status, Operation::InterpretStatus)?(object).map(Answer::Status);
+            }
+            Question::ReviseReplica(share) => {
+                self.offered(&self.revise, Operation::ReviseReplica)?(object, *share, &mut patch)?
+            }
+            Question::Retain(observed) => {
+                self.offered(&self.retain, Operation::Retain)?(object, observed, &mut patch)?;
+                retain::annotated(object, observed, &mut patch)?;
+            }
+            Question::AggregateStatus(members) => {
+                let status = self.offered(&self.aggregate, Operation::AggregateStatus)?(object, members)?;
+                if !status.is_empty() || object.get("status").exists() {
+                    patch.set(&["status"], status);
+                }
+            }
+        }
+        patch.operations(**object).map(Answer::Patch)
+    }
+
+    pub(crate) fn replicas(&self, object: &Object<'_>) -> Result<Replicas> {
+        self.offered(&self.replica, Operation::InterpretReplica)?(object)
+    }
+
+    pub(crate) fn components(&self, object: &Object<'_>) -> Result<Vec<Component>> {
+        let components = self.offered(&self.component, Operation::InterpretComponent)?(object)?;
+        Component::check_unique(&components)?;
+        Ok(components)
+    }
+
+    pub(crate) fn health(&self, object: &Object<'_>) -> Result<Health> {
+        self.offered(&self.health, Operation::InterpretHealth)?(object)
+    }
+
+    pub(crate) fn dependencies(&self, object: &Object<'_>, versions: &ApiVersions) -> Result<Dependencies> {
+        let collect = self.offered(&self.dependency, Operation::InterpretDependency)?;
+        let mut dependencies = Dependencies::of(object, versions)?;
+        collect(object, &mut dependencies)?;
+        dependencies.add_annotated(object)?;
+        Ok(dependencies)
+    }
+
+    fn offered<'a, F>(&self, function: &'a Option<F>, operation: Operation) -> Result<&'a F> {
+        function.as_ref().ok_or_else(|| self.not_offered(operation))
+    }
+}
+
+/// `Kind.group`, or the kind alone in the core group.
+pub(crate) fn qualified(kind: &str, group: &str) -> String {
+    if group.is_empty() { kind.to_owned() } else { format!("{kind}.{group}") }
+}
+
+impl fmt::Debug for Handler {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Handler")
+            .field("kind", &self.name())
+            .field("versions", &self.versions)
+            .field("operations", &self.operations().collect::<Vec<_>>())
+            .finish_non_exhaustive()
+    }
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Native => "native",
+            Self::BuiltInProfile => "built-in profile",
+            Self::File(file) => file,
+            Self::Program => "program",
+        })
+    }
+}

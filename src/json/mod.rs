@@ -1,0 +1,17 @@
+//! Reading and patching JSON narrowly.
+//!
+//! A request is parsed once into a [`Document`] that borrows its bytes. Handlers walk it with
+//! [`Field`] and describe their changes with [`Patch`], so what they do not name is never
+//! converted, defaulted or dropped.
+
+mod document;
+mod field;
+mod patch;
+mod path;
+
+pub(crate) use document::{Document, ParseLimits};
+pub use field::Field;
+pub(crate) use field::{Time, whole};
+pub use patch::Patch;
+pub(crate) use patch::patched;
+pub(crate) use path::{Path, Step};

@@ -1,0 +1,34 @@
+use k8s_openapi::api::rbac::v1::ClusterRole;
+
+use super::native;
+use crate::{
+    Handler,
+    json::Path,
+    rules::retain::{Keep, keep},
+};
+
+pub(super) fn handler() -> Handler {
+    native::<ClusterRole>().opt_in().retain(|desired, observed, patch| {
+        // The member's controller fills an aggregated role from the member's own roles.
+        if desired.get("aggregationRule").exists() {
+            keep(desired, observed, &Path::dotted("rules"), Keep::Always, patch)?;
+        }
+        Ok(())
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::Value;
+
+    use crate::testing::{Subject, yaml};
+
+    #[test]
+    fn only_an_aggregated_role_keeps_the_members_rules() {
+        let rules = |body| {
+            Subject::new("rbac.authorization.k8s.io/v1", "ClusterRole", body).retained("rules: [{verbs: [get]}]")["rules"].take()
+        };
+        assert_eq!(rules("aggregationRule: {}"), yaml("[{verbs: [get]}]"));
+        assert_eq!(rules("{}"), Value::Null);
+    }
+}

@@ -1,0 +1,40 @@
+use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
+
+use super::native;
+use crate::{
+    Handler,
+    json::Path,
+    rules::retain::{Keep, keep},
+};
+
+pub(super) fn handler() -> Handler {
+    native::<CustomResourceDefinition>().opt_in().retain(|desired, observed, patch| {
+        // A template that has dropped its conversion webhook must not get half of one back.
+        if desired.at("spec.conversion.webhook.clientConfig").exists() {
+            keep(
+                desired,
+                observed,
+                &Path::dotted("spec.conversion.webhook.clientConfig.caBundle"),
+                Keep::WhereEmpty,
+                patch,
+            )?;
+        }
+        Ok(())
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{Subject, yaml};
+
+    #[test]
+    fn an_injected_bundle_is_kept_only_while_there_is_a_webhook() {
+        let observed = "spec: {conversion: {webhook: {clientConfig: {caBundle: A}}}}";
+        let spec = |desired| {
+            Subject::new("apiextensions.k8s.io/v1", "CustomResourceDefinition", desired).retained(observed)["spec"]
+                .take()
+        };
+        assert_eq!(spec("spec: {conversion: {webhook: {clientConfig: {}}}}"), yaml(observed)["spec"]);
+        assert_eq!(spec("spec: {conversion: {strategy: None}}"), yaml("conversion: {strategy: None}"));
+    }
+}

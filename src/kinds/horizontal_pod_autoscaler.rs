@@ -1,0 +1,24 @@
+use k8s_openapi::api::autoscaling::v2::HorizontalPodAutoscaler;
+
+use super::native;
+use crate::{
+    Handler,
+    rules::status::{Combine, StatusRules},
+};
+
+pub(super) fn handler() -> Handler {
+    native::<HorizontalPodAutoscaler>()
+        .status(StatusRules::default().with(Combine::Count, &["currentReplicas", "desiredReplicas"]).with_conditions())
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{Subject, yaml};
+
+    #[test]
+    fn both_counts_are_summed() {
+        let member = "{currentReplicas: 2, desiredReplicas: 3}";
+        let status = Subject::new("autoscaling/v2", "HorizontalPodAutoscaler", "{}").aggregated(&[member, member]);
+        assert_eq!(status, yaml("{currentReplicas: 4, desiredReplicas: 6}"));
+    }
+}

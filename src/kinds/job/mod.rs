@@ -1,0 +1,94 @@
+pub(crate) mod indexes;
+mod status;
+
+use k8s_openapi::api::batch::v1::Job;
+
+use super::{native, workload};
+use crate::{
+    Handler, Health, Object, Replicas, Requirements, Result,
+    rules::{conditions, health, retain::Keep},
+};
+
+/// The annotation that says which of the template's indexes a member's index 0 stands for.
+pub(crate) const INDEX_OFFSET: &str = "dragoman/index-offset";
+
+pub(super) fn handler() -> Handler {
+    native::<Job>()
+        .pod_template()
+        .interpret_replica(|job| Ok(Replicas::new(replicas(job)?, Requirements::of_pod(workload::pod_spec(job))?)))
+        // Karmada divides `completions` itself, afterwards.
+        .revise_replica(|job, share, patch| {
+            replicas(job)?;
+            patch.set(&["spec", "parallelism"], share);
+            Ok(())
+        })
+        // The member generates both from its own uid, and neither may change.
+        .keep(&[("spec.selector.matchLabels", Keep::Always), ("spec.template.metadata.labels", Keep::Always)])
+        .interpret_status(status::reflect)
+        .aggregate_status(status::aggregate)
+        .interpret_health(health)
+}
+
+pub(crate) fn is_indexed(job: &Object<'_>) -> Result<bool> {
+    Ok(job.at("spec.completionMode").str()? == Some("Indexed"))
+}
+
+/// No more pods run at once than there are completions.
+fn replicas(job: &Object<'_>) -> Result<i32> {
+    let parallelism = job.at("spec.parallelism").count()?.unwrap_or(1);
+    Ok(job.at("spec.completions").count()?.map_or(parallelism, |completions| parallelism.min(completions)))
+}
+
+fn health(job: &Object<'_>) -> Result<Health> {
+    let status = job.get("status");
+    for failure in ["Failed", "FailureTarget"] {
+        if conditions::is_true(status, failure)? {
+            return Ok(health::described(conditions::find(status, failure)?, failure, false));
+        }
+    }
+    Ok(if status.is_empty() { Health::no_status() } else { Health::new(true, "it has not failed") })
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{Subject, yaml};
+
+    fn job(body: &str) -> Subject {
+        Subject::new("batch/v1", "Job", body)
+    }
+
+    #[test]
+    fn replicas_are_the_lesser_of_parallelism_and_completions() {
+        let replicas = |spec| job(&format!("spec: {{{spec}}}")).answer("InterpretReplica")["replicas"].take();
+        assert_eq!(
+            [
+                replicas(""),
+                replicas("parallelism: 5"),
+                replicas("parallelism: 5, completions: 3"),
+                replicas("completions: 3")
+            ],
+            [1, 5, 3, 1]
+        );
+    }
+
+    #[test]
+    fn only_parallelism_is_revised() {
+        assert_eq!(
+            job("spec: {parallelism: 4, completions: 8}").revised(1)["spec"],
+            yaml("{parallelism: 1, completions: 8}")
+        );
+    }
+
+    #[test]
+    fn the_generated_selector_and_labels_are_kept() {
+        let observed = "spec: {selector: {matchLabels: {uid: a}}, template: {metadata: {labels: {uid: a}}}}";
+        assert_eq!(job("spec: {}").retained(observed)["spec"], yaml(observed)["spec"]);
+    }
+
+    #[test]
+    fn it_is_healthy_until_it_is_bound_to_fail() {
+        assert!(job("status: {active: 1}").is_healthy());
+        assert!(!job("status: {active: 1, conditions: [{type: FailureTarget, status: 'True'}]}").is_healthy());
+        assert!(!job("{}").is_healthy());
+    }
+}

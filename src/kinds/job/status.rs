@@ -1,0 +1,280 @@
+//! A Job's status. The API server refuses one that is inconsistent, and a terminal one is final,
+//! so nothing is declared here until it is certain.
+
+use std::sync::LazyLock;
+
+use serde_json::{Value, json};
+
+use super::{INDEX_OFFSET, indexes::Indexes, is_indexed};
+use crate::{
+    Field, Member, Object, Result, Status,
+    json::Time,
+    rules::{
+        conditions::{self, is_true},
+        status::{Combine, StatusRules, copy_object, put},
+    },
+};
+
+/// Pods that exist now, and pods that have ended.
+const LIVE: [&str; 3] = ["active", "ready", "terminating"];
+const ENDED: [&str; 2] = ["succeeded", "failed"];
+
+static COUNTS: LazyLock<StatusRules> =
+    LazyLock::new(|| StatusRules::default().with(Combine::Count, &LIVE).with(Combine::Count, &ENDED));
+
+pub(super) fn reflect(job: &Object<'_>) -> Result<Status> {
+    let mut reflected =
+        COUNTS.reflect(job, &["conditions", "startTime", "completionTime", "completedIndexes", "failedIndexes"])?;
+    if job.get("status").exists() {
+        put(&mut reflected, "completions", job.at("spec.completions").count()?);
+        put(&mut reflected, "indexOffset", index_offset(job)?);
+    }
+    Ok(reflected)
+}
+
+fn index_offset(job: &Object<'_>) -> Result<Option<i32>> {
+    let annotation = job.annotation(INDEX_OFFSET);
+    let parse = |text: &str| {
+        text.trim()
+            .parse()
+            .ok()
+            .filter(|offset| *offset >= 0)
+            .ok_or_else(|| annotation.expected("a whole number of 0 or more"))
+    };
+    annotation.str()?.map(parse).transpose()
+}
+
+pub(super) fn aggregate(template: &Object<'_>, members: &[Member<'_>]) -> Result<Status> {
+    let stored = template.get("status");
+    if is_finished(stored)? {
+        return copy_object(stored);
+    }
+    let mut status = COUNTS.aggregate(template, members)?;
+    let count = |status: &Status, key: &str| status.get(key).and_then(Value::as_i64).unwrap_or(0);
+    // A member that leaves takes its counts along, but these may not fall.
+    for key in ENDED {
+        if let Some(floor) = stored.get(key).int()?.filter(|floor| *floor > count(&status, key)) {
+            put(&mut status, key, Some(floor));
+        }
+    }
+    let active = count(&status, "active");
+    if count(&status, "ready") > active {
+        put(&mut status, "ready", Some(active));
+    }
+
+    let started = stored.get("startTime").time()?.or(times(members, "startTime")?.into_iter().min());
+    put(&mut status, "startTime", started);
+    put_indexes(&mut status, template, members)?;
+    if let Some(ending) = Ending::of(template, members)? {
+        ending.write(&mut status, stored, started)?;
+    }
+    Ok(status)
+}
+
+fn is_finished(status: Field<'_>) -> Result<bool> {
+    Ok(is_true(status, "Complete")? || is_true(status, "Failed")?)
+}
+
+fn times<'a>(members: &[Member<'a>], key: &str) -> Result<Vec<Time<'a>>> {
+    members.iter().filter_map(|member| member.status.get(key).time().transpose()).collect()
+}
+
+/// How the whole Job ended.
+struct Ending<'a> {
+    failed: bool,
+    at: Time<'a>,
+    reason: &'a str,
+    message: String,
+}
+
+impl<'a> Ending<'a> {
+    fn of(template: &Object<'_>, members: &[Member<'a>]) -> Result<Option<Self>> {
+        let mut failures = Vec::new();
+        let mut ends = times(members, "completionTime")?;
+        for member in members {
+            if !is_finished(member.status)? {
+                return Ok(None);
+            }
+            let failed = is_true(member.status, "Failed")?;
+            let verdict = conditions::find(member.status, if failed { "Failed" } else { "Complete" })?;
+            if failed || !member.status.get("completionTime").exists() {
+                ends.extend(verdict.get("lastTransitionTime").time()?.or(member.status.get("startTime").time()?));
+            }
+            if failed {
+                failures.push((member.cluster, verdict));
+            }
+        }
+        let Some(at) = ends.into_iter().max() else { return Ok(None) };
+
+        // Neither of the two interim conditions can be withdrawn, or stand beside the other.
+        let stored = template.get("status");
+        Ok(match failures.first() {
+            Some(_) if is_true(stored, "SuccessCriteriaMet")? => None,
+            Some((_, verdict)) => Some(Self {
+                failed: true,
+                at,
+                reason: verdict.get("reason").name()?.unwrap_or("JobFailed"),
+                message: conditions::attributed(
+                    *verdict,
+                    failures.iter().map(|(cluster, _)| *cluster),
+                    failures.len(),
+                )?,
+            }),
+            None if is_true(stored, "FailureTarget")? || !shares_cover(template, members)? => None,
+            None => Some(Self {
+                failed: false,
+                at,
+                reason: "CompletionsReached",
+                message: "completed in every member cluster".to_owned(),
+            }),
+        })
+    }
+
+    fn write(self, status: &mut Status, stored: Field<'_>, started: Option<Time<'a>>) -> Result<()> {
+        let started = started.unwrap_or(self.at);
+        let at = self.at.max(started);
+        put(status, "startTime", Some(started));
+        put(status, "completionTime", (!self.failed).then_some(at));
+        for key in LIVE {
+            status.remove(key);
+        }
+
+        let types = if self.failed { ["FailureTarget", "Failed"] } else { ["SuccessCriteriaMet", "Complete"] };
+        let others = stored
+            .get("conditions")
+            .items()?
+            .filter(|condition| !types.iter().any(|name| condition.get("type").as_str() == Some(name)));
+        let mut conditions = others.map(Field::to_value).collect::<Result<Vec<_>>>()?;
+        conditions.extend(types.map(|name| {
+            json!({"type": name, "status": "True", "reason": self.reason, "message": self.message, "lastProbeTime": at.text, "lastTransitionTime": at.text})
+        }));
+        put(status, "conditions", Some(conditions));
+        Ok(())
+    }
+}
+
+/// Whether the listed members were given all the completions. Karmada may list fewer members than
+/// it scheduled. Items that its built-in interpreter wrote lack the number, and are trusted.
+fn shares_cover(template: &Object<'_>, members: &[Member<'_>]) -> Result<bool> {
+    let shares = members.iter().map(|member| Ok(member.status.get("completions").count()?.map(i64::from)));
+    let total = shares.sum::<Result<Option<i64>>>()?;
+    Ok(total.zip(template.at("spec.completions").count()?).is_none_or(|(total, wanted)| total >= wanted.into()))
+}
+
+fn put_indexes(status: &mut Status, template: &Object<'_>, members: &[Member<'_>]) -> Result<()> {
+    // Every member numbers from 0, so two without offsets ran the same indexes and no list is true.
+    let without_offset: Vec<_> = members.iter().filter(|member| !member.status.get("indexOffset").exists()).collect();
+    let collide = without_offset.len() > 1 && without_offset.iter().any(|member| member.status.exists());
+    let (mut completed, mut failed) = (Indexes::default(), Indexes::default());
+    if is_indexed(template)? && !collide {
+        completed = merged_indexes(members, "completedIndexes")?;
+        if template.at("spec.backoffLimitPerIndex").exists() {
+            failed = merged_indexes(members, "failedIndexes")?;
+        }
+    }
+    let completions = template.at("spec.completions").count()?.map_or(0, i32::unsigned_abs);
+    let disjoint = !completed.overlaps(&failed);
+    for (key, indexes) in [("completedIndexes", completed), ("failedIndexes", failed)] {
+        let acceptable = disjoint && indexes.last().is_some_and(|last| last < completions.into());
+        put(status, key, acceptable.then(|| indexes.to_string()));
+    }
+    Ok(())
+}
+
+fn merged_indexes(members: &[Member<'_>], key: &str) -> Result<Indexes> {
+    let lists = members.iter().map(|member| {
+        let list = member.status.get(key);
+        let indexes = list.str()?.unwrap_or_default().parse().map_err(|_| list.expected("indexes such as 0-3,5"))?;
+        Ok((indexes, member.status.get("indexOffset").count()?.map_or(0, i32::unsigned_abs)))
+    });
+    Ok(Indexes::union(lists.collect::<Result<Vec<_>>>()?))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::Value;
+
+    use crate::testing::{Subject, yaml};
+
+    const RUNNING: &str = "{completions: 4, active: 2, ready: 1, startTime: '2026-05-01T10:00:00Z'}";
+    const COMPLETE: &str = "{completions: 4, succeeded: 4, startTime: '2026-05-01T09:00:00Z', completionTime: '2026-05-01T11:00:00Z', conditions: [{type: Complete, status: 'True'}]}";
+    const FAILED: &str = "{completions: 4, failed: 1, conditions: [{type: Failed, status: 'True', reason: DeadlineExceeded, lastTransitionTime: '2026-05-01T12:00:00Z'}]}";
+
+    fn job(more: &str) -> Subject {
+        Subject::new(
+            "batch/v1",
+            "Job",
+            &format!("{{spec: {{completions: 8, completionMode: Indexed, backoffLimitPerIndex: 1}}, {more}}}"),
+        )
+    }
+
+    fn types(members: &[&str]) -> Vec<Value> {
+        job("").aggregated(members)["conditions"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .map(|condition| condition["type"].clone())
+            .collect()
+    }
+
+    #[test]
+    fn it_completes_with_every_member_at_the_latest_time() {
+        assert_eq!(types(&[COMPLETE, COMPLETE]), ["SuccessCriteriaMet", "Complete"]);
+        let status = job("").aggregated(&[COMPLETE, &COMPLETE.replace("T11", "T13")]);
+        assert_eq!([&status["startTime"], &status["completionTime"]], ["2026-05-01T09:00:00Z", "2026-05-01T13:00:00Z"]);
+    }
+
+    #[test]
+    fn nothing_ends_while_a_member_runs_is_silent_or_is_not_listed() {
+        for members in [&[COMPLETE, RUNNING][..], &[FAILED, RUNNING], &[FAILED, "null"], &[COMPLETE], &[]] {
+            assert!(types(members).is_empty(), "{members:?}");
+            assert_eq!(job("").aggregated(members)["completionTime"], Value::Null);
+        }
+    }
+
+    #[test]
+    fn an_item_in_karmadas_own_shape_is_trusted() {
+        assert_eq!(types(&[&COMPLETE.replace("completions: 4,", "")]), ["SuccessCriteriaMet", "Complete"]);
+    }
+
+    #[test]
+    fn it_fails_once_all_have_finished_and_one_has_failed() {
+        assert_eq!(types(&[COMPLETE, FAILED]), ["FailureTarget", "Failed"]);
+        let failed = job("").aggregated(&[COMPLETE, FAILED])["conditions"][1].take();
+        assert_eq!([&failed["reason"], &failed["message"]], ["DeadlineExceeded", "m2"]);
+    }
+
+    #[test]
+    fn stored_counts_and_the_start_time_never_go_back() {
+        let status = job("status: {succeeded: 3, active: 9, startTime: '2026-05-01T10:30:00Z'}").aggregated(&[RUNNING]);
+        assert_eq!(status, yaml("{succeeded: 3, active: 2, ready: 1, startTime: '2026-05-01T10:30:00Z'}"));
+    }
+
+    #[test]
+    fn a_finished_template_is_left_alone() {
+        assert_eq!(job(&format!("status: {FAILED}")).aggregated(&[RUNNING]), yaml(FAILED));
+    }
+
+    #[test]
+    fn index_lists_move_by_their_offsets_or_are_left_out() {
+        let lists = |members: &[&str]| {
+            ["completedIndexes", "failedIndexes"]
+                .map(|key| job("").aggregated(members)[key].as_str().unwrap_or("none").to_owned())
+        };
+        let first = "{indexOffset: 0, completedIndexes: '0,2-3', failedIndexes: '1'}";
+        assert_eq!(lists(&[first, "{indexOffset: 4, completedIndexes: '0-1'}"]), ["0,2-5", "1"]);
+        assert_eq!(lists(&[first, "{indexOffset: 4, completedIndexes: '4'}"]), ["none", "1"]);
+        assert_eq!(lists(&[first, "{indexOffset: 1, completedIndexes: '0'}"]), ["none", "none"]);
+        assert_eq!(lists(&["completedIndexes: '0'", "completedIndexes: '1'"]), ["none", "none"]);
+        assert_eq!(lists(&["completedIndexes: '0'"]), ["0", "none"]);
+    }
+
+    #[test]
+    fn reflection_carries_the_share_and_the_offset() {
+        let member = |offset| {
+            job(&format!("metadata: {{annotations: {{dragoman/index-offset: '{offset}'}}}}, status: {{ready: 1}}"))
+        };
+        assert_eq!(member("400").reflected(), yaml("{ready: 1, completions: 8, indexOffset: 400}"));
+        assert!(member("-1").refusal("InterpretStatus").contains("dragoman/index-offset"));
+    }
+}

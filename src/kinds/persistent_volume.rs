@@ -1,0 +1,31 @@
+use k8s_openapi::api::core::v1::PersistentVolume;
+
+use super::native;
+use crate::{
+    Handler,
+    rules::{
+        retain::Keep,
+        status::{Combine, StatusRules, reflect_whole},
+    },
+};
+
+pub(super) fn handler() -> Handler {
+    let phase = Combine::phase(&["Failed", "Pending", "Available", "Bound", "Released"]);
+    native::<PersistentVolume>()
+        .opt_in()
+        .keep(&[("spec.claimRef", Keep::Always)])
+        .status(StatusRules::default().with(phase, &["phase"]))
+        .interpret_status(reflect_whole)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::Subject;
+
+    #[test]
+    fn the_binding_is_kept_and_the_worst_phase_wins() {
+        let volume = Subject::new("v1", "PersistentVolume", "{}");
+        assert_eq!(volume.retained("spec: {claimRef: {name: data}}")["spec"]["claimRef"]["name"], "data");
+        assert_eq!(volume.aggregated(&["phase: Released", "phase: Available", "phase: Bound"])["phase"], "Available");
+    }
+}

@@ -1,0 +1,46 @@
+use k8s_openapi::api::core::v1::PersistentVolumeClaim;
+
+use super::native;
+use crate::{
+    Handler,
+    rules::{
+        health,
+        retain::Keep,
+        status::{Combine, StatusRules, reflect_whole},
+    },
+};
+
+pub(super) fn handler() -> Handler {
+    native::<PersistentVolumeClaim>()
+        // Both are immutable once the member has set them. An empty class is a choice, and not an omission.
+        .keep(&[("spec.volumeName", Keep::Assigned), ("spec.storageClassName", Keep::WhereUnset)])
+        .status(StatusRules::default().with(Combine::phase(&["Lost", "Bound"]), &["phase"]))
+        .interpret_status(reflect_whole)
+        .interpret_health(|claim| Ok(health::phase_is(claim.at("status.phase").name()?, "Bound")))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{Subject, yaml};
+
+    fn claim(body: &str) -> Subject {
+        Subject::new("v1", "PersistentVolumeClaim", body)
+    }
+
+    #[test]
+    fn it_is_bound_only_when_every_member_says_so() {
+        let phase = |members: &[&str]| claim("{}").aggregated(members)["phase"].take();
+        assert_eq!(phase(&["phase: Bound", "phase: Bound"]), "Bound");
+        assert_eq!(phase(&["phase: Bound", "null"]), "Pending");
+        assert_eq!(phase(&[]), "Pending");
+        assert_eq!(phase(&["phase: Pending", "phase: Lost"]), "Lost");
+        assert!(claim("status: {phase: Bound}").is_healthy() && !claim("{}").is_healthy());
+    }
+
+    #[test]
+    fn a_defaulted_class_is_kept_and_a_stated_one_wins() {
+        let observed = "spec: {volumeName: pv-1, storageClassName: standard}";
+        assert_eq!(claim("{}").retained(observed)["spec"], yaml(observed)["spec"]);
+        assert_eq!(claim("spec: {storageClassName: ''}").retained(observed)["spec"]["storageClassName"], "");
+    }
+}

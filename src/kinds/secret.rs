@@ -1,0 +1,34 @@
+use k8s_openapi::api::core::v1::Secret;
+
+use super::native;
+use crate::{
+    Handler,
+    json::Path,
+    rules::retain::{Keep, keep},
+};
+
+pub(super) fn handler() -> Handler {
+    native::<Secret>().opt_in().retain(|desired, observed, patch| match desired.get("type").str()? {
+        // Each member issues its own token.
+        Some("kubernetes.io/service-account-token") => {
+            keep(desired, observed, &Path::dotted("data"), Keep::Always, patch)
+        }
+        _ => Ok(()),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::Subject;
+
+    #[test]
+    fn only_a_service_account_token_keeps_the_members_data() {
+        let token = |kind| {
+            Subject::new("v1", "Secret", &format!("{{type: {kind}, data: {{token: aHVi}}}}"))
+                .retained("data: {token: bWVtYmVy}")["data"]["token"]
+                .take()
+        };
+        assert_eq!(token("kubernetes.io/service-account-token"), "bWVtYmVy");
+        assert_eq!(token("Opaque"), "aHVi");
+    }
+}

@@ -1,0 +1,68 @@
+use k8s_openapi::api::core::v1::Service;
+
+use super::native;
+use crate::{
+    Handler, Health, Object, Result, Status,
+    rules::{
+        load_balancer,
+        retain::Keep,
+        status::{Combine, StatusRules, copy_object},
+    },
+};
+
+pub(super) fn handler() -> Handler {
+    let rules = StatusRules::default().with(Combine::With(load_balancer::merge), &["loadBalancer"]);
+    let reflected = rules.clone();
+    native::<Service>()
+        .keep(&[("spec.clusterIP", Keep::Assigned), ("spec.healthCheckNodePort", Keep::Assigned)])
+        .interpret_status(move |service| match is_load_balancer(service)? {
+            true => reflected.reflect(service, &[]),
+            false => Ok(Status::new()),
+        })
+        .aggregate_status(move |template, members| match is_load_balancer(template)? {
+            true => rules.aggregate(template, members),
+            false => copy_object(template.get("status")),
+        })
+        .interpret_health(|service| match is_load_balancer(service)? {
+            true => load_balancer::health(service),
+            false => Ok(Health::new(true, "it has no load balancer to wait for")),
+        })
+}
+
+fn is_load_balancer(service: &Object<'_>) -> Result<bool> {
+    Ok(service.at("spec.type").str()? == Some("LoadBalancer"))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::Value;
+
+    use crate::testing::{Subject, yaml};
+
+    fn service(kind: &str) -> Subject {
+        Subject::new("v1", "Service", &format!("spec: {{type: {kind}}}"))
+    }
+
+    #[test]
+    fn addresses_are_merged_and_sorted_with_their_ports_united() {
+        let members = [
+            "loadBalancer: {ingress: [{ip: 192.0.2.9}, {ip: 192.0.2.1, ports: [{port: 443}]}, {hostname: b.example.org}]}",
+            "loadBalancer: {ingress: [{ip: 192.0.2.1, ports: [{port: 443}, {port: 80}]}, {hostname: a.example.org}]}",
+        ];
+        let expected = "[{hostname: a.example.org}, {hostname: b.example.org}, {ip: 192.0.2.1, ports: [{port: 80}, {port: 443}]}, {ip: 192.0.2.9}]";
+        assert_eq!(service("LoadBalancer").aggregated(&members)["loadBalancer"]["ingress"], yaml(expected));
+        assert_eq!(service("ClusterIP").aggregated(&members), Value::Null);
+    }
+
+    #[test]
+    fn only_a_load_balancer_waits_for_an_address() {
+        assert!(service("ClusterIP").is_healthy() && !service("LoadBalancer").is_healthy());
+    }
+
+    #[test]
+    fn what_the_member_allocated_is_kept() {
+        let retained = service("LoadBalancer")
+            .retained("spec: {clusterIP: 192.0.2.7, healthCheckNodePort: 0, sessionAffinity: ClientIP}");
+        assert_eq!(retained["spec"], yaml("{type: LoadBalancer, clusterIP: 192.0.2.7}"));
+    }
+}

@@ -1,0 +1,45 @@
+use super::native_named;
+use crate::{Dependencies, Handler, Object, Result, rules::dependencies::Target};
+
+pub(super) fn handler() -> Handler {
+    native_named("multicluster.x-k8s.io", "v1alpha1", "ServiceImport").interpret_dependency(dependencies)
+}
+
+/// The Service that Karmada derives from the import, and its endpoints.
+fn dependencies(import: &Object<'_>, dependencies: &mut Dependencies) -> Result<()> {
+    let name = import.at("metadata.name").name()?.ok_or_else(|| import.missing("metadata.name"))?;
+    // A selector without a namespace would match in all of them.
+    if import.namespace().is_empty() {
+        return Err(import.missing("metadata.namespace"));
+    }
+    let service = format!("derived-{name}");
+    dependencies.add("v1", "Service", &service);
+    let match_labels = [("kubernetes.io/service-name".to_owned(), service)].into();
+    dependencies.follow("discovery.k8s.io/v1", "EndpointSlice", Target::LabelSelector { match_labels });
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{Subject, yaml};
+
+    fn import(metadata: &str) -> Subject {
+        Subject::new("multicluster.x-k8s.io/v1alpha1", "ServiceImport", &format!("metadata: {metadata}"))
+    }
+
+    #[test]
+    fn the_derived_service_and_its_slices_follow() {
+        let expected = "
+            - {apiVersion: discovery.k8s.io/v1, kind: EndpointSlice, namespace: shop, labelSelector: {matchLabels: {kubernetes.io/service-name: derived-web}}}
+            - {apiVersion: v1, kind: Service, namespace: shop, name: derived-web}";
+        assert_eq!(
+            import("{name: web, namespace: shop}").answer("InterpretDependency")["dependencies"],
+            yaml(expected)
+        );
+    }
+
+    #[test]
+    fn a_selector_is_never_sent_without_a_namespace() {
+        assert_eq!(import("{name: web}").refusal("InterpretDependency"), "metadata.namespace: is required");
+    }
+}

@@ -1,0 +1,36 @@
+use k8s_openapi::api::admissionregistration::v1::{MutatingWebhookConfiguration, ValidatingWebhookConfiguration};
+
+use super::native;
+use crate::{Handler, rules::retain::Keep};
+
+/// What a CA injector in the member writes.
+const INJECTED: [(&str, Keep); 1] = [("webhooks.*.clientConfig.caBundle", Keep::WhereEmpty)];
+
+pub(super) fn mutating() -> Handler {
+    native::<MutatingWebhookConfiguration>().opt_in().keep(&INJECTED)
+}
+
+pub(super) fn validating() -> Handler {
+    native::<ValidatingWebhookConfiguration>().opt_in().keep(&INJECTED)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{Subject, yaml};
+
+    #[test]
+    fn an_injected_bundle_is_matched_by_name_and_a_stated_one_wins() {
+        for kind in ["MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"] {
+            let desired = Subject::new(
+                "admissionregistration.k8s.io/v1",
+                kind,
+                "webhooks: [{name: a, clientConfig: {caBundle: ''}}, {name: b, clientConfig: {caBundle: ours}}, {name: c}]",
+            );
+            let retained = desired.retained("webhooks: [{name: b, clientConfig: {caBundle: B}}, {name: gone, clientConfig: {caBundle: G}}, {name: a, clientConfig: {caBundle: A}}]");
+            assert_eq!(
+                retained["webhooks"],
+                yaml("[{name: a, clientConfig: {caBundle: A}}, {name: b, clientConfig: {caBundle: ours}}, {name: c}]")
+            );
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! What the kinds with a pod template have in common.
+
+use crate::{
+    Field, Handler, Health, Object, Replicas, Requirements, Result,
+    json::Path,
+    rules::{
+        health::{at_least, status_count},
+        retain,
+    },
+};
+
+pub(super) fn pod_spec<'a>(workload: &Object<'a>) -> Field<'a> {
+    workload.at("spec.template.spec")
+}
+
+/// `spec.replicas`, which Kubernetes defaults to 1.
+pub(super) fn replicas(workload: &Object<'_>) -> Result<i32> {
+    Ok(workload.at("spec.replicas").count()?.unwrap_or(1))
+}
+
+/// Healthy when every replica is updated, and every updated one is available.
+pub(super) fn rolled_out(workload: &Object<'_>) -> Result<Health> {
+    let updated = status_count(workload, "updatedReplicas")?;
+    let available = status_count(workload, "availableReplicas")?;
+    Ok(at_least(updated, replicas(workload)?, "updated").and(at_least(available, updated, "available")))
+}
+
+/// Whether pods are updated only when someone deletes them.
+pub(super) fn updates_on_delete(workload: &Object<'_>) -> Result<bool> {
+    Ok(workload.at("spec.updateStrategy.type").str()? == Some("OnDelete"))
+}
+
+impl Handler {
+    /// Offers the dependencies of `spec.template`.
+    pub(super) fn pod_template(self) -> Self {
+        self.interpret_dependency(|workload, dependencies| dependencies.add_pod(pod_spec(workload)))
+    }
+
+    /// Offers reading, revising and retaining `spec.replicas`.
+    pub(super) fn scalable(self) -> Self {
+        let count = Path::dotted("spec.replicas");
+        self.interpret_replica(|workload| {
+            Ok(Replicas::new(replicas(workload)?, Requirements::of_pod(pod_spec(workload))?))
+        })
+        .revise_replica(|workload, share, patch| {
+            replicas(workload)?;
+            patch.set(&["spec", "replicas"], share);
+            Ok(())
+        })
+        .retain(move |desired, observed, patch| retain::replicas(desired, observed, &count, patch))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{Subject, yaml};
+
+    fn scalable(body: &str) -> [Subject; 3] {
+        ["Deployment", "ReplicaSet", "StatefulSet"].map(|kind| Subject::new("apps/v1", kind, body))
+    }
+
+    #[test]
+    fn an_unset_count_is_one_and_empty_requirements_are_left_out() {
+        for workload in scalable("spec: {template: {spec: {containers: [{name: app}]}}}") {
+            let answer = workload.answer("InterpretReplica");
+            assert_eq!((&answer["replicas"], answer.get("replicaRequirements")), (&1.into(), None));
+        }
+    }
+
+    #[test]
+    fn a_share_of_zero_is_written() {
+        for workload in scalable("spec: {paused: true}") {
+            assert_eq!(workload.revised(0)["spec"], yaml("{paused: true, replicas: 0}"));
+        }
+    }
+
+    #[test]
+    fn a_members_count_is_kept_only_with_the_label() {
+        for (label, kept) in [("true", 0), ("false", 4)] {
+            for workload in scalable(&format!(
+                "{{metadata: {{labels: {{resourcetemplate.karmada.io/retain-replicas: '{label}'}}}}, spec: {{replicas: 4}}}}"
+            )) {
+                assert_eq!(workload.retained("spec: {replicas: 0}")["spec"]["replicas"], kept);
+            }
+        }
+    }
+
+    #[test]
+    fn a_count_of_the_wrong_type_is_named() {
+        for workload in scalable("spec: {replicas: three}") {
+            assert!(workload.refusal("InterpretReplica").starts_with("spec.replicas: expected a whole number"));
+            assert!(workload.with("replicas", "2").refusal("ReviseReplica").starts_with("spec.replicas: "));
+        }
+    }
+
+    #[test]
+    fn a_workload_without_a_status_is_unhealthy_even_at_zero() {
+        assert!(scalable("spec: {replicas: 0}").iter().all(|workload| !workload.is_healthy()));
+    }
+}

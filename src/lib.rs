@@ -1,0 +1,54 @@
+//! A resource interpreter webhook for [Karmada](https://karmada.io).
+//!
+//! The `dragoman` binary is [`run`] over [`Registry::builtin`]. Most custom kinds need only a YAML
+//! profile. For one that needs Rust, register a [`Handler`] and get the same command line:
+//!
+//! ```no_run
+//! use dragoman::{Handler, Registry, Replicas, Requirements};
+//!
+//! fn main() -> Result<std::process::ExitCode, dragoman::RegistryError> {
+//!     let mut registry = Registry::builtin()?;
+//!     registry.register(Handler::new("example.org", &["v1"], "Widget").interpret_replica(|widget| {
+//!         let count = widget.at("spec.size").count()?.unwrap_or(1);
+//!         Ok(Replicas::new(count, Requirements::of_pod(widget.at("spec.template.spec"))?))
+//!     }))?;
+//!     Ok(dragoman::run(registry))
+//! }
+//! ```
+
+#![warn(missing_docs, missing_debug_implementations)]
+#![cfg_attr(not(test), warn(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::string_slice))]
+
+mod cli;
+mod error;
+mod handler;
+mod input;
+mod json;
+mod kinds;
+mod object;
+mod operation;
+mod plan;
+mod profile;
+mod protocol;
+mod registry;
+mod rules;
+mod server;
+#[cfg(test)]
+mod testing;
+mod webhook;
+
+pub use cli::run;
+pub use error::{Error, Result};
+pub use handler::Handler;
+pub use json::{Field, Patch};
+pub use object::{Member, Object};
+pub use operation::Operation;
+pub use registry::{Registry, RegistryError};
+pub use rules::{
+    dependencies::Dependencies,
+    health::Health,
+    replicas::{Component, Replicas},
+    requirements::Requirements,
+    status::Status,
+};
+pub use webhook::UnreadableRequest;

@@ -1,0 +1,75 @@
+//! What a handler is given: objects, and the statuses that member clusters reported.
+
+use std::ops::Deref;
+
+use crate::{Field, Result, rules::generation};
+
+/// A Kubernetes object. It dereferences to its root [`Field`].
+#[derive(Clone, Copy, Debug)]
+pub struct Object<'a> {
+    root: Field<'a>,
+    namespace: &'a str,
+}
+
+impl<'a> Object<'a> {
+    /// `namespace` stands in where the object names none.
+    pub(crate) fn new(root: Field<'a>, namespace: &'a str) -> Result<Self> {
+        let namespace = root.at("metadata.namespace").name()?.unwrap_or(namespace);
+        Ok(Self { root, namespace })
+    }
+
+    /// The namespace, which is empty for a cluster-scoped object.
+    pub fn namespace(&self) -> &'a str {
+        self.namespace
+    }
+
+    /// One of `metadata.annotations`.
+    pub fn annotation(&self, key: &str) -> Field<'a> {
+        self.root.get("metadata").get("annotations").get(key)
+    }
+
+    /// One of `metadata.labels`.
+    pub fn label(&self, key: &str) -> Field<'a> {
+        self.root.get("metadata").get("labels").get(key)
+    }
+
+    pub(crate) fn generation(&self) -> Result<i64> {
+        Ok(self.root.get("metadata").get("generation").int()?.unwrap_or(0))
+    }
+
+    /// The entries of a comma-separated annotation.
+    pub(crate) fn annotation_list(&self, key: &str) -> Result<impl Iterator<Item = &'a str> + use<'a>> {
+        let list = self.annotation(key).str()?.unwrap_or_default();
+        Ok(list.split(',').map(str::trim).filter(|entry| !entry.is_empty()))
+    }
+}
+
+impl<'a> Deref for Object<'a> {
+    type Target = Field<'a>;
+
+    fn deref(&self) -> &Field<'a> {
+        &self.root
+    }
+}
+
+/// A member cluster's entry in an AggregateStatus request.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Member<'a> {
+    /// The cluster's name.
+    pub cluster: &'a str,
+    /// What InterpretStatus made of the member's object. It is absent until the member reports.
+    pub status: Field<'a>,
+}
+
+impl<'a> Member<'a> {
+    pub(crate) fn new(item: Field<'a>) -> Result<Self> {
+        let status = item.get("status");
+        // A status that holds nothing but the generations that reflection added says nothing.
+        let has_reported = status.entries()?.any(|(key, _)| !generation::is_added_key(key));
+        Ok(Self {
+            cluster: item.get("clusterName").str()?.unwrap_or_default(),
+            status: if has_reported { status } else { status.absent() },
+        })
+    }
+}

@@ -1,0 +1,55 @@
+//! All that a handler says about an object before it is placed.
+
+use crate::{
+    Component, Dependencies, Handler, Object, Operation, Replicas, Result,
+    rules::{dependencies::ApiVersions, requirements::Resources},
+};
+
+/// Each part is there if the kind offers its operation.
+pub(crate) struct Footprint {
+    pub replicas: Option<Replicas>,
+    pub components: Option<Vec<Component>>,
+    pub dependencies: Option<Dependencies>,
+}
+
+impl Footprint {
+    pub fn of(handler: &Handler, object: &Object<'_>, versions: &ApiVersions) -> Result<Self> {
+        Ok(Self {
+            replicas: handler.offers(Operation::InterpretReplica).then(|| handler.replicas(object)).transpose()?,
+            components: handler
+                .offers(Operation::InterpretComponent)
+                .then(|| handler.components(object))
+                .transpose()?,
+            dependencies: handler
+                .offers(Operation::InterpretDependency)
+                .then(|| handler.dependencies(object, versions))
+                .transpose()?,
+        })
+    }
+
+    /// The replicas, or those of all components together.
+    pub fn replica_count(&self) -> Option<i64> {
+        let of_components =
+            self.components.as_ref().map(|all| all.iter().map(|component| i64::from(component.replicas.count)).sum());
+        of_components.or(self.replicas.as_ref().map(|replicas| replicas.count.into()))
+    }
+
+    /// What a cluster needs for `count` replicas. With components, that is all of them or none.
+    pub fn resources(&self, count: i64) -> Resources {
+        let parts: Vec<(&Replicas, i64)> = match &self.components {
+            _ if count == 0 => Vec::new(),
+            Some(components) => {
+                components.iter().map(|component| (&component.replicas, component.replicas.count.into())).collect()
+            }
+            None => self.replicas.iter().map(|replicas| (replicas, count)).collect(),
+        };
+        let mut total = Resources::default();
+        for (replicas, count) in parts {
+            for (name, amount) in &replicas.requirements.resource_request.0 {
+                let sum = total.0.entry(name.clone()).or_default();
+                *sum = sum.saturating_add(amount.saturating_mul(count));
+            }
+        }
+        total
+    }
+}

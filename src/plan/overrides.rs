@@ -1,0 +1,81 @@
+//! The OverridePolicies that give each member its own part of an object.
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::{placement::POLICY_GROUP, selector::selects};
+use crate::{Object, input::Manifest};
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct OverridePolicy {
+    api_version: String,
+    kind: &'static str,
+    metadata: Metadata,
+    spec: Spec,
+}
+
+#[derive(Serialize)]
+struct Metadata {
+    name: String,
+    namespace: String,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Spec {
+    resource_selectors: [Value; 1],
+    override_rules: Vec<Rule>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Rule {
+    target_cluster: Value,
+    overriders: Value,
+}
+
+impl OverridePolicy {
+    /// A policy named after `target` and its `purpose`, with the overriders for each cluster.
+    pub(super) fn new<'a>(
+        target: &Manifest,
+        purpose: &str,
+        overriders: impl Iterator<Item = (&'a str, Value)>,
+    ) -> Result<Self, String> {
+        let name = Some(target.text("/metadata/name"))
+            .filter(|name| !name.is_empty())
+            .ok_or("it has no name for a policy to select; give it one")?;
+        let rules = overriders
+            .map(|(cluster, overriders)| Rule { target_cluster: json!({"clusterNames": [cluster]}), overriders });
+        Ok(Self {
+            api_version: format!("{POLICY_GROUP}/v1alpha1"),
+            kind: "OverridePolicy",
+            metadata: Metadata { name: format!("{name}-{purpose}"), namespace: target.namespace.clone() },
+            spec: Spec {
+                resource_selectors: [
+                    json!({"apiVersion": target.api_version(), "kind": target.gvk().kind, "name": name}),
+                ],
+                override_rules: rules.collect(),
+            },
+        })
+    }
+}
+
+/// A plaintext overrider. `add` also replaces what is there.
+pub(super) fn set(path: &str, value: impl Into<Value>) -> Value {
+    json!({"operator": "add", "path": path, "value": value.into()})
+}
+
+/// Whether an override policy in the input selects `target` and mentions any of `marks`.
+pub(super) fn already_set(target: &Manifest, object: &Object<'_>, input: &[Manifest], marks: &[&str]) -> bool {
+    let is_override = |policy: &&Manifest| {
+        ["OverridePolicy", "ClusterOverridePolicy"].iter().any(|kind| policy.gvk().is(POLICY_GROUP, kind))
+    };
+    let mentions_a_mark = |policy: &&Manifest| {
+        policy.value.get("spec").is_some_and(|spec| marks.iter().any(|mark| spec.to_string().contains(mark)))
+    };
+    let applies = |policy: &Manifest| {
+        policy.read(|policy| selects(policy, target, object)).is_ok_and(|closeness| closeness.is_some())
+    };
+    input.iter().filter(is_override).filter(mentions_a_mark).any(applies)
+}

@@ -1,0 +1,193 @@
+//! CEL, behind the one module that knows the library.
+
+mod convert;
+pub(crate) mod cost;
+mod functions;
+mod names;
+
+use std::{borrow::Cow, fmt, sync::Arc};
+
+use cel::{ExecutionError, IdedExpr};
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::{Deserialize, Deserializer, de::Error as _};
+use serde_json::Value;
+
+use self::names::Reads;
+use super::operand::Scope;
+use crate::{Error, Result, error::excerpt, rules::health};
+
+const MAX_LENGTH: usize = 4096;
+
+/// An expression whose names are known to exist.
+#[derive(Clone, Debug)]
+pub(super) struct Expression(Arc<Compiled>);
+
+#[derive(Debug)]
+struct Compiled {
+    /// On one line, for messages.
+    text: String,
+    tree: IdedExpr,
+    reads: Reads,
+}
+
+impl Expression {
+    fn compile(source: &str) -> Result<Self, String> {
+        if source.len() > MAX_LENGTH {
+            return Err(format!("the expression is longer than {MAX_LENGTH} bytes; split it"));
+        }
+        let mut tree =
+            functions::library()?.parser().parse(source).map_err(|failure| match failure.errors.first() {
+                Some(first) => format!("bad CEL at column {}: {}", first.pos.1, excerpt(&first.msg, 120)),
+                None => "bad CEL".to_owned(),
+            })?;
+        let reads = names::resolve(&mut tree)?;
+        Ok(Self(Arc::new(Compiled { text: source.split_whitespace().collect::<Vec<_>>().join(" "), tree, reads })))
+    }
+
+    pub fn uses_item(&self) -> bool {
+        self.0.reads.keys().any(|variable| variable == "item" || variable == "key")
+    }
+
+    /// The value; none if it is null, or the expression names a field that is not there.
+    pub fn evaluate(&self, scope: &Scope<'_>) -> Result<Option<Value>> {
+        let mut context = functions::library().map_err(|cause| self.failure(cause))?.context();
+        for (variable, reads) in self.0.reads.iter() {
+            let value = match variable {
+                "key" => scope.key.into(),
+                "ready" => health::ready(&scope.object)?.healthy.into(),
+                "item" => convert::variable(scope.item, reads)?,
+                "object" => convert::variable(*scope.object, reads)?,
+                top_level => convert::variable(scope.object.get(top_level), reads)?,
+            };
+            context.add_variable_from_value(variable, value);
+        }
+        match cost::metered(|| cel::Value::resolve(&self.0.tree, &context)) {
+            None => Err(self.failure("its loops take too many steps for this object")),
+            Some(Ok(value)) => convert::to_json(&value)
+                .map(|json| Some(json).filter(|json| !json.is_null()))
+                .map_err(|cause| self.failure(cause)),
+            Some(Err(ExecutionError::NoSuchKey(_) | ExecutionError::IndexOutOfBounds(_))) => Ok(None),
+            Some(Err(error)) => Err(self.failure(without_operands(&error))),
+        }
+    }
+
+    /// Like [`evaluate`](Self::evaluate), for an expression that must be true or false.
+    pub fn test(&self, scope: &Scope<'_>) -> Result<Option<bool>> {
+        self.evaluate(scope)?
+            .map(|value| value.as_bool().ok_or_else(|| self.failure("it gives neither true nor false")))
+            .transpose()
+    }
+
+    pub fn failure(&self, cause: impl fmt::Display) -> Error {
+        Error::Expression { expression: self.to_string(), cause: excerpt(&cause.to_string(), 200).into_owned() }
+    }
+}
+
+/// The library's own messages print whole operands, which are the user's data and end up in logs.
+fn without_operands(error: &ExecutionError) -> String {
+    match error {
+        ExecutionError::ValuesNotComparable(a, b) => format!("{} and {} cannot be compared", a.type_of(), b.type_of()),
+        ExecutionError::UnsupportedBinaryOperator(operator, a, b) => {
+            format!("cannot {operator} {} and {}", a.type_of(), b.type_of())
+        }
+        ExecutionError::DivisionByZero(_) | ExecutionError::RemainderByZero(_) => "division by zero".to_owned(),
+        ExecutionError::Overflow(operator, ..) => format!("{operator} overflows"),
+        ExecutionError::NoSuchOverload(_)
+        | ExecutionError::UnexpectedType { .. }
+        | ExecutionError::InvalidArgumentCount { .. }
+        | ExecutionError::UndeclaredReference(_)
+        | ExecutionError::FunctionError { .. } => error.to_string(),
+        _ => "a value has the wrong type".to_owned(),
+    }
+}
+
+impl fmt::Display for Expression {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&excerpt(&self.0.text, 120))
+    }
+}
+
+impl<'de> Deserialize<'de> for Expression {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match Value::deserialize(deserializer)? {
+            Value::String(source) => Self::compile(&source),
+            // YAML has read `true` or `3` before CEL could.
+            scalar @ (Value::Bool(_) | Value::Number(_)) => Self::compile(&scalar.to_string()),
+            _ => Err("expected CEL; quote an expression that has `: ` in it or starts with a bracket".to_owned()),
+        }
+        .map_err(D::Error::custom)
+    }
+}
+
+impl JsonSchema for Expression {
+    fn schema_name() -> Cow<'static, str> {
+        "Cel".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({"type": ["string", "boolean", "number"], "description": "A CEL expression."})
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Registry, input::Source, profile::overlay, testing::Subject};
+
+    fn checking(expression: &str, body: &str) -> Subject {
+        Subject::widget(&format!("healthy: {}", serde_json::json!(expression)), body)
+    }
+
+    #[test]
+    fn json_integers_are_signed_and_null_is_absent() {
+        assert!(
+            checking("spec.a - 5 == -2 && spec.?b.orValue(7) == 7 && !has(spec.b)", "spec: {a: 3, b: null}")
+                .is_healthy()
+        );
+    }
+
+    #[test]
+    fn binding_only_what_is_named_changes_no_answer() {
+        let body = "{metadata: {labels: {a/b: c}}, spec: {m: {x: 1, z: 2}, l: [{k: 1}], e: {}}}";
+        for expression in [
+            "metadata.labels['a/b'] == 'c' && metadata.?labels[?'nope'].orValue('') == ''",
+            "has(spec.m) && has(spec.e) && has(spec.l) && spec.m.x == 1 && size(spec.m) == 2",
+            "'z' in spec.m && spec.m.all(key, spec.m[key] > 0)",
+            "spec.l.exists(spec, spec.k == 1) && object.spec.l[0].k == 1 && object.kind == 'Widget'",
+        ] {
+            assert!(checking(expression, body).is_healthy(), "{expression}");
+        }
+    }
+
+    #[test]
+    fn a_type_error_is_a_refusal_that_quotes_no_data() {
+        for expression in [
+            "spec.token > 1",
+            "spec.token + 1 == 2",
+            "spec.token",
+            "spec[spec.token] + spec == 1",
+            "spec.token.all(x, x)",
+        ] {
+            let refusal = checking(expression, "spec: {token: hunter2, hunter2: 1}").refusal("InterpretHealth");
+            assert!(refusal.contains("the profile's expression") && !refusal.contains("hunter2"), "{refusal}");
+        }
+    }
+
+    #[test]
+    fn an_expression_too_deep_to_evaluate_fails_at_load() {
+        for deep in [
+            format!("{}true{}", "(".repeat(500), ")".repeat(500)),
+            format!("{}1 > 0", "1 + ".repeat(500)),
+            format!("spec{}", ".a".repeat(900)),
+        ] {
+            let text = format!(
+                "{{apiVersion: dragoman/v1alpha1, kind: Profile, target: {{group: a.org, kind: A}}, healthy: '{deep}'}}"
+            );
+            assert!(
+                overlay(&Registry::default(), &[Source::new("p", text)])
+                    .unwrap_err()
+                    .to_string()
+                    .starts_with("p:1: healthy: ")
+            );
+        }
+    }
+}

@@ -1,0 +1,285 @@
+//! Mistakes that a profile's shape alone does not reveal. They fail at load, and not in production.
+
+use std::fmt;
+
+use super::{
+    cel::Expression,
+    format::{Count, Part, Profile, Reference, Target},
+    operand::{Operand, problem},
+    paths::within_item,
+    references::CORE_KINDS,
+};
+use crate::{
+    Field, Result,
+    error::suggestion,
+    input::{Fault, Parsed},
+    json::{Document, Path},
+    rules::{
+        dependencies::{is_group, is_kind, is_version},
+        quantity::Quantity,
+        requirements::Resources,
+    },
+};
+
+pub(super) struct Mistake {
+    key: Path,
+    problem: String,
+}
+
+impl Mistake {
+    pub fn at(key: &str, problem: impl fmt::Display) -> Self {
+        Self { key: Path::dotted(key), problem: problem.to_string() }
+    }
+
+    pub fn located(&self, profile: &Parsed) -> Fault {
+        profile.fault_at(&self.key, format_args!("{}: {}", self.key, self.problem))
+    }
+}
+
+type Checked = Result<(), Mistake>;
+
+fn require(holds: bool, key: &str, problem: impl fmt::Display) -> Checked {
+    if holds { Ok(()) } else { Err(Mistake::at(key, problem)) }
+}
+
+pub(super) fn check(profile: &Profile) -> Checked {
+    target(&profile.target)?;
+    let top = Place { prefix: String::new(), has_item: false };
+    for (key, paths) in [
+        ("podTemplate", &profile.pod_template),
+        ("podSpec", &profile.pod_spec),
+        ("containers", &profile.containers),
+        ("claimTemplates", &profile.claim_templates),
+    ] {
+        top.paths(key, paths)?;
+    }
+    top.expressions("healthy", profile.healthy.iter())?;
+    if let Some(count) = &profile.replicas {
+        replicas(&top, count, profile)?;
+    }
+    for (position, retained) in profile.retain.iter().enumerate() {
+        top.paths(&format!("retain.{position}"), &retained.path)?;
+        top.expressions(&format!("retain.{position}.when"), &retained.when)?;
+    }
+    for (position, part) in profile.components.iter().enumerate() {
+        component(Place { prefix: format!("components.{position}."), has_item: false }, part)?;
+    }
+    for (position, entry) in profile.references.iter().enumerate() {
+        reference(Place { prefix: format!("references.{position}."), has_item: false }, entry)?;
+    }
+    Ok(())
+}
+
+fn target(target: &Target) -> Checked {
+    let groups_are_sound =
+        !target.group.is_empty() && target.group.iter().all(|group| group.is_empty() || is_group(group));
+    require(groups_are_sound, "target.group", "expected an API group such as example.org, without a version")?;
+    require(is_kind(&target.kind), "target.kind", "expected a kind such as Widget")?;
+    require(
+        target.versions.iter().all(|version| is_version(version)),
+        "target.versions",
+        "expected versions such as v1; leave it out for every version",
+    )
+}
+
+fn replicas(top: &Place, count: &Count, profile: &Profile) -> Checked {
+    if count.total {
+        require(!profile.components.is_empty(), "replicas.total", "there are no components to add up")?;
+        require(count.path.is_none() && count.expr.is_none(), "replicas.total", "a total takes neither path nor expr")?;
+    } else {
+        top.sources("replicas", &count.operand(), |field| field.count().map(drop))?;
+    }
+    require(!count.divisible || count.path.is_some(), "replicas.divisible", "a share needs a path to be written to")?;
+    require(
+        count.divisible || !count.only_if_set,
+        "replicas.onlyIfSet",
+        "this is about dividing; add `divisible: true`",
+    )
+}
+
+fn component(mut place: Place, part: &Part) -> Checked {
+    place.paths("each", &part.each)?;
+    place.paths("at", &part.at)?;
+    require(part.at.iter().all(|path| path.keys().is_some()), &place.key("at"), "a wildcard belongs in `each`")?;
+    place.has_item = !(part.each.is_empty() && part.at.is_empty());
+    require(
+        place.has_item || part.name.is_some(),
+        &place.key("name"),
+        "a component needs a name, or `each` or `at` to take one from",
+    )?;
+
+    for (key, paths) in
+        [("podTemplate", &part.pod_template), ("podSpec", &part.pod_spec), ("containers", &part.containers)]
+    {
+        place.paths(key, paths)?;
+    }
+    place.expressions("when", &part.when)?;
+    place.operand("name", part.name.as_deref(), |field| field.str().map(drop))?;
+    place.operand("replicas", part.replicas.as_deref(), |field| field.count().map(drop))?;
+    place.operand("resources", part.resources.as_deref(), |field| Resources::requested(field).map(drop))?;
+    part.requests
+        .values()
+        .try_for_each(|amount| place.operand("requests", Some(amount), |field| Quantity::read_request(field).map(drop)))
+}
+
+fn reference(mut place: Place, reference: &Reference) -> Checked {
+    place.paths("path", &reference.path)?;
+    place.has_item = true;
+    place.expressions("when", &reference.when)?;
+    let sound = |is_sound: fn(&str) -> bool, wanted: &'static str| {
+        move |field: Field<'_>| {
+            field.as_str().filter(|text| is_sound(text)).map(drop).ok_or_else(|| field.expected(wanted))
+        }
+    };
+    place.operand("kind", Some(&reference.kind), sound(is_kind, "a kind such as Secret"))?;
+    place.operand(
+        "apiVersion",
+        reference.api_version.as_deref(),
+        sound(|text| text.rsplit('/').next().is_some_and(is_version), "an apiVersion such as example.org/v1"),
+    )?;
+    place.operand("group", reference.group.as_deref(), sound(is_group, "an API group such as example.org"))?;
+    place.operand("namespace", reference.namespace.as_deref(), |field| field.str().map(drop))?;
+
+    match reference.kind.literal().and_then(|kind| kind.as_str()) {
+        Some(kind) if reference.api_version.is_none() && reference.group.is_none() && !CORE_KINDS.contains(&kind) => {
+            Err(Mistake::at(
+                &place.key("kind"),
+                format!("`{kind}` needs an apiVersion, unless it is a core kind{}", suggestion(kind, CORE_KINDS)),
+            ))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Where in the profile a setting stands, and whether `item` means anything there.
+struct Place {
+    prefix: String,
+    has_item: bool,
+}
+
+impl Place {
+    const NO_ITEM: &str = "`item` and `key` exist only in a reference, and in a component that has `each` or `at`";
+
+    fn key(&self, key: &str) -> String {
+        format!("{}{key}", self.prefix)
+    }
+
+    fn paths(&self, key: &str, paths: &[Path]) -> Checked {
+        for path in paths {
+            require(self.has_item || within_item(path).is_none(), &self.key(key), Self::NO_ITEM)?;
+            // A slip in the first key would otherwise read as a field that is never set.
+            let first = path.steps().first().and_then(|step| step.key()).unwrap_or_default();
+            if let Some(meant) = ["spec", "metadata", "status", "item"]
+                .into_iter()
+                .find(|root| first != "items" && strsim::damerau_levenshtein(first, root) == 1)
+            {
+                return Err(Mistake::at(&self.key(key), format!("bad path `{path}`: did you mean `{meant}`?")));
+            }
+        }
+        Ok(())
+    }
+
+    fn expressions<'e>(&self, key: &str, expressions: impl IntoIterator<Item = &'e Expression>) -> Checked {
+        require(self.has_item || !expressions.into_iter().any(Expression::uses_item), &self.key(key), Self::NO_ITEM)
+    }
+
+    fn operand(
+        &self,
+        key: &str,
+        operand: Option<&Operand>,
+        check_default: impl Fn(Field<'_>) -> Result<()>,
+    ) -> Checked {
+        let Some(operand) = operand else { return Ok(()) };
+        require(operand.path.is_none() || operand.expr.is_none(), &self.key(key), "give either path or expr")?;
+        self.sources(key, operand, check_default)
+    }
+
+    fn sources(&self, key: &str, operand: &Operand, check_default: impl Fn(Field<'_>) -> Result<()>) -> Checked {
+        require(
+            operand.path.is_some() || operand.expr.is_some() || operand.default.is_some(),
+            &self.key(key),
+            "give a path, an expr or a default",
+        )?;
+        if let Some(path) = &operand.path {
+            require(
+                path.keys().is_some(),
+                &self.key(key),
+                format_args!("bad path `{}`: one value cannot come from a wildcard", **path),
+            )?;
+            self.paths(key, std::slice::from_ref(path))?;
+        }
+        self.expressions(key, &operand.expr)?;
+        let Some(default) = &operand.default else { return Ok(()) };
+        let hint = if operand.literal().is_some() { "; to read a field, write {path: …}" } else { "" };
+        check_default(Document::of(default).root())
+            .map_err(|error| Mistake::at(&self.key(key), format_args!("{}{hint}", problem(error))))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Registry, input::Source, profile::overlay};
+
+    /// The fault in a profile whose own lines start at line 4.
+    fn fault(target: &str, lines: &str) -> String {
+        let text = format!("apiVersion: dragoman/v1alpha1\nkind: Profile\ntarget: {target}\n{lines}");
+        overlay(&Registry::default(), &[Source::new("p.yaml", text)]).unwrap_err().to_string()
+    }
+
+    #[test]
+    fn a_mistake_is_reported_with_its_line_and_a_remedy() {
+        for (lines, expected) in [
+            ("podTemplte: spec.pod", "p.yaml:4: podTemplte: unknown key `podTemplte`; did you mean `podTemplate`?"),
+            (
+                "replicas:\n  path: spec.size\n  divisable: true",
+                "p.yaml:6: replicas.divisable: unknown key `divisable`; did you mean `divisible`?",
+            ),
+            ("retain:\n- spec.a\n- spec..b", "p.yaml:6: retain[1]: bad path `spec..b`: a key is missing"),
+            ("replicas: {path: sepc.size}", "p.yaml:4: replicas: bad path `sepc.size`: did you mean `spec`?"),
+            ("replicas: {path: spec.*.size}", "p.yaml:4: replicas: bad path `spec.*.size`: one value cannot"),
+            ("replicas: {expr: '2', divisible: true}", "p.yaml:4: replicas.divisible: a share needs a path"),
+            ("healthy: staus.ready", "p.yaml:4: healthy: unknown name `staus`; did you mean `status`?"),
+            (
+                "healthy:\n- ready\n- status.a.exist(x, x > 1)",
+                "p.yaml:6: healthy[1]: unknown function `exist`; did you mean `exists`?",
+            ),
+            ("healthy: status.a >", "p.yaml:4: healthy: bad CEL at column"),
+            ("healthy: item.ready", "p.yaml:4: healthy: `item` and `key` exist only"),
+            (
+                "components:\n- {name: a, replicas: spec.size}",
+                "p.yaml:5: components[0].replicas: expected a whole number",
+            ),
+            ("components:\n- {replicas: 1}", "p.yaml:5: components[0].name: a component needs a name"),
+            (
+                "references:\n- {path: spec.a, kind: Secrets}",
+                "p.yaml:5: references[0].kind: `Secrets` needs an apiVersion, unless it is a core kind; did you mean `Secret`?",
+            ),
+            ("status:\n  sum: [a]\n  same: [a]", "p.yaml:6: status.same: `a` overlaps another field's rule"),
+            ("status: {sum: [status.a]}", "p.yaml:4: status.sum: paths here start inside status"),
+            (
+                "skip: [InterpretHelth]",
+                "p.yaml:4: skip[0]: unknown value `InterpretHelth`; did you mean `InterpretHealth`?",
+            ),
+            ("skip: []\nskip: []", "p.yaml:5: duplicate"),
+            (
+                "replicas: {path: spec.a, divisible: true}\ncomponents: [{name: a}]",
+                "p.yaml:5: Widget.example.org can be revised",
+            ),
+        ] {
+            let fault = fault("{group: example.org, kind: Widget}", lines);
+            assert!(fault.starts_with(expected), "{fault}");
+        }
+    }
+
+    #[test]
+    fn components_are_refused_on_a_kind_that_karmada_revises() {
+        assert!(
+            fault("{group: apps.kruise.io, kind: CloneSet}", "components: [{name: a}]").contains("scale it to zero")
+        );
+    }
+
+    #[test]
+    fn a_version_in_the_group_is_caught() {
+        assert!(fault("{group: example.org/v1, kind: Widget}", "").starts_with("p.yaml:3: target.group: "));
+    }
+}

@@ -1,0 +1,239 @@
+//! The profile format. The comments on its fields are the descriptions in `dragoman profile schema`.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::{
+    cel::Expression,
+    operand::Operand,
+    paths::{OnePath, Paths},
+    shorthand::{FromScalar, OneOrMany, Short},
+};
+use crate::Operation;
+
+/// How Dragoman answers for one custom kind.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "camelCase", expecting = "a profile")]
+pub(super) struct Profile {
+    #[serde(rename = "apiVersion")]
+    _api_version: FormatVersion,
+    #[serde(rename = "kind")]
+    _kind: ProfileKind,
+    pub target: Target,
+    /// How many replicas the object has.
+    pub replicas: Option<Short<Count>>,
+    /// Pod templates. They give dependencies, and the largest gives a replica's requirements.
+    #[serde(default)]
+    pub pod_template: Paths,
+    /// Like podTemplate, for pod specs with no template around them.
+    #[serde(default)]
+    pub pod_spec: Paths,
+    /// Containers that the operator adds to the pod.
+    #[serde(default)]
+    pub containers: Paths,
+    /// Claim templates. The volumes that they replace are no dependencies.
+    #[serde(default)]
+    pub claim_templates: Paths,
+    /// The parts of an object that is placed whole.
+    #[serde(default)]
+    pub components: Vec<Part>,
+    /// Other objects that must follow this one.
+    #[serde(default)]
+    pub references: Vec<Reference>,
+    /// Versions for references that give only a group, by Kind.group.
+    #[serde(default)]
+    pub api_versions: BTreeMap<String, String>,
+    #[serde(default)]
+    pub status: StatusFields,
+    /// CEL that is true of a healthy object. The default is `ready`.
+    #[serde(default)]
+    pub healthy: OneOrMany<Expression>,
+    /// Fields whose value in a member is kept.
+    #[serde(default)]
+    pub retain: Vec<Short<Retained>>,
+    /// Operations to leave to Karmada.
+    #[serde(default)]
+    pub skip: Vec<Operation>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+pub(super) enum FormatVersion {
+    #[serde(rename = "dragoman/v1alpha1")]
+    V1Alpha1,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+enum ProfileKind {
+    Profile,
+}
+
+/// The kind that the profile answers for.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a group and a kind")]
+pub(super) struct Target {
+    /// Its API group, or several.
+    pub group: OneOrMany<String>,
+    pub kind: String,
+    /// Every version, unless some are named.
+    #[serde(default)]
+    pub versions: OneOrMany<String>,
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+pub(super) struct Count {
+    /// The field that holds the count.
+    pub path: Option<OnePath>,
+    /// CEL that gives the count, where the field alone does not.
+    pub expr: Option<Expression>,
+    /// The count where there is no value.
+    pub default: Option<u32>,
+    /// The count is that of all components together, and the largest gives the requirements.
+    pub total: bool,
+    /// Karmada may divide the count, and each member's share is written to `path`.
+    pub divisible: bool,
+    /// The share is written only over a whole number: an unset field means no limit.
+    pub only_if_set: bool,
+}
+
+impl FromScalar for Count {
+    fn from_scalar(scalar: Value) -> Result<Self, String> {
+        let default = scalar
+            .as_u64()
+            .and_then(|count| count.try_into().ok())
+            .ok_or("expected a count, or a map such as {path: spec.replicas}")?;
+        Ok(Self { default: Some(default), ..Self::default() })
+    }
+}
+
+/// One component, or one for each entry of a list or map.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase", expecting = "a component")]
+pub(super) struct Part {
+    /// Makes a component of each value found here, as `item`, under its `key`.
+    pub each: Paths,
+    /// Like each, but makes the component even where the field is absent.
+    pub at: Paths,
+    /// CEL that must be true for the component to exist.
+    pub when: Option<Expression>,
+    /// The default is `item.name`, else `key`.
+    pub name: Option<Short<Operand>>,
+    /// The default is 1.
+    pub replicas: Option<Short<Operand>>,
+    pub pod_template: Paths,
+    pub pod_spec: Paths,
+    pub containers: Paths,
+    /// The `requests` and `limits` of a container that the operator adds.
+    pub resources: Option<Short<Operand>>,
+    /// The requests of such a container, one by one.
+    pub requests: BTreeMap<String, Short<Operand>>,
+}
+
+/// A reference to another object. `item` is the object that holds the name.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "camelCase", expecting = "a reference with a path and a kind")]
+pub(super) struct Reference {
+    /// Where the name is.
+    pub path: Paths,
+    pub kind: Short<Operand>,
+    /// Not needed for kinds of the core group.
+    pub api_version: Option<Short<Operand>>,
+    /// Instead of apiVersion, where the object names no version.
+    pub group: Option<Short<Operand>>,
+    /// The default is the `namespace` beside a `name`. A reference into another one is not followed.
+    pub namespace: Option<Short<Operand>>,
+    /// CEL that must be true for the reference to count.
+    pub when: Option<Expression>,
+}
+
+/// How the members' statuses add up. Paths start inside `status`.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase", expecting = "a map such as {sum: [replicas]}")]
+pub(super) struct StatusFields {
+    /// Numbers, quantities, and maps of them.
+    pub sum: Paths,
+    /// The largest number.
+    pub max: Paths,
+    pub earliest: Paths,
+    pub latest: Paths,
+    /// The latest time, once every member has one.
+    pub completed: Paths,
+    /// Left out unless all reporting members agree.
+    pub same: Paths,
+    /// Lists without repeats, and maps.
+    pub union: Paths,
+    /// Each field's values, from worst to best.
+    pub worst: BTreeMap<OnePath, Vec<Value>>,
+    /// Top-level fields taken from the member that decided another field.
+    pub follow: BTreeMap<String, OnePath>,
+    /// The fields that tell a list's items apart. The default is `name`.
+    pub keys: BTreeMap<OnePath, OneOrMany<String>>,
+    /// The lengths to which the schema limits lists.
+    pub max_items: BTreeMap<OnePath, usize>,
+    /// Values for fields that the schema requires, until members give their own.
+    pub required: BTreeMap<String, Value>,
+    /// Where the conditions are, or false. The default is `conditions`.
+    pub conditions: Switch<Paths>,
+    /// Condition types for which one member's True decides, besides the usual ones.
+    pub bad_when_true: Vec<String>,
+    /// False where the kind does not keep it; `string` where it is one.
+    pub observed_generation: Switch<GenerationType>,
+    /// Bulky top-level fields that Karmada need not keep for each member.
+    pub omit: Vec<String>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(super) enum GenerationType {
+    Integer,
+    String,
+}
+
+/// `true`, `false`, or a setting that implies `true`.
+#[derive(Debug, JsonSchema)]
+#[schemars(untagged)]
+pub(super) enum Switch<T> {
+    Plain(bool),
+    Set(T),
+}
+
+impl<T> Switch<T> {
+    pub fn is_on(&self) -> bool {
+        !matches!(self, Self::Plain(false))
+    }
+}
+
+impl<T> Default for Switch<T> {
+    fn default() -> Self {
+        Self::Plain(true)
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Switch<T> {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match Value::deserialize(deserializer)? {
+            Value::Bool(on) => Ok(Self::Plain(on)),
+            setting => T::deserialize(setting).map(Self::Set).map_err(serde::de::Error::custom),
+        }
+    }
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub(super) struct Retained {
+    pub path: Paths,
+    /// Keeps the member's value only where the template has none.
+    #[serde(default)]
+    pub unless_set: bool,
+    /// CEL that must be true of the template.
+    pub when: Option<Expression>,
+}
+
+impl FromScalar for Retained {
+    fn from_scalar(scalar: Value) -> Result<Self, String> {
+        Ok(Self { path: Paths::deserialize(scalar).map_err(|error| error.to_string())?, unless_set: false, when: None })
+    }
+}

@@ -1,0 +1,122 @@
+//! Values that a profile takes from an object, and what its paths and expressions can see.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::{
+    cel::Expression,
+    paths::{OnePath, within_item},
+    shorthand::FromScalar,
+};
+use crate::{
+    Error, Field, Object, Result,
+    json::{Document, Path},
+};
+
+/// The object, and within a component or a reference the entry in hand.
+#[derive(Clone, Copy)]
+pub(super) struct Scope<'a> {
+    pub object: Object<'a>,
+    pub item: Field<'a>,
+    pub key: &'a str,
+}
+
+impl<'a> Scope<'a> {
+    pub fn of(object: &Object<'a>) -> Self {
+        Self { object: *object, item: object.absent(), key: "" }
+    }
+
+    pub fn get(&self, path: &Path) -> Field<'a> {
+        within_item(path).map_or_else(|| path.get(*self.object), |rest| rest.get(self.item))
+    }
+
+    /// Every existing field at any of `paths`, with its key.
+    pub fn find(&self, paths: &[Path]) -> Result<Vec<(String, Field<'a>)>> {
+        let mut found = Vec::new();
+        for path in paths {
+            found.extend(within_item(path).map_or_else(|| path.find(*self.object), |rest| rest.find(self.item))?);
+        }
+        Ok(found)
+    }
+
+    pub fn fields(&self, paths: &[Path]) -> Result<Vec<Field<'a>>> {
+        Ok(self.find(paths)?.into_iter().map(|(_, field)| field).collect())
+    }
+
+    /// Whether a `when` is true, or there is none.
+    pub fn holds(&self, when: Option<&Expression>) -> Result<bool> {
+        when.map_or(Ok(true), |when| Ok(when.test(self)? == Some(true)))
+    }
+}
+
+/// A value from a field or an expression. A plain scalar stands for itself.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Operand {
+    /// The field that holds the value.
+    pub path: Option<OnePath>,
+    /// CEL that gives the value.
+    pub expr: Option<Expression>,
+    /// The value where there is none.
+    pub default: Option<Value>,
+}
+
+impl FromScalar for Operand {
+    fn from_scalar(scalar: Value) -> Result<Self, String> {
+        Ok(Self { default: Some(scalar), ..Self::default() })
+    }
+}
+
+impl Operand {
+    /// The value, if it does not depend on the object.
+    pub fn literal(&self) -> Option<&Value> {
+        self.default.as_ref().filter(|_| self.path.is_none() && self.expr.is_none())
+    }
+
+    /// Hands the value to `read`, so that one from a field, an expression or the default is checked alike.
+    pub fn read<T>(&self, scope: &Scope<'_>, read: impl Fn(Field<'_>) -> Result<Option<T>>) -> Result<Option<T>> {
+        let found = match (&self.expr, &self.path) {
+            (Some(expr), _) => match expr.evaluate(scope)? {
+                Some(value) => read(Document::of(&value).root()).map_err(|error| expr.failure(problem(error)))?,
+                None => None,
+            },
+            (None, Some(path)) => read(scope.get(path))?,
+            (None, None) => None,
+        };
+        match (found, &self.default) {
+            (None, Some(default)) => read(Document::of(default).root()),
+            (found, _) => Ok(found),
+        }
+    }
+
+    pub fn text(&self, scope: &Scope<'_>) -> Result<Option<String>> {
+        self.read(scope, |field| Ok(field.name()?.map(str::to_owned)))
+    }
+
+    /// A count, which must have a value: to guess 0 would scale the workload down.
+    pub fn count(&self, scope: &Scope<'_>) -> Result<i32> {
+        self.read(scope, |field| field.count())?.ok_or_else(|| self.absence(scope))
+    }
+
+    /// The error for a value that is needed and is not there.
+    pub fn absence(&self, scope: &Scope<'_>) -> Error {
+        const REMEDY: &str = "has no value, and the profile gives no default";
+        match (&self.expr, &self.path) {
+            (Some(expr), _) => expr.failure(format_args!("it {REMEDY}")),
+            (None, Some(path)) => match within_item(path) {
+                Some(rest) if scope.item.exists() => scope.item.invalid(format_args!("{rest} {REMEDY}")),
+                _ => Error::Field { field: path.to_string(), problem: REMEDY.to_owned() },
+            },
+            (None, None) => scope.object.invalid(REMEDY),
+        }
+    }
+}
+
+/// An error about a value that is in no object, without the path that it would claim.
+pub(super) fn problem(error: Error) -> String {
+    match error {
+        Error::Field { problem, .. } => problem,
+        other => other.to_string(),
+    }
+}

@@ -1,0 +1,307 @@
+//! A profile's status and health.
+
+use serde_json::Value;
+
+use super::{
+    cel::Expression,
+    check::Mistake,
+    format::{GenerationType, Profile, Switch},
+    operand::Scope,
+};
+use crate::{
+    Health, Member, Object, Result, Status,
+    json::{Path, Step},
+    rules::{
+        health,
+        status::{Combine, ObservedGeneration, Rule, RuleConflict, StatusRules, put, reflect_where},
+    },
+};
+
+pub(super) struct Compiled {
+    rules: StatusRules,
+    /// Each field with the one whose deciding member it comes from.
+    follow: Vec<(String, Path)>,
+    max_items: Vec<(Path, usize)>,
+    required: Status,
+    omit: Vec<String>,
+    healthy: Vec<Expression>,
+}
+
+impl Compiled {
+    pub fn new(profile: &Profile) -> Result<Self, Mistake> {
+        let status = &profile.status;
+        Ok(Self {
+            rules: rules(profile)?,
+            follow: status.follow.iter().map(|(field, leader)| (field.clone(), Path::clone(leader))).collect(),
+            max_items: status.max_items.iter().map(|(list, limit)| (Path::clone(list), *limit)).collect(),
+            required: status.required.clone().into_iter().collect(),
+            omit: status.omit.clone(),
+            healthy: profile.healthy.to_vec(),
+        })
+    }
+
+    /// Users' failover rules may read any of a member's status, so all of it is kept.
+    pub fn reflect(&self, object: &Object<'_>) -> Result<Status> {
+        reflect_where(object, |key| !self.omit.iter().any(|omitted| omitted == key))
+    }
+
+    pub fn aggregate(&self, template: &Object<'_>, members: &[Member<'_>]) -> Result<Status> {
+        let mut status = self.rules.aggregate(template, members)?;
+        for (field, leader) in &self.follow {
+            let decider = lookup(&status, leader)
+                .and_then(|decided| members.iter().find(|member| leader.get(member.status).equals(decided)));
+            let value = decider.map(|member| member.status.get(field)).filter(|value| value.exists());
+            put(&mut status, field, value.map(|value| value.to_value()).transpose()?);
+        }
+        for (list, limit) in &self.max_items {
+            if let Some((Step::Key(key), rest)) = list.steps().split_first() {
+                status.get_mut(key).into_iter().for_each(|value| truncate(value, rest, *limit));
+            }
+        }
+        for (key, value) in &self.required {
+            status.entry(key).or_insert_with(|| value.clone());
+        }
+        Ok(status)
+    }
+
+    pub fn health(&self, object: &Object<'_>) -> Result<Health> {
+        // A status that describes an older spec is evidence of nothing. Below 1, nothing was observed at all.
+        if let Some(observed) = self.rules.observed(object.get("status")).filter(|observed| *observed > 0)
+            && observed < object.generation()?
+        {
+            return Ok(health::generation_is(observed, object.generation()?));
+        }
+        if self.healthy.is_empty() {
+            return health::ready(object);
+        }
+        for check in &self.healthy {
+            match check.test(&Scope::of(object))? {
+                Some(true) => {}
+                _ if object.get("status").is_empty() => return Ok(Health::no_status()),
+                Some(false) => return Ok(Health::new(false, format!("`{check}` is false"))),
+                None => return Ok(Health::new(false, format!("`{check}` names a field that is not set"))),
+            }
+        }
+        Ok(Health::new(true, "it meets its profile's checks"))
+    }
+}
+
+fn lookup<'s>(status: &'s Status, path: &Path) -> Option<&'s Value> {
+    let mut keys = path.keys()?.into_iter();
+    let top = status.get(keys.next()?)?;
+    keys.try_fold(top, |parent, key| parent.get(key))
+}
+
+fn truncate(value: &mut Value, steps: &[Step], limit: usize) {
+    match (steps.split_first(), value) {
+        (None, Value::Array(items)) => items.truncate(limit),
+        (Some((Step::Key(key), rest)), Value::Object(entries)) => {
+            entries.get_mut(key).into_iter().for_each(|value| truncate(value, rest, limit))
+        }
+        (Some((Step::Every, rest)), Value::Object(entries)) => {
+            entries.values_mut().for_each(|value| truncate(value, rest, limit))
+        }
+        (Some((Step::Every, rest)), Value::Array(items)) => {
+            items.iter_mut().for_each(|value| truncate(value, rest, limit))
+        }
+        _ => {}
+    }
+}
+
+fn rules(profile: &Profile) -> Result<StatusRules, Mistake> {
+    let status = &profile.status;
+    let mut fields = Vec::new();
+    let mut add = |key: &str, path: &Path, combine: Combine| {
+        let mistake = |problem: String| Mistake::at(&format!("status.{key}"), problem);
+        match path.steps() {
+            [Step::Key(first), _, ..] if first == "status" => {
+                Err(mistake(format!("paths here start inside status; drop `status.` from `{path}`")))
+            }
+            [Step::Key(first)] if first == "observedGeneration" => {
+                Err(mistake("observedGeneration follows a rule of its own; leave it out".to_owned()))
+            }
+            steps => Rule::insert(&mut fields, steps, combine).map_err(|RuleConflict| {
+                mistake(format!("`{path}` overlaps another field's rule; state each field once, by name"))
+            }),
+        }
+    };
+
+    match &status.conditions {
+        Switch::Plain(false) => {}
+        Switch::Plain(true) => add("conditions", &Path::dotted("conditions"), Combine::Conditions)?,
+        Switch::Set(lists) => lists.iter().try_for_each(|list| add("conditions", list, Combine::Conditions))?,
+    }
+    for (key, paths, combine) in [
+        ("sum", &status.sum, Combine::Sum),
+        ("max", &status.max, Combine::Max),
+        ("earliest", &status.earliest, Combine::Earliest),
+        ("latest", &status.latest, Combine::Latest),
+        ("completed", &status.completed, Combine::Completed),
+        ("same", &status.same, Combine::Same),
+        ("union", &status.union, Combine::Union),
+    ] {
+        paths.iter().try_for_each(|path| add(key, path, combine.clone()))?;
+    }
+    for (path, order) in &status.worst {
+        add("worst", path, Combine::Worst { order: order.clone(), unreported: None })?;
+    }
+
+    for (list, identifying) in &status.keys {
+        let Some(Rule::Entries { keys, .. }) = Rule::find(&mut fields, list.steps()) else {
+            return Err(Mistake::at(
+                "status.keys",
+                format!("no rule reaches into `{0}`; add one such as `{0}.*.ready`", **list),
+            ));
+        };
+        *keys = identifying.to_vec();
+    }
+    for (field, leader) in &status.follow {
+        let is_decided =
+            matches!(Rule::find(&mut fields, leader.steps()), Some(Rule::Combine(_))) && leader.keys().is_some();
+        if !is_decided || field.contains('.') {
+            return Err(Mistake::at(
+                "status.follow",
+                format!("`{field}` must be a top-level field, and `{}` one that has a rule", **leader),
+            ));
+        }
+    }
+
+    let observed_generation = match status.observed_generation {
+        Switch::Plain(false) => ObservedGeneration::Omitted,
+        Switch::Plain(true) | Switch::Set(GenerationType::Integer) => ObservedGeneration::Integer,
+        Switch::Set(GenerationType::String) => ObservedGeneration::String,
+    };
+    Ok(StatusRules { fields, bad_when_true: status.bad_when_true.clone(), observed_generation })
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::Value;
+
+    use crate::testing::{Subject, yaml};
+
+    fn aggregated(rules: &str, members: &[&str]) -> Value {
+        Subject::widget(&format!("status: {rules}"), "{}").aggregated(members)
+    }
+
+    #[test]
+    fn numbers_quantities_and_maps_are_summed() {
+        let members = [
+            "{a: 1, b: 1Gi, c: {x: {n2: 1}, z: 500m}, d: 0.1}",
+            "{a: 2, b: 512Mi, c: {x: {n2: 2}, w: 1, z: 1}, d: 0.2}",
+        ];
+        assert_eq!(
+            aggregated("{sum: [a, b, c, d]}", &members),
+            yaml("{a: 3, b: 1536Mi, c: {x: {n2: 3}, w: 1, z: 1500m}, d: 0.3}")
+        );
+    }
+
+    #[test]
+    fn times_are_earliest_latest_or_wait_for_all() {
+        let rules = "{earliest: a, latest: b, completed: c}";
+        let (may, june) = ("'2026-05-01T00:00:00Z'", "'2026-06-01T00:00:00Z'");
+        let member = |time| format!("{{a: {time}, b: {time}, c: {time}}}");
+        assert_eq!(
+            aggregated(rules, &[&member(june), &member(may)]),
+            yaml(&format!("{{a: {may}, b: {june}, c: {june}}}"))
+        );
+        assert_eq!(aggregated(rules, &[&member(may), "null"]), yaml(&format!("{{a: {may}, b: {may}}}")));
+    }
+
+    #[test]
+    fn a_value_is_the_same_only_if_every_reporting_member_has_it() {
+        assert_eq!(
+            aggregated("{same: [a, b, c]}", &["{a: {x: [1]}, b: 1, c: 1}", "{a: {x: [1]}, b: 2}", "null"]),
+            yaml("a: {x: [1]}")
+        );
+    }
+
+    #[test]
+    fn the_worst_value_wins_and_the_best_needs_every_member() {
+        let status =
+            |members: &[&str]| aggregated("{worst: {phase: [Failed, Running, Done]}, follow: {why: phase}}", members);
+        assert_eq!(
+            status(&["{phase: Done, why: a}", "{phase: Failed, why: b}", "null"]),
+            yaml("{phase: Failed, why: b}")
+        );
+        assert_eq!(status(&["phase: Done", "phase: Novel"]), yaml("phase: Novel"));
+        assert_eq!(status(&["phase: Done", "null"]), Value::Null);
+    }
+
+    #[test]
+    fn unions_have_no_repeats_and_respect_the_schema() {
+        let rules = "{union: [a, b, c], maxItems: {a: 3}, required: {c: []}}";
+        assert_eq!(
+            aggregated(rules, &["{a: [1, 2], b: {x: 1}}", "{a: [2, 3, 4], b: {z: 2}}"]),
+            yaml("{a: [1, 2, 3], b: {x: 1, z: 2}, c: []}")
+        );
+    }
+
+    #[test]
+    fn list_items_are_matched_by_their_keys_down_to_their_conditions() {
+        let rules = "{sum: ports.*.hits, keys: {ports: id}, conditions: ports.*.conditions, badWhenTrue: [Busy]}";
+        let port = |id, busy| format!("{{id: {id}, hits: 1, conditions: [{{type: Busy, status: '{busy}'}}]}}");
+        let status = aggregated(
+            rules,
+            &[
+                &format!("ports: [{}, {}]", port(1, "False"), port(2, "False")),
+                &format!("ports: [{}]", port(2, "True")),
+            ],
+        );
+        let expected = "[{id: 1, hits: 1, conditions: [{type: Busy, status: 'False', message: m1}]}, {id: 2, hits: 2, conditions: [{type: Busy, status: 'True', message: m2}]}]";
+        assert_eq!(status["ports"], yaml(expected));
+    }
+
+    #[test]
+    fn conditions_and_the_generation_need_no_line_and_can_be_dropped() {
+        let member = "{generation: 7, observedGeneration: 7, resourceTemplateGeneration: 2, conditions: [{type: Ready, status: 'True'}]}";
+        let status =
+            |profile, member: &str| Subject::widget(profile, "metadata: {generation: 2}").aggregated(&[member]);
+        assert_eq!(
+            status("", member),
+            yaml("{observedGeneration: 2, conditions: [{type: Ready, status: 'True', message: m1}]}")
+        );
+        assert_eq!(
+            status("", &member.replace("observedGeneration: 7", "observedGeneration: '7'"))["observedGeneration"],
+            "2"
+        );
+        assert_eq!(status("status: {conditions: false, observedGeneration: false}", member), Value::Null);
+    }
+
+    #[test]
+    fn reflection_keeps_all_but_what_is_omitted() {
+        let widget = Subject::widget(
+            "status: {omit: [inventory]}",
+            "{metadata: {generation: 2}, status: {inventory: [1], other: 1}}",
+        );
+        assert_eq!(widget.reflected(), yaml("{generation: 2, other: 1}"));
+    }
+
+    #[test]
+    fn health_follows_the_ready_convention_by_default() {
+        let healthy =
+            |status| Subject::widget("", &format!("{{metadata: {{generation: 2}}, status: {status}}}")).is_healthy();
+        assert!(healthy("{conditions: [{type: Ready, status: 'True'}, {type: Stalled, status: 'False'}]}"));
+        assert!(!healthy("{conditions: [{type: Ready, status: 'True'}, {type: Reconciling, status: 'True'}]}"));
+        assert!(!healthy("{conditions: [{type: Ready, status: 'True', observedGeneration: 1}]}"));
+        assert!(!healthy("{observedGeneration: -1, conditions: [{type: Ready, status: 'True'}]}"));
+        assert!(!healthy("{observedGeneration: 2}") && !healthy("null"));
+    }
+
+    #[test]
+    fn a_missing_field_or_a_stale_status_is_unhealthy_and_no_error() {
+        let healthy = |status| {
+            Subject::widget(
+                "healthy: status.pods[0].ready > 0",
+                &format!("{{metadata: {{generation: 2}}, status: {status}}}"),
+            )
+            .is_healthy()
+        };
+        assert!(healthy("{pods: [{ready: 1}]}"));
+        for status in
+            ["null", "{}", "{pods: []}", "{pods: [{ready: null}]}", "{observedGeneration: 1, pods: [{ready: 1}]}"]
+        {
+            assert!(!healthy(status), "{status}");
+        }
+    }
+}

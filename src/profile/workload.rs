@@ -1,0 +1,231 @@
+//! A profile's replicas and components, and the pods behind them.
+
+use super::{
+    format::{Count, Part, Profile},
+    operand::{Operand, Scope},
+    paths::Paths,
+};
+use crate::{
+    Component, Dependencies, Field, Object, Patch, Replicas, Requirements, Result,
+    rules::{pod_references::ClaimTemplates, quantity::Quantity, requirements::Resources},
+};
+
+/// Where the pods of a profile or of one component are.
+pub(super) struct Pods<'p> {
+    templates: &'p Paths,
+    specs: &'p Paths,
+    containers: &'p Paths,
+}
+
+impl Pods<'_> {
+    pub fn has_references(&self) -> bool {
+        !(self.templates.is_empty() && self.specs.is_empty() && self.containers.is_empty())
+    }
+
+    /// The pod specs; an absent one if there is none, since added containers make a pod too.
+    fn specs<'a>(&self, scope: &Scope<'a>) -> Result<Vec<Field<'a>>> {
+        let templates = scope.fields(self.templates)?.into_iter().map(|template| template.get("spec"));
+        let specs: Vec<_> = templates.chain(scope.fields(self.specs)?).collect();
+        Ok(if specs.is_empty() { vec![scope.object.absent()] } else { specs })
+    }
+
+    /// `added` is what the operator's own container requests, if the profile describes one.
+    fn requirements(&self, scope: &Scope<'_>, mut added: Option<Resources>) -> Result<Requirements> {
+        for container in scope.fields(self.containers)? {
+            added.get_or_insert_default().add(Resources::requested(container.get("resources"))?, container)?;
+        }
+        let pods = self.specs(scope)?.into_iter().map(|spec| match &added {
+            Some(added) => Requirements::of_pod_with(spec, added.clone()),
+            None => Requirements::of_pod(spec),
+        });
+        Ok(Requirements::largest(pods.collect::<Result<Vec<_>>>()?))
+    }
+
+    pub fn add_references(
+        &self,
+        scope: &Scope<'_>,
+        claims: &ClaimTemplates<'_>,
+        dependencies: &mut Dependencies,
+    ) -> Result<()> {
+        let containers = scope.fields(self.containers)?;
+        self.specs(scope)?.into_iter().try_for_each(|spec| dependencies.add_pod_with(spec, &containers, claims))
+    }
+}
+
+impl Profile {
+    pub fn pods(&self) -> Pods<'_> {
+        Pods { templates: &self.pod_template, specs: &self.pod_spec, containers: &self.containers }
+    }
+
+    pub fn replicas(&self, object: &Object<'_>) -> Result<Replicas> {
+        let scope = Scope::of(object);
+        match self.replicas.as_deref().filter(|count| !count.total) {
+            Some(count) => Ok(Replicas::new(count.operand().count(&scope)?, self.pods().requirements(&scope, None)?)),
+            None => self.total_of_components(object),
+        }
+    }
+
+    fn total_of_components(&self, object: &Object<'_>) -> Result<Replicas> {
+        let components = self.components(object)?;
+        let total = components.iter().try_fold(0_i32, |total, component| total.checked_add(component.replicas.count));
+        let total = total.ok_or_else(|| object.get("spec").invalid("the components' replicas overflow when added"))?;
+        Ok(Replicas::new(
+            total,
+            Requirements::largest(components.into_iter().map(|component| component.replicas.requirements)),
+        ))
+    }
+
+    pub fn revise(&self, object: &Object<'_>, share: i32, patch: &mut Patch) -> Result<()> {
+        let Some(Count { path: Some(path), only_if_set, .. }) = self.replicas.as_deref() else { return Ok(()) };
+        let current = path.get(**object);
+        if *only_if_set && current.as_int().is_none() {
+            return Ok(());
+        }
+        current.count()?;
+        patch.set(&path.keys().unwrap_or_default(), share);
+        Ok(())
+    }
+
+    pub fn components(&self, object: &Object<'_>) -> Result<Vec<Component>> {
+        let mut components = Vec::new();
+        for part in &self.components {
+            part.for_each(object, |scope| {
+                components.push(part.component(scope)?);
+                Ok(())
+            })?;
+        }
+        Ok(components)
+    }
+}
+
+impl Count {
+    pub fn operand(&self) -> Operand {
+        Operand { path: self.path.clone(), expr: self.expr.clone(), default: self.default.map(Into::into) }
+    }
+}
+
+impl Part {
+    pub fn pods(&self) -> Pods<'_> {
+        Pods { templates: &self.pod_template, specs: &self.pod_spec, containers: &self.containers }
+    }
+
+    /// Visits each component that this part stands for.
+    pub fn for_each(&self, object: &Object<'_>, mut visit: impl FnMut(&Scope<'_>) -> Result<()>) -> Result<()> {
+        let root = Scope::of(object);
+        let mut items = root.find(&self.each)?;
+        items.extend(
+            self.at.iter().map(|path| (path.split_key().map_or("", |(_, key)| key).to_owned(), root.get(path))),
+        );
+        if self.each.is_empty() && self.at.is_empty() {
+            items.push((String::new(), root.item));
+        }
+        for (key, item) in &items {
+            let scope = Scope { item: *item, key, ..root };
+            if scope.holds(self.when.as_ref())? {
+                visit(&scope)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn component(&self, scope: &Scope<'_>) -> Result<Component> {
+        let name = match &self.name {
+            Some(name) => name.text(scope)?.ok_or_else(|| name.absence(scope))?,
+            None => scope.item.get("name").as_str().filter(|name| !name.is_empty()).unwrap_or(scope.key).to_owned(),
+        };
+        let count = self.replicas.as_ref().map_or(Ok(1), |replicas| replicas.count(scope))?;
+        Ok(Component::new(&name, Replicas::new(count, self.pods().requirements(scope, self.added_container(scope)?)?)))
+    }
+
+    fn added_container(&self, scope: &Scope<'_>) -> Result<Option<Resources>> {
+        let mut added = match &self.resources {
+            Some(resources) => resources
+                .read(scope, |field| field.reachable()?.exists().then(|| Resources::requested(field)).transpose())?,
+            None => None,
+        };
+        for (name, amount) in &self.requests {
+            let amount = amount
+                .read(scope, |field| field.reachable()?.exists().then(|| Quantity::read_request(field)).transpose())?;
+            added.get_or_insert_default().0.extend(amount.map(|amount| (name.clone(), amount)));
+        }
+        Ok(added)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{Subject, yaml};
+
+    const POD: &str = "{spec: {containers: [{resources: {requests: {cpu: 1}}}]}}";
+
+    #[test]
+    fn a_divisible_count_is_read_defaulted_revised_and_retained() {
+        let profile = "replicas: {path: spec.num-pods, default: 2, divisible: true}\npodTemplate: spec.pods";
+        let widget = Subject::widget(
+            profile,
+            &format!(
+                "{{metadata: {{labels: {{resourcetemplate.karmada.io/retain-replicas: 'true'}}}}, spec: {{pods: {POD}}}}}"
+            ),
+        );
+        let answer = widget.answer("InterpretReplica");
+        assert_eq!(
+            (&answer["replicas"], &answer["replicaRequirements"]),
+            (&2.into(), &yaml("resourceRequest: {cpu: '1'}"))
+        );
+        assert_eq!(widget.revised(0)["spec"]["num-pods"], 0);
+        assert_eq!(widget.retained("spec: {num-pods: 7}")["spec"]["num-pods"], 7);
+    }
+
+    #[test]
+    fn a_count_without_a_value_is_refused_and_never_zero() {
+        assert!(
+            Subject::widget("replicas: {path: spec.size}", "{}")
+                .refusal("InterpretReplica")
+                .starts_with("spec.size: has no value")
+        );
+        assert!(
+            Subject::widget("replicas: {expr: spec.a * 2}", "{}").refusal("InterpretReplica").contains("has no value")
+        );
+        assert!(
+            Subject::widget("replicas: {expr: spec.a - 2}", "spec: {a: 1}")
+                .refusal("InterpretReplica")
+                .contains("found -1")
+        );
+    }
+
+    #[test]
+    fn an_unset_limit_stays_unset() {
+        let revised = |spec| {
+            Subject::widget("replicas: {path: spec.limit, default: 1, divisible: true, onlyIfSet: true}", spec)
+                .revised(3)["spec"]
+                .take()
+        };
+        assert_eq!(revised("spec: {}"), yaml("{}"));
+        assert_eq!(revised("spec: {limit: 9}"), yaml("limit: 3"));
+    }
+
+    #[test]
+    fn components_are_fixed_or_one_for_each_entry() {
+        let profile = "
+            replicas: {total: true}
+            components:
+            - {name: head, requests: {memory: {path: spec.memory, default: 1Gi}}}
+            - {at: spec.cache, replicas: {path: item.size, default: 2}}
+            - {each: [spec.pools.*, spec.roles.*], when: '!has(item.off2)', replicas: {expr: item.size * 2}, podTemplate: item.pod}";
+        let widget = Subject::widget(
+            profile,
+            &format!("spec: {{pools: [{{name: a, size: 1, pod: {POD}}}, {{off2: true}}], roles: {{b: {{size: 3}}}}}}"),
+        );
+        let expected = "
+            - {name: head, replicas: 1, replicaRequirements: {resourceRequest: {memory: 1Gi}}}
+            - {name: cache, replicas: 2}
+            - {name: a, replicas: 2, replicaRequirements: {resourceRequest: {cpu: '1'}}}
+            - {name: b, replicas: 6}";
+        assert_eq!(widget.answer("InterpretComponent")["components"], yaml(expected));
+        let total = widget.answer("InterpretReplica");
+        assert_eq!(
+            (&total["replicas"], &total["replicaRequirements"]),
+            (&11.into(), &yaml("resourceRequest: {cpu: '1', memory: 1Gi}"))
+        );
+    }
+}

@@ -1,0 +1,199 @@
+//! Which handler answers for which group, version and kind.
+
+use std::{collections::BTreeMap, fmt};
+
+use crate::{Error, Handler, Operation, Result, error::excerpt, kinds, profile, rules::dependencies::ApiVersions};
+
+/// The kinds that Karmada revises by itself, natively or with a bundled script. It does so
+/// whatever a webhook offers.
+const REVISED_BY_KARMADA: [&str; 10] = [
+    "Deployment.apps",
+    "ReplicaSet.apps",
+    "StatefulSet.apps",
+    "Job.batch",
+    "BroadcastJob.apps.kruise.io",
+    "CloneSet.apps.kruise.io",
+    "StatefulSet.apps.kruise.io",
+    "UnitedDeployment.apps.kruise.io",
+    "Workflow.argoproj.io",
+    "RayService.ray.io",
+];
+
+/// Every kind that is answered for. Registration rules, metric labels and `dragoman kinds` all
+/// derive from it.
+#[derive(Clone, Debug, Default)]
+pub struct Registry {
+    by_kind: BTreeMap<String, Vec<Handler>>,
+    pub(crate) api_versions: ApiVersions,
+}
+
+/// Why a handler cannot be registered.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum RegistryError {
+    /// Karmada would place the object whole and then revise it to zero replicas.
+    #[error("{0} can be revised, so it cannot have components: Karmada would scale it to zero")]
+    ComponentsOnRevisable(String),
+    /// The kind has a handler at one of the same versions.
+    #[error("{0} already has a handler")]
+    Duplicate(String),
+    /// A built-in profile does not load.
+    #[error("{0}")]
+    BuiltInProfile(String),
+}
+
+/// A group, version and kind.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Gvk<'a> {
+    pub group: &'a str,
+    pub version: &'a str,
+    pub kind: &'a str,
+}
+
+impl<'a> Gvk<'a> {
+    pub fn new(api_version: &'a str, kind: &'a str) -> Self {
+        let (group, version) = api_version.rsplit_once('/').unwrap_or(("", api_version));
+        Self { group, version, kind }
+    }
+
+    pub fn is(&self, group: &str, kind: &str) -> bool {
+        self.group == group && self.kind == kind
+    }
+}
+
+impl fmt::Display for Gvk<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let slash = if self.group.is_empty() { "" } else { "/" };
+        write!(f, "{} ({}{slash}{})", self.kind, self.group, self.version)
+    }
+}
+
+impl Registry {
+    /// The native kinds and the built-in profiles. [`Registry::default`] is empty.
+    pub fn builtin() -> Result<Self, RegistryError> {
+        let profiles = profile::built_in().map_err(|error| RegistryError::BuiltInProfile(error.to_string()))?;
+        let mut registry = Self::default();
+        kinds::handlers().chain(profiles).try_for_each(|handler| registry.register(handler))?;
+        Ok(registry)
+    }
+
+    /// Adds a kind that has no handler yet.
+    pub fn register(&mut self, handler: Handler) -> Result<(), RegistryError> {
+        if self.overlapping(&handler).next().is_some() {
+            return Err(RegistryError::Duplicate(handler.name()));
+        }
+        self.replace(handler)
+    }
+
+    /// Adds a kind, taking over from any handler at the versions that this one names.
+    pub fn replace(&mut self, handler: Handler) -> Result<(), RegistryError> {
+        let is_revisable = handler.is_divisible() || self.overlapping(&handler).any(Handler::is_divisible);
+        if is_revisable && handler.offers(Operation::InterpretComponent) {
+            return Err(RegistryError::ComponentsOnRevisable(handler.name()));
+        }
+        let handlers = self.by_kind.entry(handler.kind.clone()).or_default();
+        handlers.retain_mut(|earlier| {
+            if !overlap(earlier, &handler) {
+                return true;
+            }
+            earlier.versions.retain(|version| !handler.versions.is_empty() && !handler.versions.contains(version));
+            !earlier.versions.is_empty()
+        });
+        handlers.push(handler);
+        Ok(())
+    }
+
+    /// The handlers that `handler` would take over from.
+    pub(crate) fn overlapping<'a>(&'a self, handler: &'a Handler) -> impl Iterator<Item = &'a Handler> {
+        self.by_kind.get(&handler.kind).into_iter().flatten().filter(|earlier| overlap(earlier, handler))
+    }
+
+    pub(crate) fn find(&self, gvk: Gvk<'_>) -> Result<&Handler> {
+        let serves = |handler: &&Handler| {
+            handler.group == gvk.group
+                && (handler.versions.is_empty() || handler.versions.iter().any(|v| v == gvk.version))
+        };
+        let found = self.by_kind.get(gvk.kind).and_then(|handlers| handlers.iter().find(serves));
+        found.ok_or_else(|| Error::UnknownKind { kind: excerpt(&gvk.to_string(), 200).into_owned() })
+    }
+
+    /// Every handler, by group and then kind.
+    pub(crate) fn handlers(&self) -> Vec<&Handler> {
+        let mut handlers: Vec<&Handler> = self.by_kind.values().flatten().collect();
+        handlers.sort_by_key(|handler| (&handler.group, &handler.kind, &handler.versions));
+        handlers
+    }
+
+    /// What this registry offers and `later` does not, a line for each kind and version.
+    pub(crate) fn withdrawn_in(&self, later: &Self) -> Vec<String> {
+        let mut withdrawn = Vec::new();
+        for handler in self.handlers() {
+            // Only a handler for every version is found under `*`.
+            let every = handler.versions.is_empty().then_some("*");
+            for version in handler.versions.iter().map(String::as_str).chain(every) {
+                let successor = later.find(Gvk { group: &handler.group, version, kind: &handler.kind }).ok();
+                let lost =
+                    handler.operations().filter(|operation| !successor.is_some_and(|next| next.offers(*operation)));
+                let lost: Vec<&str> = lost.map(Operation::as_str).collect();
+                if !lost.is_empty() {
+                    withdrawn.push(format!("{} {version}: {}", handler.name(), lost.join(", ")));
+                }
+            }
+        }
+        withdrawn
+    }
+}
+
+impl Handler {
+    /// Whether we or Karmada write a member's share into the object.
+    pub(crate) fn is_divisible(&self) -> bool {
+        self.offers(Operation::ReviseReplica) || REVISED_BY_KARMADA.contains(&self.name().as_str())
+    }
+}
+
+fn overlap(a: &Handler, b: &Handler) -> bool {
+    let share_a_version =
+        a.versions.is_empty() || b.versions.is_empty() || a.versions.iter().any(|v| b.versions.contains(v));
+    a.group == b.group && share_a_version
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn with_components(handler: Handler) -> Handler {
+        handler.interpret_component(|_| Ok(Vec::new()))
+    }
+
+    fn revisable(versions: &[&str]) -> Handler {
+        Handler::new("example.org", versions, "Widget").revise_replica(|_, _, _| Ok(()))
+    }
+
+    #[test]
+    fn components_are_refused_wherever_anyone_can_revise() {
+        let mut registry = Registry::default();
+        let refused = |result| matches!(result, Err(RegistryError::ComponentsOnRevisable(_)));
+        assert!(refused(registry.register(with_components(revisable(&[])))));
+        assert!(refused(registry.register(with_components(Handler::new("ray.io", &["v1"], "RayService")))));
+        registry.register(revisable(&["v1"])).unwrap();
+        assert!(refused(registry.replace(with_components(Handler::new("example.org", &[], "Widget")))));
+    }
+
+    #[test]
+    fn a_kind_is_registered_once() {
+        let mut registry = Registry::default();
+        registry.register(revisable(&["v1"])).unwrap();
+        registry.register(revisable(&["v2"])).unwrap();
+        assert!(matches!(registry.register(revisable(&[])), Err(RegistryError::Duplicate(_))));
+    }
+
+    #[test]
+    fn a_replacement_takes_only_the_versions_that_it_names() {
+        let mut before = Registry::default();
+        before.register(revisable(&["v1", "v2"])).unwrap();
+        let mut after = before.clone();
+        after.replace(Handler::new("example.org", &["v2"], "Widget")).unwrap();
+        assert!(after.find(Gvk::new("example.org/v1", "Widget")).unwrap().offers(Operation::ReviseReplica));
+        assert_eq!(before.withdrawn_in(&after), ["Widget.example.org v2: ReviseReplica"]);
+    }
+}

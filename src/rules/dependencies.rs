@@ -1,0 +1,215 @@
+//! The objects that must follow an object into a member cluster.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fmt,
+    str::FromStr,
+};
+
+use serde::Serialize;
+
+use crate::{Error, Object, Result, error::excerpt, handler::qualified};
+
+const EXTRA_DEPENDENCIES: &str = "dragoman/dependencies";
+const API_VERSIONS: &str = "dragoman/api-versions";
+
+/// The dependencies of one object: sorted, without repeats, and all in its namespace.
+#[derive(Clone, Debug, Default)]
+pub struct Dependencies {
+    namespace: String,
+    versions: ApiVersions,
+    pub(crate) followed: BTreeSet<Dependency>,
+    /// References into other namespaces. Following one would let a tenant pull another's Secret.
+    pub(crate) elsewhere: BTreeSet<String>,
+    /// Claims that pods really mount, though they are named like a claim template.
+    pub(crate) lookalike_claims: BTreeSet<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Dependency {
+    pub api_version: String,
+    pub kind: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub namespace: String,
+    #[serde(flatten)]
+    pub target: Target,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub(crate) enum Target {
+    Name(String),
+    LabelSelector { match_labels: BTreeMap<String, String> },
+}
+
+impl Dependencies {
+    pub(crate) fn of(object: &Object<'_>, configured: &ApiVersions) -> Result<Self> {
+        let annotation = object.annotation(API_VERSIONS);
+        let annotated: ApiVersions =
+            annotation.str()?.unwrap_or_default().parse().map_err(|bad| annotation.invalid(bad))?;
+        let mut versions = configured.clone();
+        versions.0.extend(annotated.0);
+        Ok(Self { namespace: object.namespace().to_owned(), versions, ..Self::default() })
+    }
+
+    /// Adds an object of the same namespace. An empty name is skipped.
+    pub fn add(&mut self, api_version: &str, kind: &str, name: &str) {
+        if !name.is_empty() {
+            self.follow(api_version, kind, Target::Name(name.to_owned()));
+        }
+    }
+
+    pub(crate) fn follow(&mut self, api_version: &str, kind: &str, target: Target) {
+        let (api_version, kind, namespace) = (api_version.to_owned(), kind.to_owned(), self.namespace.clone());
+        self.followed.insert(Dependency { api_version, kind, namespace, target });
+    }
+
+    /// Notes a reference that cannot be followed.
+    pub(crate) fn add_elsewhere(&mut self, kind: &str, namespace: &str, name: &str) {
+        self.elsewhere.insert(format!("{kind} {namespace}/{name}"));
+    }
+
+    /// The `apiVersion` of a reference that has only a group: from the object's annotation, else
+    /// from the flag, else from `known`.
+    pub(crate) fn api_version_of(&self, group: &str, kind: &str, known: &BTreeMap<String, String>) -> Result<String> {
+        let name = qualified(kind, group);
+        match self.versions.0.get(&name).or_else(|| known.get(&name)) {
+            Some(version) => Ok(format!("{group}/{version}")),
+            None => Err(Error::UnknownVersion { kind: excerpt(&name, 200).into_owned() }),
+        }
+    }
+
+    /// Adds the `apiVersion/Kind/name` entries of the annotation.
+    pub(crate) fn add_annotated(&mut self, object: &Object<'_>) -> Result<()> {
+        for entry in object.annotation_list(EXTRA_DEPENDENCIES)? {
+            let (api_version, kind, name) = annotated_entry(entry).ok_or_else(|| {
+                let entry = excerpt(entry, 100);
+                object
+                    .annotation(EXTRA_DEPENDENCIES)
+                    .invalid(format_args!("{entry:?} is not apiVersion/Kind/name, as in v1/Service/web"))
+            })?;
+            self.add(api_version, kind, name);
+        }
+        Ok(())
+    }
+}
+
+fn annotated_entry(entry: &str) -> Option<(&str, &str, &str)> {
+    let (rest, name) = entry.rsplit_once('/')?;
+    let (api_version, kind) = rest.rsplit_once('/')?;
+    // Karmada retries for ever on a kind that is not served, so catch `v1/Secret/namespace/name` and the like here.
+    let (group, version) = api_version.split_once('/').unwrap_or(("core", api_version));
+    let well_formed = is_group(group)
+        && is_version(version)
+        && is_kind(kind)
+        && !name.is_empty()
+        && !name.contains(char::is_whitespace);
+    well_formed.then_some((api_version, kind, name))
+}
+
+pub(crate) fn is_group(text: &str) -> bool {
+    !text.is_empty()
+        && text.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || matches!(byte, b'.' | b'-'))
+}
+
+pub(crate) fn is_version(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_lowercase()) && is_group(text) && !text.contains('.')
+}
+
+pub(crate) fn is_kind(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_uppercase())
+        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
+}
+
+impl Dependency {
+    pub fn group(&self) -> &str {
+        self.api_version.rsplit_once('/').map_or("", |(group, _)| group)
+    }
+
+    /// `apiVersion/Kind/name`, as in the annotation.
+    pub fn as_annotated(&self) -> String {
+        format!("{}/{self}", self.api_version)
+    }
+}
+
+/// `Kind/name`, or `Kind/label=value` for a selector.
+impl fmt::Display for Dependency {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/", self.kind)?;
+        match &self.target {
+            Target::Name(name) => f.write_str(name),
+            Target::LabelSelector { match_labels } => {
+                match_labels.iter().try_for_each(|(key, value)| write!(f, "{key}={value}"))
+            }
+        }
+    }
+}
+
+/// The versions of kinds that references name by group alone, by `Kind.group`.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct ApiVersions(BTreeMap<String, String>);
+
+#[derive(Debug, thiserror::Error)]
+#[error("{0:?} is not Kind.group=version, as in AWSMachineTemplate.infrastructure.cluster.x-k8s.io=v1beta2")]
+pub(crate) struct BadApiVersion(String);
+
+impl FromStr for ApiVersions {
+    type Err = BadApiVersion;
+
+    fn from_str(list: &str) -> Result<Self, BadApiVersion> {
+        let parse = |entry: &str| {
+            let (name, version) = entry.split_once('=')?;
+            let (name, version) = (name.trim(), version.trim());
+            let (kind, group) = name.split_once('.')?;
+            (is_kind(kind) && is_group(group) && is_version(version)).then(|| (name.to_owned(), version.to_owned()))
+        };
+        let entries = list.split(',').map(str::trim).filter(|entry| !entry.is_empty());
+        let entries = entries.map(|entry| parse(entry).ok_or_else(|| BadApiVersion(excerpt(entry, 100).into_owned())));
+        entries.collect::<Result<_, _>>().map(Self)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        json::Document,
+        testing::{Subject, yaml},
+    };
+
+    fn annotated(list: &str) -> Subject {
+        Subject::new("v1", "Pod", &format!("metadata: {{annotations: {{dragoman/dependencies: '{list}'}}}}"))
+    }
+
+    #[test]
+    fn the_annotation_adds_sorted_entries_once() {
+        let pod = annotated("v1/Service/web, policy/v1/PodDisruptionBudget/web,v1/Service/web,");
+        assert_eq!(pod.dependencies(), ["PodDisruptionBudget/web", "Service/web"]);
+    }
+
+    #[test]
+    fn a_malformed_entry_is_named() {
+        for entry in
+            ["web", "Service/web", "v1/Secret/other/token", "v1/service/web", "v1/Service/", "a/b/v1/Service/web"]
+        {
+            let refusal = annotated(entry).refusal("InterpretDependency");
+            assert!(refusal.contains("dragoman/dependencies") && refusal.contains(entry), "{refusal}");
+        }
+    }
+
+    #[test]
+    fn a_version_comes_from_the_annotation_then_the_flag_then_the_profile() {
+        let object = yaml("metadata: {annotations: {dragoman/api-versions: A.example.org=v1}}");
+        let document = Document::of(&object);
+        let flag = "A.example.org=v2, B.example.org=v2".parse().unwrap();
+        let known = ["A", "B", "C"].map(|kind| (format!("{kind}.example.org"), "v3".to_owned())).into();
+        let dependencies = Dependencies::of(&Object::new(document.root(), "").unwrap(), &flag).unwrap();
+        let version = |kind| dependencies.api_version_of("example.org", kind, &known);
+        assert_eq!(
+            ["A", "B", "C"].map(|kind| version(kind).unwrap()),
+            ["example.org/v1", "example.org/v2", "example.org/v3"]
+        );
+        assert!(version("D").unwrap_err().to_string().contains("D.example.org=VERSION"));
+    }
+}

@@ -1,0 +1,41 @@
+//! Whether members have caught up with the template. GitOps tools and `kubectl rollout status`
+//! wait on the `observedGeneration` that follows from this.
+
+use crate::{Field, Member, Object, Result, Status};
+
+const GENERATION: &str = "generation";
+const TEMPLATE_GENERATION: &str = "resourceTemplateGeneration";
+const TEMPLATE_GENERATION_ANNOTATION: &str = "resourcetemplate.karmada.io/generation";
+
+/// Whether reflection adds this key to a member's status.
+pub(crate) fn is_added_key(key: &str) -> bool {
+    key == GENERATION || key == TEMPLATE_GENERATION
+}
+
+/// Adds the object's own generation, and that of the template that it was made from.
+pub(crate) fn reflect(object: &Object<'_>, reflected: &mut Status) -> Result<()> {
+    let own = object.get("metadata").get(GENERATION).int()?;
+    let template = read(object.annotation(TEMPLATE_GENERATION_ANNOTATION));
+    for (key, generation) in [(GENERATION, own), (TEMPLATE_GENERATION, template)] {
+        reflected.extend(generation.map(|generation| (key.to_owned(), generation.into())));
+    }
+    Ok(())
+}
+
+/// Reads a generation, which some kinds write as a string.
+pub(crate) fn read(field: Field<'_>) -> Option<i64> {
+    field.as_int().or_else(|| field.as_str()?.parse().ok())
+}
+
+/// Whether a member has observed its own generation, and that came from the current template.
+pub(crate) fn is_current(member: &Member<'_>, observed: Option<i64>, template_generation: i64) -> bool {
+    let reflected = |key| read(member.status.get(key)).unwrap_or(0);
+    member.status.exists()
+        && observed.unwrap_or(0) >= reflected(GENERATION)
+        && reflected(TEMPLATE_GENERATION) >= template_generation
+}
+
+/// The generation in a status's own `observedGeneration`.
+pub(crate) fn observed(status: Field<'_>) -> Option<i64> {
+    read(status.get("observedGeneration"))
+}

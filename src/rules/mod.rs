@@ -1,0 +1,14 @@
+//! What native kinds and profiles share. Nothing here knows any one kind.
+
+pub(crate) mod conditions;
+pub(crate) mod dependencies;
+pub(crate) mod generation;
+pub(crate) mod health;
+pub(crate) mod load_balancer;
+pub(crate) mod pod_references;
+pub(crate) mod quantity;
+pub(crate) mod replicas;
+pub(crate) mod requirements;
+pub(crate) mod retain;
+pub(crate) mod rolling;
+pub(crate) mod status;

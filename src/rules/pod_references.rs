@@ -1,0 +1,183 @@
+//! The objects that a pod spec refers to.
+
+use std::collections::HashSet;
+
+use crate::{Dependencies, Field, Result};
+
+/// The names of a workload's claim templates.
+pub(crate) type ClaimTemplates<'a> = HashSet<&'a str>;
+
+const CONTAINER_LISTS: [&str; 3] = ["containers", "initContainers", "ephemeralContainers"];
+
+/// Reads the names from claim templates.
+pub(crate) fn claim_templates<'a>(templates: impl Iterator<Item = Field<'a>>) -> Result<ClaimTemplates<'a>> {
+    templates.filter_map(|template| template.at("metadata.name").name().transpose()).collect()
+}
+
+impl Dependencies {
+    /// Adds all that a pod spec refers to: ConfigMaps, Secrets, claims and its ServiceAccount.
+    pub fn add_pod(&mut self, spec: Field<'_>) -> Result<()> {
+        self.add_pod_with(spec, &[], &ClaimTemplates::new())
+    }
+
+    /// Like [`add_pod`](Self::add_pod), for a pod that gains containers and claims from its controller.
+    pub(crate) fn add_pod_with<'a>(
+        &mut self,
+        spec: Field<'a>,
+        added: &[Field<'a>],
+        templates: &ClaimTemplates<'_>,
+    ) -> Result<()> {
+        let mut containers = added.to_vec();
+        for list in CONTAINER_LISTS {
+            containers.extend(spec.get(list).items()?);
+        }
+        containers.iter().try_for_each(|container| self.add_environment(*container))?;
+        self.add_volumes(spec, &containers, templates)?;
+
+        for secret in spec.get("imagePullSecrets").items()? {
+            self.add_named("v1", "Secret", secret.get("name"))?;
+        }
+        for claim in spec.get("resourceClaims").items()? {
+            self.add_named("resource.k8s.io/v1", "ResourceClaim", claim.get("resourceClaimName"))?;
+            self.add_named("resource.k8s.io/v1", "ResourceClaimTemplate", claim.get("resourceClaimTemplateName"))?;
+        }
+        // `serviceAccount` is the old spelling, which Kubernetes still honours.
+        let account = spec.get("serviceAccountName").name()?.or(spec.get("serviceAccount").as_str());
+        self.add_referenced("v1", "ServiceAccount", account.unwrap_or_default());
+        Ok(())
+    }
+
+    /// Adds what a spec refers to, but not the ServiceAccount `default`: every namespace has its own.
+    pub(crate) fn add_referenced(&mut self, api_version: &str, kind: &str, name: &str) {
+        if (kind, name) != ("ServiceAccount", "default") {
+            self.add(api_version, kind, name);
+        }
+    }
+
+    /// Adds the object that a field names, if it names one.
+    pub(crate) fn add_named(&mut self, api_version: &str, kind: &str, name: Field<'_>) -> Result<()> {
+        self.add(api_version, kind, name.str()?.unwrap_or_default());
+        Ok(())
+    }
+
+    fn add_environment(&mut self, container: Field<'_>) -> Result<()> {
+        for variable in container.get("env").items()? {
+            let source = variable.get("valueFrom");
+            self.add_named("v1", "ConfigMap", source.get("configMapKeyRef").get("name"))?;
+            self.add_named("v1", "Secret", source.get("secretKeyRef").get("name"))?;
+        }
+        for source in container.get("envFrom").items()? {
+            self.add_named("v1", "ConfigMap", source.get("configMapRef").get("name"))?;
+            self.add_named("v1", "Secret", source.get("secretRef").get("name"))?;
+        }
+        Ok(())
+    }
+
+    fn add_volumes(&mut self, spec: Field<'_>, containers: &[Field<'_>], templates: &ClaimTemplates<'_>) -> Result<()> {
+        let mounted = if templates.is_empty() { HashSet::new() } else { mounted_volumes(containers)? };
+        for volume in spec.get("volumes").items()? {
+            let name = volume.get("name").str()?.unwrap_or_default();
+            // The controller replaces a volume that has a claim template's name, whatever its source.
+            if templates.contains(name) {
+                continue;
+            }
+            if let Some(claim) = volume.get("persistentVolumeClaim").get("claimName").name()?
+                && templates.contains(claim)
+            {
+                if !mounted.contains(name) {
+                    continue;
+                }
+                self.lookalike_claims.insert(claim.to_owned());
+            }
+            volume.entries()?.try_for_each(|(kind, source)| self.add_volume_source(kind, source))?;
+        }
+        Ok(())
+    }
+
+    fn add_volume_source(&mut self, kind: &str, source: Field<'_>) -> Result<()> {
+        match kind {
+            "configMap" => self.add_named("v1", "ConfigMap", source.get("name")),
+            "persistentVolumeClaim" => self.add_named("v1", "PersistentVolumeClaim", source.get("claimName")),
+            "secret" | "azureFile" => self.add_named("v1", "Secret", source.get("secretName")),
+            "csi" => self.add_named("v1", "Secret", source.at("nodePublishSecretRef.name")),
+            "cephfs" | "cinder" | "flexVolume" | "iscsi" | "rbd" | "scaleIO" | "storageos" => {
+                self.add_named("v1", "Secret", source.at("secretRef.name"))
+            }
+            "projected" => source.get("sources").items()?.try_for_each(|projected| {
+                self.add_named("v1", "ConfigMap", projected.at("configMap.name"))?;
+                self.add_named("v1", "Secret", projected.at("secret.name"))
+            }),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// The volumes that containers use, as file systems or as block devices.
+fn mounted_volumes<'a>(containers: &[Field<'a>]) -> Result<HashSet<&'a str>> {
+    let mut mounted = HashSet::new();
+    for container in containers {
+        for mount in container.get("volumeMounts").items()?.chain(container.get("volumeDevices").items()?) {
+            mounted.extend(mount.get("name").name()?);
+        }
+    }
+    Ok(mounted)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::Subject;
+
+    fn references(spec: &str) -> Vec<String> {
+        Subject::new("v1", "Pod", &format!("spec: {{{spec}}}")).dependencies()
+    }
+
+    #[test]
+    fn all_three_container_lists_are_read() {
+        let found = references(
+            "containers: [{env: [{valueFrom: {configMapKeyRef: {name: a}}}, {valueFrom: {secretKeyRef: {name: b}}}, {value: x}]}],
+             initContainers: [{envFrom: [{configMapRef: {name: c}}, {configMapRef: {name: ''}}]}],
+             ephemeralContainers: [{envFrom: [{secretRef: {name: d}}]}]",
+        );
+        assert_eq!(found, ["ConfigMap/a", "ConfigMap/c", "Secret/b", "Secret/d"]);
+    }
+
+    #[test]
+    fn every_volume_source_that_names_a_secret_is_read() {
+        let by_reference = ["cephfs", "cinder", "flexVolume", "iscsi", "rbd", "scaleIO", "storageos"];
+        let sources = by_reference.map(|source| format!("{source}: {{secretRef: {{name: s}}}}"));
+        let others = [
+            "secret: {secretName: s}",
+            "azureFile: {secretName: s}",
+            "csi: {nodePublishSecretRef: {name: s}}",
+            "projected: {sources: [{secret: {name: s}}]}",
+        ];
+        for source in sources.iter().map(String::as_str).chain(others) {
+            assert_eq!(references(&format!("volumes: [{{name: v, {source}}}]")), ["Secret/s"], "{source}");
+        }
+    }
+
+    #[test]
+    fn claims_pull_secrets_and_the_account_follow() {
+        let found = references(
+            "serviceAccountName: robot, imagePullSecrets: [{name: pull}, {}],
+             resourceClaims: [{resourceClaimName: gpu}, {resourceClaimTemplateName: nic}],
+             volumes: [{persistentVolumeClaim: {claimName: data}}, {configMap: {name: a}}, {projected: {sources: [{configMap: {name: b}}]}}]",
+        );
+        let expected = [
+            "ResourceClaim/gpu",
+            "ResourceClaimTemplate/nic",
+            "ConfigMap/a",
+            "ConfigMap/b",
+            "PersistentVolumeClaim/data",
+            "Secret/pull",
+            "ServiceAccount/robot",
+        ];
+        assert_eq!(found, expected);
+    }
+
+    #[test]
+    fn the_default_account_stays_and_the_old_spelling_counts() {
+        assert!(references("serviceAccountName: default").is_empty());
+        assert_eq!(references("serviceAccount: robot"), ["ServiceAccount/robot"]);
+    }
+}

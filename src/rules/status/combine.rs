@@ -1,0 +1,182 @@
+//! The ways in which the members' values of one field combine.
+
+use std::collections::{BTreeMap, HashSet};
+
+use serde_json::{Number, Value};
+
+use super::{Fleet, Report, Status};
+use crate::{
+    Field, Result,
+    json::Time,
+    rules::{conditions, quantity::Quantity},
+};
+
+#[derive(Clone, Debug)]
+pub(crate) enum Combine {
+    /// The sum of 32-bit counts.
+    Count,
+    /// The sum of numbers or quantities, or key by key of maps of them.
+    Sum,
+    /// The largest number.
+    Max,
+    Earliest,
+    Latest,
+    /// The latest time, once every member has one.
+    Completed,
+    /// The value on which all reporting members agree.
+    Same,
+    /// The value that comes first in `order`, which runs from worst to best. A value that is not
+    /// in it ranks just worse than the best. So does a member without one, which counts as
+    /// `unreported` or else leaves the field out.
+    Worst {
+        order: Vec<Value>,
+        unreported: Option<Value>,
+    },
+    /// The items of lists without repeats, or the entries of maps.
+    Union,
+    /// The items of lists, one after another.
+    Join,
+    Conditions,
+    /// A rule that one kind needs.
+    With(fn(&[Report<'_>]) -> Result<Option<Value>>),
+}
+
+impl Combine {
+    /// [`Combine::Worst`] for a phase, which is Pending in a member that has not reported.
+    pub fn phase(worst_first: &[&str]) -> Self {
+        Self::Worst {
+            order: worst_first.iter().map(|phase| (*phase).into()).collect(),
+            unreported: Some("Pending".into()),
+        }
+    }
+
+    /// The combined value, or none if the field is to be left out.
+    pub(super) fn apply(&self, reports: &[Report<'_>], stored: Field<'_>, fleet: &Fleet<'_>) -> Result<Option<Value>> {
+        let values = || reports.iter().map(|report| report.value);
+        match self {
+            Self::Count | Self::Sum if reports.is_empty() => Ok(zeroed(stored)),
+            Self::Count => values()
+                .try_fold(0_i32, |sum, value| add(value, sum.checked_add(value.count()?.unwrap_or(0))))
+                .map(|sum| Some(sum.into())),
+            Self::Sum => sum(&values().collect::<Vec<_>>()).map(Some),
+            Self::Max => {
+                Ok(values().map(Field::int).collect::<Result<Vec<_>>>()?.into_iter().flatten().max().map(Value::from))
+            }
+            Self::Earliest => Ok(times(reports)?.into_iter().min().map(Value::from)),
+            Self::Latest => Ok(times(reports)?.into_iter().max().map(Value::from)),
+            Self::Completed => {
+                let times = times(reports)?;
+                Ok(times.iter().max().filter(|_| times.len() == fleet.members.len()).map(|time| (*time).into()))
+            }
+            Self::Same => same(reports, fleet),
+            Self::Worst { order, unreported } => worst(order, unreported.as_ref(), reports, fleet),
+            Self::Union => union(reports),
+            Self::Join => items(reports).map(non_empty),
+            Self::Conditions => conditions::merge(reports, stored, fleet),
+            Self::With(combine) => combine(reports),
+        }
+    }
+}
+
+/// What a stored sum becomes when no member has the field. It stays, since the schema may require
+/// it; one that was never stored is not added, since Kubernetes would drop it again on every pass.
+fn zeroed(stored: Field<'_>) -> Option<Value> {
+    match stored {
+        _ if stored.is_object() => Some(Status::new().into()),
+        _ if stored.as_str().is_some() => Some("0".into()),
+        _ => stored.exists().then_some(0.into()),
+    }
+}
+
+fn add<T>(term: Field<'_>, sum: Option<T>) -> Result<T> {
+    sum.ok_or_else(|| term.invalid("the sum over the members overflows"))
+}
+
+fn sum(terms: &[Field<'_>]) -> Result<Value> {
+    if terms.iter().any(|term| term.is_object()) {
+        let mut by_key: BTreeMap<&str, Vec<Field<'_>>> = BTreeMap::new();
+        for term in terms {
+            term.entries()?
+                .filter(|(_, value)| value.exists())
+                .for_each(|(key, value)| by_key.entry(key).or_default().push(value));
+        }
+        return by_key.into_iter().map(|(key, terms)| Ok((key, sum(&terms)?))).collect();
+    }
+    if terms.iter().all(|term| term.as_int().is_some()) {
+        return terms
+            .iter()
+            .try_fold(0_i64, |sum, term| add(*term, term.as_int().and_then(|term| sum.checked_add(term))))
+            .map(Value::from);
+    }
+    let mut total = Quantity::default();
+    for term in terms.iter().filter(|term| term.as_str() != Some("")) {
+        total = add(*term, total.checked_add(Quantity::read(*term)?))?;
+    }
+    let as_number =
+        terms.iter().all(|term| term.as_number().is_some()).then(|| Number::from_f64(total.as_f64())).flatten();
+    Ok(as_number.map_or_else(|| total.to_string().into(), Value::Number))
+}
+
+fn times<'a>(reports: &[Report<'a>]) -> Result<Vec<Time<'a>>> {
+    reports.iter().filter_map(|report| report.value.time().transpose()).collect()
+}
+
+fn same(reports: &[Report<'_>], fleet: &Fleet<'_>) -> Result<Option<Value>> {
+    let Some((first, others)) = reports.split_first().filter(|_| reports.len() == fleet.reporting) else {
+        return Ok(None);
+    };
+    let value = first.value.to_value()?;
+    Ok(others.iter().all(|other| other.value.equals(&value)).then_some(value))
+}
+
+fn worst(
+    order: &[Value],
+    unreported: Option<&Value>,
+    reports: &[Report<'_>],
+    fleet: &Fleet<'_>,
+) -> Result<Option<Value>> {
+    // Listed values take the odd ranks, which leaves a place before the last.
+    let unlisted = 2 * order.len().saturating_sub(1);
+    let rank = |position: Option<usize>| position.map_or(unlisted, |position| 2 * position + 1);
+    let ranked =
+        reports.iter().map(|report| (rank(order.iter().position(|value| report.value.equals(value))), report.value));
+    let worst = ranked.min_by_key(|(rank, _)| *rank);
+    let silence =
+        (reports.len() < fleet.members.len()).then(|| rank(order.iter().position(|value| Some(value) == unreported)));
+    match worst {
+        Some((rank, value)) if silence.is_none_or(|silence| rank <= silence) => value.to_value().map(Some),
+        _ => Ok(unreported.cloned()),
+    }
+}
+
+fn union(reports: &[Report<'_>]) -> Result<Option<Value>> {
+    if reports.iter().any(|report| report.value.is_object()) {
+        let mut entries = Status::new();
+        for report in reports {
+            for (key, value) in report.value.entries()? {
+                if !entries.contains_key(key) {
+                    entries.insert(key.to_owned(), value.to_value()?);
+                }
+            }
+        }
+        return Ok((!entries.is_empty()).then_some(entries.into()));
+    }
+    let mut seen = HashSet::new();
+    let mut items = items(reports)?;
+    items.retain(|item| seen.insert(item.to_string()));
+    Ok(non_empty(items))
+}
+
+fn items(reports: &[Report<'_>]) -> Result<Vec<Value>> {
+    let mut items = Vec::new();
+    for report in reports {
+        for item in report.value.items()? {
+            items.push(item.to_value()?);
+        }
+    }
+    Ok(items)
+}
+
+fn non_empty(items: Vec<Value>) -> Option<Value> {
+    (!items.is_empty()).then_some(items.into())
+}

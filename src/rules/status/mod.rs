@@ -1,0 +1,215 @@
+//! Status aggregation. A kind states each field once, with how it combines, and the rest follows.
+
+mod combine;
+mod rule;
+
+use std::sync::Arc;
+
+use serde_json::{Map, Value};
+
+pub(crate) use combine::Combine;
+pub(crate) use rule::{Rule, RuleConflict};
+
+use super::generation;
+use crate::{Field, Handler, Member, Object, Result};
+
+/// The fields of a status.
+pub type Status = Map<String, Value>;
+
+/// How one kind's status adds up. Stored fields that it does not name are left as they are.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct StatusRules {
+    pub fields: Vec<(String, Rule)>,
+    /// Condition types that are bad when True, besides the usual ones.
+    pub bad_when_true: Vec<String>,
+    pub observed_generation: ObservedGeneration,
+}
+
+/// How the template's `status.observedGeneration` is written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum ObservedGeneration {
+    #[default]
+    Omitted,
+    Integer,
+    String,
+}
+
+/// One member's value of a field.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Report<'a> {
+    /// The member's position in the request. Reports are always in this order.
+    pub member: usize,
+    pub cluster: &'a str,
+    pub value: Field<'a>,
+}
+
+impl<'a> Report<'a> {
+    pub fn with(&self, value: Field<'a>) -> Self {
+        Self { value, ..*self }
+    }
+}
+
+/// What every field's rule may need to know about the members as a whole.
+pub(crate) struct Fleet<'a> {
+    pub members: &'a [Member<'a>],
+    /// How many of them have reported.
+    pub reporting: usize,
+    /// The template's generation, if every member is current.
+    pub advanced_generation: Option<i64>,
+    pub stored_generation: Option<i64>,
+    pub bad_when_true: &'a [String],
+}
+
+impl StatusRules {
+    /// Adds top-level fields that combine alike.
+    pub fn with(mut self, combine: Combine, keys: &[&str]) -> Self {
+        self.fields.extend(keys.iter().map(|key| ((*key).to_owned(), Rule::Combine(combine.clone()))));
+        self
+    }
+
+    pub fn with_conditions(self) -> Self {
+        self.with(Combine::Conditions, &["conditions"])
+    }
+
+    pub fn with_observed_generation(self) -> Self {
+        Self { observed_generation: ObservedGeneration::Integer, ..self }
+    }
+
+    /// The generation that a status describes: its own word for it, else its conditions' newest.
+    pub fn observed(&self, status: Field<'_>) -> Option<i64> {
+        let own = generation::observed(status).filter(|_| self.observed_generation != ObservedGeneration::Omitted);
+        own.or_else(|| rule::newest_condition(&self.fields, status))
+    }
+
+    pub fn is_current(&self, member: &Member<'_>, template_generation: i64) -> bool {
+        generation::is_current(member, self.observed(member.status), template_generation)
+    }
+
+    /// The template's new status.
+    pub fn aggregate(&self, template: &Object<'_>, members: &[Member<'_>]) -> Result<Status> {
+        let stored = template.get("status");
+        let generation = template.generation()?;
+        let reports = members.iter().enumerate().filter(|(_, member)| member.status.exists());
+        let reports: Vec<_> = reports
+            .map(|(index, member)| Report { member: index, cluster: member.cluster, value: member.status })
+            .collect();
+        let fleet = Fleet {
+            members,
+            reporting: reports.len(),
+            advanced_generation: members.iter().all(|member| self.is_current(member, generation)).then_some(generation),
+            stored_generation: generation::observed(stored),
+            bad_when_true: &self.bad_when_true,
+        };
+
+        let mut status = copy_object(stored)?;
+        rule::merge_fields(&self.fields, &reports, stored, &fleet, &mut status)?;
+        let members_write_strings =
+            reports.first().is_some_and(|report| report.value.get("observedGeneration").as_str().is_some());
+        let observed = fleet.advanced_generation.filter(|generation| *generation > 0).and_then(|generation| match self
+            .observed_generation
+        {
+            ObservedGeneration::Omitted => None,
+            ObservedGeneration::Integer if !members_write_strings => Some(generation.into()),
+            ObservedGeneration::Integer | ObservedGeneration::String => Some(generation.to_string().into()),
+        });
+        status.extend(observed.map(|observed| ("observedGeneration".to_owned(), observed)));
+        Ok(status)
+    }
+
+    /// The fields that these rules combine, those in `also`, and the generations.
+    pub fn reflect(&self, object: &Object<'_>, also: &[&str]) -> Result<Status> {
+        reflect_where(object, |key| {
+            key == "observedGeneration" || also.contains(&key) || self.fields.iter().any(|(name, _)| name == key)
+        })
+    }
+}
+
+/// The status fields for which `wanted` holds, and the generations; nothing without a status.
+pub(crate) fn reflect_where(object: &Object<'_>, wanted: impl Fn(&str) -> bool) -> Result<Status> {
+    let status = object.get("status");
+    let fields = status.entries()?.filter(|(key, _)| wanted(key));
+    let mut reflected = fields.map(|(key, value)| Ok((key.to_owned(), value.to_value()?))).collect::<Result<_>>()?;
+    if status.exists() {
+        generation::reflect(object, &mut reflected)?;
+    }
+    Ok(reflected)
+}
+
+/// The whole status and the generations.
+pub(crate) fn reflect_whole(object: &Object<'_>) -> Result<Status> {
+    reflect_where(object, |_| true)
+}
+
+/// An owned copy of an object; an empty one if it is absent.
+pub(crate) fn copy_object(field: Field<'_>) -> Result<Status> {
+    match field.to_value()? {
+        Value::Object(entries) => Ok(entries),
+        Value::Null => Ok(Status::new()),
+        _ => Err(field.expected("an object")),
+    }
+}
+
+/// Sets a field, or removes it where there is no value.
+pub(crate) fn put(status: &mut Status, key: &str, value: Option<impl Into<Value>>) {
+    match value {
+        Some(value) => status.insert(key.to_owned(), value.into()),
+        None => status.remove(key),
+    };
+}
+
+impl Handler {
+    /// Offers AggregateStatus by `rules`, and InterpretStatus of just the fields that they name.
+    pub(crate) fn status(self, rules: StatusRules) -> Self {
+        let rules = Arc::new(rules);
+        let reflected = Arc::clone(&rules);
+        self.aggregate_status(move |template, members| rules.aggregate(template, members))
+            .interpret_status(move |object| reflected.reflect(object, &[]))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{Subject, yaml};
+
+    fn template() -> Subject {
+        Subject::new(
+            "apps/v1",
+            "ReplicaSet",
+            "{metadata: {generation: 5}, status: {observedGeneration: 4, replicas: 3, later: kept}}",
+        )
+    }
+
+    #[test]
+    fn the_generation_advances_only_when_every_listed_member_is_current() {
+        let observed = |members: &[&str]| template().aggregated(members)["observedGeneration"].take();
+        let current = "{generation: 8, observedGeneration: 8, resourceTemplateGeneration: 5}";
+        assert_eq!(observed(&[current, current]), 5);
+        assert_eq!(observed(&[]), 5);
+        assert_eq!(observed(&[current, "null"]), 4);
+        assert_eq!(observed(&[current, "{generation: 8, observedGeneration: 7, resourceTemplateGeneration: 5}"]), 4);
+        assert_eq!(observed(&[current, "{generation: 8, observedGeneration: 8, resourceTemplateGeneration: 4}"]), 4);
+    }
+
+    #[test]
+    fn a_stored_count_falls_to_zero_and_unknown_fields_stay() {
+        assert_eq!(template().aggregated(&["null"]), yaml("{observedGeneration: 4, replicas: 0, later: kept}"));
+    }
+
+    #[test]
+    fn a_count_that_overflows_is_refused() {
+        let refusal = template().members(&["replicas: 2147483647", "replicas: 1"]).refusal("AggregateStatus");
+        assert_eq!(refusal, "aggregatedStatus[1].status.replicas: the sum over the members overflows");
+    }
+
+    #[test]
+    fn reflection_adds_both_generations_and_is_empty_without_a_status() {
+        let metadata = "metadata: {generation: 8, annotations: {resourcetemplate.karmada.io/generation: '5'}}";
+        let reflected =
+            |status| Subject::new("apps/v1", "ReplicaSet", &format!("{{{metadata}, status: {status}}}")).reflected();
+        assert_eq!(
+            reflected("{observedGeneration: 7, replicas: 2, other: 1}"),
+            yaml("{generation: 8, observedGeneration: 7, resourceTemplateGeneration: 5, replicas: 2}")
+        );
+        assert_eq!(reflected("null"), yaml("{}"));
+    }
+}

@@ -1,0 +1,173 @@
+//! The tree of rules that mirrors a status: objects, lists and maps, down to the combined values.
+
+use std::collections::HashMap;
+
+use indexmap::IndexMap;
+use serde_json::Value;
+
+use super::{Combine, Fleet, Report, Status, copy_object, put};
+use crate::{Field, Result, json::Step, rules::generation};
+
+#[derive(Clone, Debug)]
+pub(crate) enum Rule {
+    Combine(Combine),
+    /// An object, whose named fields have rules.
+    Fields(Vec<(String, Rule)>),
+    /// A map, or a list whose items are told apart by the fields in `keys`.
+    Entries {
+        keys: Vec<String>,
+        entry: Box<Rule>,
+    },
+}
+
+/// A field was given two rules, or a rule beside one for its parent.
+#[derive(Debug)]
+pub(crate) struct RuleConflict;
+
+impl Rule {
+    /// Adds a rule at `steps` below `fields`.
+    pub fn insert(fields: &mut Vec<(String, Self)>, steps: &[Step], combine: Combine) -> Result<(), RuleConflict> {
+        let Some((Step::Key(key), rest)) = steps.split_first() else { return Err(RuleConflict) };
+        match fields.iter_mut().find(|(name, _)| name == key) {
+            Some((_, rule)) => rule.extend(rest, combine)?,
+            None => fields.push((key.clone(), Self::leading_to(rest, combine))),
+        }
+        Ok(())
+    }
+
+    fn extend(&mut self, steps: &[Step], combine: Combine) -> Result<(), RuleConflict> {
+        match (self, steps) {
+            (Self::Fields(fields), _) => Self::insert(fields, steps, combine),
+            (Self::Entries { entry, .. }, [Step::Every, rest @ ..]) => entry.extend(rest, combine),
+            _ => Err(RuleConflict),
+        }
+    }
+
+    fn leading_to(steps: &[Step], combine: Combine) -> Self {
+        steps.iter().rev().fold(Self::Combine(combine), |inner, step| match step {
+            Step::Key(key) => Self::Fields(vec![(key.clone(), inner)]),
+            Step::Every => Self::Entries { keys: vec!["name".to_owned()], entry: Box::new(inner) },
+        })
+    }
+
+    /// The rule at `steps` below `fields`.
+    pub fn find<'r>(fields: &'r mut [(String, Self)], steps: &[Step]) -> Option<&'r mut Self> {
+        let (first, rest) = steps.split_first()?;
+        let (_, rule) = fields.iter_mut().find(|(name, _)| Some(name.as_str()) == first.key())?;
+        rule.descend(rest)
+    }
+
+    fn descend(&mut self, steps: &[Step]) -> Option<&mut Self> {
+        match (self, steps) {
+            (rule, []) => Some(rule),
+            (Self::Fields(fields), _) => Self::find(fields, steps),
+            (Self::Entries { entry, .. }, [Step::Every, rest @ ..]) => entry.descend(rest),
+            _ => None,
+        }
+    }
+
+    /// The merged value, or none if the field is to be left out. `base` supplies the parts of an
+    /// object that have no rule.
+    fn merge(
+        &self,
+        reports: &[Report<'_>],
+        stored: Field<'_>,
+        base: Field<'_>,
+        fleet: &Fleet<'_>,
+    ) -> Result<Option<Value>> {
+        match self {
+            Self::Combine(combine) => combine.apply(reports, stored, fleet),
+            // Half an object may lack what its schema requires, so one that no member has goes whole.
+            Self::Fields(_) if reports.is_empty() => Ok(None),
+            Self::Fields(fields) => {
+                let mut merged = copy_object(base)?;
+                merge_fields(fields, reports, stored, fleet, &mut merged)?;
+                Ok((!merged.is_empty()).then_some(merged.into()))
+            }
+            Self::Entries { keys, entry } => merge_entries(keys, entry, reports, stored, fleet),
+        }
+    }
+}
+
+/// Writes each field's merged value into `merged`.
+pub(super) fn merge_fields(
+    fields: &[(String, Rule)],
+    reports: &[Report<'_>],
+    stored: Field<'_>,
+    fleet: &Fleet<'_>,
+    merged: &mut Status,
+) -> Result<()> {
+    let mut values = Vec::with_capacity(reports.len());
+    for (key, rule) in fields {
+        values.clear();
+        for report in reports {
+            let value = report.value.get(key).reachable()?;
+            if value.exists() {
+                values.push(report.with(value));
+            }
+        }
+        let stored = stored.get(key);
+        put(merged, key, rule.merge(&values, stored, stored, fleet)?);
+    }
+    Ok(())
+}
+
+fn merge_entries(
+    keys: &[String],
+    rule: &Rule,
+    reports: &[Report<'_>],
+    stored: Field<'_>,
+    fleet: &Fleet<'_>,
+) -> Result<Option<Value>> {
+    let Some(is_list) = reports.first().map(|report| report.value.is_list()) else { return Ok(None) };
+    let identified = |(key, entry): (&str, Field<'_>)| -> Result<String> {
+        if !is_list {
+            return Ok(key.to_owned());
+        }
+        Ok(keys.iter().map(|key| entry.get(key).to_value()).collect::<Result<Value>>()?.to_string())
+    };
+
+    let mut by_identity: IndexMap<String, Vec<Report<'_>>> = IndexMap::new();
+    for report in reports {
+        let (fits, wanted) =
+            if is_list { (report.value.is_list(), "a list") } else { (report.value.is_object(), "an object") };
+        if !fits {
+            return Err(report.value.expected(wanted));
+        }
+        for entry in report.value.children().filter(|(_, entry)| entry.exists()) {
+            let group = by_identity.entry(identified(entry)?).or_default();
+            if group.last().is_none_or(|last| last.member != report.member) {
+                group.push(report.with(entry.1));
+            }
+        }
+    }
+    let stored_entries =
+        stored.children().map(|entry| Ok((identified(entry)?, entry.1))).collect::<Result<HashMap<_, _>>>()?;
+
+    let mut merged = Vec::new();
+    for (identity, group) in by_identity {
+        let stored = stored_entries.get(&identity).copied().unwrap_or(stored.absent());
+        // The first member's entry supplies the keys, and whatever else the schema requires.
+        let first = group.first().map_or(stored, |report| report.value);
+        merged.extend(rule.merge(&group, stored, first, fleet)?.map(|value| (identity, value)));
+    }
+    Ok((!merged.is_empty()).then(|| {
+        if is_list { merged.into_iter().map(|(_, value)| value).collect() } else { merged.into_iter().collect() }
+    }))
+}
+
+/// The newest `observedGeneration` of any condition that `fields` lead to.
+pub(super) fn newest_condition(fields: &[(String, Rule)], status: Field<'_>) -> Option<i64> {
+    fields.iter().filter_map(|(key, rule)| newest_under(rule, status.get(key))).max()
+}
+
+fn newest_under(rule: &Rule, field: Field<'_>) -> Option<i64> {
+    match rule {
+        Rule::Combine(Combine::Conditions) => {
+            field.children().filter_map(|(_, condition)| generation::observed(condition)).max()
+        }
+        Rule::Combine(_) => None,
+        Rule::Fields(fields) => newest_condition(fields, field),
+        Rule::Entries { entry, .. } => field.children().filter_map(|(_, value)| newest_under(entry, value)).max(),
+    }
+}

@@ -1,0 +1,119 @@
+//! What a connection is waiting for, and since when.
+//!
+//! hyper's own header timer also runs while a connection is idle. It would close Karmada's kept-alive
+//! connections under it, and a request that crosses such a close fails.
+
+use std::{
+    io,
+    pin::Pin,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    task::{Context, Poll},
+};
+
+use tokio::{
+    io::{AsyncRead, AsyncWrite, ReadBuf},
+    net::TcpStream,
+    time::Instant,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Waiting {
+    ForFirstRequest,
+    ForNextRequest,
+    /// Some bytes of a request have come.
+    ForHeaders,
+}
+
+#[derive(Clone)]
+pub(super) struct Activity(Arc<Mutex<State>>);
+
+struct State {
+    requests: usize,
+    waiting: Waiting,
+    since: Instant,
+}
+
+/// A request in hand, until this is dropped.
+pub(super) struct InHand(Activity);
+
+impl Activity {
+    pub fn new() -> Self {
+        Self(Arc::new(Mutex::new(State { requests: 0, waiting: Waiting::ForFirstRequest, since: Instant::now() })))
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Nothing while a request is in hand: that has deadlines of its own.
+    pub fn waiting(&self) -> Option<(Waiting, Instant)> {
+        let state = self.state();
+        (state.requests == 0).then_some((state.waiting, state.since))
+    }
+
+    pub fn start(&self, waiting: Waiting) {
+        let mut state = self.state();
+        (state.waiting, state.since) = (waiting, Instant::now());
+    }
+
+    pub fn request(&self) -> InHand {
+        self.state().requests += 1;
+        InHand(self.clone())
+    }
+
+    fn bytes_came(&self) {
+        if self.waiting().is_some_and(|(waiting, _)| waiting != Waiting::ForHeaders) {
+            self.start(Waiting::ForHeaders);
+        }
+    }
+}
+
+impl Drop for InHand {
+    fn drop(&mut self) {
+        self.0.start(Waiting::ForNextRequest);
+        self.0.state().requests -= 1;
+    }
+}
+
+/// A socket that tells its connection's activity when bytes come.
+pub(super) struct Watched {
+    pub stream: TcpStream,
+    pub activity: Activity,
+}
+
+impl AsyncRead for Watched {
+    fn poll_read(mut self: Pin<&mut Self>, cx: &mut Context<'_>, buffer: &mut ReadBuf<'_>) -> Poll<io::Result<()>> {
+        let before = buffer.filled().len();
+        let polled = Pin::new(&mut self.stream).poll_read(cx, buffer);
+        if buffer.filled().len() > before {
+            self.activity.bytes_came();
+        }
+        polled
+    }
+}
+
+impl AsyncWrite for Watched {
+    fn poll_write(mut self: Pin<&mut Self>, cx: &mut Context<'_>, bytes: &[u8]) -> Poll<io::Result<usize>> {
+        Pin::new(&mut self.stream).poll_write(cx, bytes)
+    }
+
+    fn poll_write_vectored(
+        mut self: Pin<&mut Self>,
+        cx: &mut Context<'_>,
+        slices: &[io::IoSlice<'_>],
+    ) -> Poll<io::Result<usize>> {
+        Pin::new(&mut self.stream).poll_write_vectored(cx, slices)
+    }
+
+    fn is_write_vectored(&self) -> bool {
+        self.stream.is_write_vectored()
+    }
+
+    fn poll_flush(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
+        Pin::new(&mut self.stream).poll_flush(cx)
+    }
+
+    fn poll_shutdown(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
+        Pin::new(&mut self.stream).poll_shutdown(cx)
+    }
+}

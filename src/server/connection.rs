@@ -1,0 +1,191 @@
+//! One connection: its handshake, its deadlines, and closing it without losing a request.
+
+use std::{
+    convert::Infallible,
+    io,
+    pin::{Pin, pin},
+    sync::Arc,
+    time::Duration,
+};
+
+use axum::{
+    Router,
+    http::{HeaderValue, Request, Version, header},
+    response::Response,
+};
+use hyper::{
+    body::Incoming,
+    server::conn::{http1, http2},
+    service::{Service, service_fn},
+};
+use hyper_util::{
+    rt::{TokioExecutor, TokioIo},
+    service::TowerToHyperService,
+};
+use tokio::{
+    io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt},
+    net::TcpStream,
+    time::{Instant, sleep_until, timeout},
+};
+use tokio_rustls::TlsAcceptor;
+
+use super::{
+    Phase, Shared,
+    activity::{Activity, Waiting, Watched},
+    routes::Rejection,
+};
+
+/// What a connection may buffer outside the budget, for headers and for data not yet read.
+const CONNECTION_BUFFER: u32 = 64 << 10;
+/// In a drain, a connection this quiet has no request on its way.
+const QUIET: Duration = Duration::from_millis(500);
+/// The time for the last response to be read, once a connection is closing.
+const CLOSING: Duration = Duration::from_secs(5);
+
+pub(super) struct Connection {
+    pub shared: Arc<Shared>,
+    pub routes: Router,
+    pub is_secure: bool,
+    /// It is beyond the limit, and gets one refusal.
+    pub is_refused: bool,
+}
+
+#[derive(PartialEq, Eq)]
+enum End {
+    Closed,
+    SlowHeaders,
+}
+
+impl Connection {
+    pub async fn serve(self, stream: TcpStream) {
+        let _ = stream.set_nodelay(true);
+        let activity = Activity::new();
+        let stream = Watched { stream, activity: activity.clone() };
+        if !self.is_secure {
+            return self.http1(stream, &activity).await;
+        }
+        let deadline = self.shared.limits.handshake_timeout;
+        match timeout(deadline, TlsAcceptor::from(self.shared.tls.get()).accept(stream)).await {
+            Ok(Ok(stream)) => {
+                activity.start(Waiting::ForFirstRequest);
+                if stream.get_ref().1.alpn_protocol() == Some(b"h2") {
+                    self.http2(stream, &activity).await
+                } else {
+                    self.http1(stream, &activity).await
+                }
+            }
+            // A load balancer's check connects and leaves.
+            Ok(Err(error)) if matches!(error.kind(), io::ErrorKind::UnexpectedEof | io::ErrorKind::ConnectionReset) => {
+            }
+            Ok(Err(error)) => Rejection::Handshake(error).record(&self.shared),
+            Err(_) => Rejection::SlowHandshake(deadline).record(&self.shared),
+        }
+    }
+
+    fn service(
+        &self,
+        activity: &Activity,
+    ) -> impl Service<Request<Incoming>, Response = Response, Error = Infallible, Future: Send + 'static> + use<> {
+        let (routes, activity) = (TowerToHyperService::new(self.routes.clone()), activity.clone());
+        let (shared, is_refused) = (Arc::clone(&self.shared), self.is_refused);
+        service_fn(move |request: Request<Incoming>| {
+            let (in_hand, version, shared) = (activity.request(), request.version(), Arc::clone(&shared));
+            let response = routes.call(request);
+            async move {
+                let mut response = response.await?;
+                // The one way to end an HTTP/1 connection that cannot cross a request.
+                if version < Version::HTTP_2 && (is_refused || *shared.phase.borrow() != Phase::Serving) {
+                    response.headers_mut().insert(header::CONNECTION, HeaderValue::from_static("close"));
+                }
+                drop(in_hand);
+                Ok(response)
+            }
+        })
+    }
+
+    async fn http1(&self, mut stream: impl AsyncRead + AsyncWrite + Unpin + Send, activity: &Activity) {
+        let end = {
+            let mut builder = http1::Builder::new();
+            builder.max_buf_size(CONNECTION_BUFFER as usize).header_read_timeout(None);
+            let connection = pin!(builder.serve_connection(TokioIo::new(&mut stream), self.service(activity)));
+            self.drive(connection, http1::Connection::graceful_shutdown, activity, false).await
+        };
+        let farewell = async {
+            if end == End::SlowHeaders {
+                let rejection = Rejection::SlowHeaders(self.shared.limits.header_timeout);
+                rejection.record(&self.shared);
+                stream
+                    .write_all(
+                        format!("HTTP/1.1 408 Request Timeout\r\nconnection: close\r\n\r\n{rejection}\n").as_bytes(),
+                    )
+                    .await?;
+                return stream.shutdown().await;
+            }
+            // To close on unread data resets the connection, and a client that is still sending would never see its refusal.
+            let mut discarded = vec![0; 16 << 10];
+            while timeout(QUIET, stream.read(&mut discarded)).await?? > 0 {}
+            Ok(())
+        };
+        let _ = timeout(CLOSING, farewell).await;
+    }
+
+    async fn http2(&self, stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static, activity: &Activity) {
+        let mut builder = http2::Builder::new(TokioExecutor::new());
+        builder.initial_connection_window_size(2 * CONNECTION_BUFFER).initial_stream_window_size(2 * CONNECTION_BUFFER);
+        builder.max_send_buf_size(CONNECTION_BUFFER as usize).max_concurrent_streams(32);
+        let connection = pin!(builder.serve_connection(TokioIo::new(stream), self.service(activity)));
+        self.drive(connection, http2::Connection::graceful_shutdown, activity, true).await;
+    }
+
+    /// Runs the connection until it ends or outwaits a deadline. `close` asks it to end politely.
+    async fn drive<C: Future>(
+        &self,
+        mut connection: Pin<&mut C>,
+        close: fn(Pin<&mut C>),
+        activity: &Activity,
+        is_http2: bool,
+    ) -> End {
+        let limits = &self.shared.limits;
+        let mut phase = self.shared.phase.subscribe();
+        let mut is_closing = false;
+        loop {
+            let is_draining = self.is_secure && *phase.borrow_and_update() == Phase::Draining;
+            let patience = |waiting| match waiting {
+                _ if is_closing => CLOSING,
+                // HTTP/2 has its own way to say that no further request will be taken.
+                _ if is_draining && is_http2 => Duration::ZERO,
+                Waiting::ForHeaders if !is_http2 => limits.header_timeout,
+                _ if is_draining => QUIET,
+                Waiting::ForFirstRequest | Waiting::ForHeaders => limits.header_timeout,
+                Waiting::ForNextRequest => limits.idle_timeout,
+            };
+            let now = Instant::now();
+            // No deadline that starts after now can fall before this, so requests need not touch the timer.
+            let mut wake =
+                now + limits.header_timeout.min(limits.idle_timeout).min(if is_draining { QUIET } else { CLOSING });
+            let waiting = activity.waiting();
+            let deadline = waiting
+                .map(|(waiting, since)| since + patience(waiting))
+                .or((is_draining && is_http2 && !is_closing).then_some(now));
+            match deadline {
+                Some(deadline) if deadline > now => wake = wake.min(deadline),
+                Some(_) if is_closing => return End::Closed,
+                Some(_) if !is_http2 && waiting.is_some_and(|(waiting, _)| waiting == Waiting::ForHeaders) => {
+                    return End::SlowHeaders;
+                }
+                Some(_) => {
+                    close(connection.as_mut());
+                    activity.start(Waiting::ForNextRequest);
+                    is_closing = true;
+                }
+                None => {}
+            }
+            tokio::select! {
+                biased;
+                _ = connection.as_mut() => return End::Closed,
+                () = sleep_until(wake) => {}
+                _ = phase.changed() => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! Accepting connections, within their limit.
+
+use std::{io, sync::Arc, time::Duration};
+
+use axum::Router;
+use tokio::{
+    net::{TcpListener, TcpStream},
+    sync::Semaphore,
+    time::{sleep, timeout},
+};
+use tracing::warn;
+
+use super::{
+    Phase, Shared,
+    connection::Connection,
+    metrics::Raised,
+    routes::{self, Rejection},
+};
+
+/// How many connections beyond the limit are told so at a time, and how long each gets to ask.
+const OVERFLOW: u32 = 64;
+const OVERFLOW_TIME: Duration = Duration::from_secs(2);
+
+pub(super) struct Listener {
+    socket: TcpListener,
+    admission: Admission,
+}
+
+struct Admission {
+    shared: Arc<Shared>,
+    is_secure: bool,
+    routes: Router,
+    refusal: Router,
+    places: Arc<Semaphore>,
+    overflow: Arc<Semaphore>,
+}
+
+impl Listener {
+    pub fn secure(socket: TcpListener, shared: &Arc<Shared>) -> Self {
+        Self::new(socket, shared, routes::secure(shared), true)
+    }
+
+    pub fn plain(socket: TcpListener, shared: &Arc<Shared>) -> Self {
+        Self::new(socket, shared, routes::plain(shared), false)
+    }
+
+    fn new(socket: TcpListener, shared: &Arc<Shared>, routes: Router, is_secure: bool) -> Self {
+        let (places, overflow) = (Semaphore::new(shared.limits.max_connections), Semaphore::new(OVERFLOW as usize));
+        let admission = Admission {
+            shared: Arc::clone(shared),
+            is_secure,
+            routes,
+            refusal: routes::overloaded(shared),
+            places: places.into(),
+            overflow: overflow.into(),
+        };
+        Self { socket, admission }
+    }
+
+    /// Accepts until the drain, and then waits for its connections. The plain listener never ends.
+    pub async fn run(self) {
+        let Self { socket, admission } = self;
+        let mut phase = admission.shared.phase.subscribe();
+        loop {
+            let accepted = tokio::select! {
+                accepted = socket.accept() => accepted,
+                _ = phase.wait_for(|phase| *phase == Phase::Draining), if admission.is_secure => break,
+            };
+            match accepted {
+                Ok((stream, _)) => admission.admit(stream),
+                Err(error) if error.kind() == io::ErrorKind::ConnectionAborted => {}
+                // Out of descriptors or memory. To try again at once would only spin.
+                Err(error) => {
+                    admission.shared.metrics.accept_errors.inc();
+                    warn!(%error, "Cannot accept connections; pausing");
+                    sleep(Duration::from_millis(250)).await;
+                }
+            }
+        }
+
+        // To their clients, the connections in the kernel's queue are accepted already.
+        if let Ok(socket) = socket.into_std() {
+            let queued: Vec<_> = socket.incoming().map_while(Result::ok).take(1024).collect();
+            drop(socket);
+            queued
+                .into_iter()
+                .filter_map(|stream| stream.set_nonblocking(true).and_then(|()| TcpStream::from_std(stream)).ok())
+                .for_each(|stream| admission.admit(stream));
+        }
+        let all = u32::try_from(admission.shared.limits.max_connections).unwrap_or(u32::MAX);
+        let _ = admission.places.acquire_many(all).await;
+    }
+}
+
+impl Admission {
+    fn admit(&self, stream: TcpStream) {
+        let connection = |routes: &Router, is_refused| Connection {
+            shared: Arc::clone(&self.shared),
+            routes: routes.clone(),
+            is_secure: self.is_secure,
+            is_refused,
+        };
+        let open = Raised::new(&self.shared.metrics.connections);
+        if let Ok(place) = Arc::clone(&self.places).try_acquire_owned() {
+            let connection = connection(&self.routes, false);
+            tokio::spawn(async move {
+                connection.serve(stream).await;
+                drop((place, open));
+            });
+        } else if let Ok(place) = Arc::clone(&self.overflow).try_acquire_owned() {
+            let connection = connection(&self.refusal, true);
+            tokio::spawn(async move {
+                let _ = timeout(OVERFLOW_TIME, connection.serve(stream)).await;
+                drop((place, open));
+            });
+        } else {
+            Rejection::Connections(self.shared.limits.max_connections).record(&self.shared);
+        }
+    }
+}

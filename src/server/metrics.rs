@@ -1,0 +1,161 @@
+//! Prometheus metrics. Label values come from the registry and never from a request, so their number is bounded.
+
+use std::time::Duration;
+
+use prometheus::{
+    Histogram, HistogramOpts, HistogramVec, IntCounter, IntCounterVec, IntGauge, IntGaugeVec, Opts, TextEncoder,
+    core::Collector,
+};
+
+use super::routes::Rejection;
+use crate::{Error, Registry, protocol::Action, webhook::Exchange};
+
+const UNKNOWN: &str = "unknown";
+const SUCCESS: &str = "success";
+const FAILURE: &str = "failure";
+
+/// From 10 µs, below which no answer falls, to Karmada's patience.
+const LATENCY_BUCKETS: [f64; 19] =
+    [1e-5, 2e-5, 3e-5, 5e-5, 1e-4, 2.5e-4, 5e-4, 1e-3, 2.5e-3, 5e-3, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 10.0];
+
+pub(super) struct Metrics {
+    registry: prometheus::Registry,
+    requests: IntCounterVec,
+    latency: HistogramVec,
+    in_flight: IntGauge,
+    panics: IntCounter,
+    reloads: IntCounterVec,
+    last_reload_succeeded: IntGaugeVec,
+    pub rejections: IntCounterVec,
+    pub connections: IntGauge,
+    pub accept_errors: IntCounter,
+    pub certificate_expiry: IntGauge,
+}
+
+/// Raises a gauge until it is dropped.
+pub(super) struct Raised(IntGauge);
+
+impl Raised {
+    pub fn new(gauge: &IntGauge) -> Self {
+        gauge.inc();
+        Self(gauge.clone())
+    }
+}
+
+impl Drop for Raised {
+    fn drop(&mut self) {
+        self.0.dec();
+    }
+}
+
+fn registered<M: Collector + Clone + 'static>(
+    registry: &prometheus::Registry,
+    metric: prometheus::Result<M>,
+) -> prometheus::Result<M> {
+    let metric = metric?;
+    registry.register(Box::new(metric.clone()))?;
+    Ok(metric)
+}
+
+impl Metrics {
+    pub fn new() -> prometheus::Result<Self> {
+        let registry = prometheus::Registry::new();
+        #[cfg(target_os = "linux")]
+        registry.register(Box::new(prometheus::process_collector::ProcessCollector::for_self()))?;
+        let counters =
+            |name, help, labels: &[&str]| registered(&registry, IntCounterVec::new(Opts::new(name, help), labels));
+        let gauges =
+            |name, help, labels: &[&str]| registered(&registry, IntGaugeVec::new(Opts::new(name, help), labels));
+        let counter = |name: &str, help: &str| registered(&registry, IntCounter::new(name, help));
+        let gauge = |name: &str, help: &str| registered(&registry, IntGauge::new(name, help));
+
+        gauges("dragoman_build_info", "The running version.", &["version"])?
+            .with_label_values(&[env!("CARGO_PKG_VERSION")])
+            .set(1);
+        let latency =
+            HistogramOpts::new("dragoman_request_duration_seconds", "The time from a whole request to its answer.")
+                .buckets(LATENCY_BUCKETS.into());
+        let metrics = Self {
+            requests: counters(
+                "dragoman_requests_total",
+                "Requests answered in an envelope.",
+                &["group", "kind", "operation", "outcome"],
+            )?,
+            latency: registered(&registry, HistogramVec::new(latency, &["operation"]))?,
+            in_flight: gauge("dragoman_requests_in_flight", "Requests being read or answered.")?,
+            panics: counter("dragoman_handler_panics_total", "Requests that failed because a handler panicked.")?,
+            reloads: counters(
+                "dragoman_reloads_total",
+                "Changes seen in the certificates or the profiles.",
+                &["source", "outcome"],
+            )?,
+            last_reload_succeeded: gauges(
+                "dragoman_last_reload_successful",
+                "Whether the files as they are now are in use.",
+                &["source"],
+            )?,
+            rejections: counters(
+                "dragoman_rejections_total",
+                "Requests and connections turned away without an answer.",
+                &["reason"],
+            )?,
+            connections: gauge("dragoman_open_connections", "Open connections, on both listeners.")?,
+            accept_errors: counter(
+                "dragoman_accept_errors_total",
+                "Pauses in accepting connections, as when file descriptors run out.",
+            )?,
+            certificate_expiry: gauge(
+                "dragoman_certificate_expiry_timestamp_seconds",
+                "When the serving certificate's chain expires.",
+            )?,
+            registry,
+        };
+        Rejection::REASONS.iter().for_each(|reason| metrics.rejections.with_label_values(&[reason]).inc_by(0));
+        Ok(metrics)
+    }
+
+    /// Starts each expected series at zero, so that a rate sees its first event.
+    pub fn expect(&self, registry: &Registry) {
+        for handler in registry.handlers() {
+            for operation in handler.operations().map(|operation| operation.as_str()) {
+                let _: Histogram = self.latency.with_label_values(&[operation]);
+                for outcome in [SUCCESS, FAILURE] {
+                    self.requests.with_label_values(&[&handler.group, &handler.kind, operation, outcome]).inc_by(0);
+                }
+            }
+        }
+        for operation in crate::Operation::ALL {
+            self.requests.with_label_values(&[UNKNOWN, UNKNOWN, operation.as_str(), FAILURE]).inc_by(0);
+        }
+    }
+
+    pub fn observe(&self, exchange: &Exchange<'_>, elapsed: Duration) {
+        let (group, kind) = exchange.handler.map_or((UNKNOWN, UNKNOWN), |handler| (&handler.group, &handler.kind));
+        let operation = exchange.action.map_or(UNKNOWN, Action::as_str);
+        let outcome = if exchange.error().is_some() { FAILURE } else { SUCCESS };
+        self.requests.with_label_values(&[group, kind, operation, outcome]).inc();
+        self.latency.with_label_values(&[operation]).observe(elapsed.as_secs_f64());
+        if matches!(exchange.error(), Some(Error::Panicked)) {
+            self.panics.inc();
+        }
+    }
+
+    pub fn in_flight(&self) -> Raised {
+        Raised::new(&self.in_flight)
+    }
+
+    /// Notes that `source` was loaded at start.
+    pub fn loaded(&self, source: &str) {
+        [SUCCESS, FAILURE].iter().for_each(|outcome| self.reloads.with_label_values(&[source, outcome]).inc_by(0));
+        self.last_reload_succeeded.with_label_values(&[source]).set(1);
+    }
+
+    pub fn reloaded(&self, source: &str, succeeded: bool) {
+        self.reloads.with_label_values(&[source, if succeeded { SUCCESS } else { FAILURE }]).inc();
+        self.last_reload_succeeded.with_label_values(&[source]).set(succeeded.into());
+    }
+
+    pub fn render(&self) -> prometheus::Result<String> {
+        TextEncoder::new().encode_to_string(&self.registry.gather())
+    }
+}

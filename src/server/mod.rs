@@ -1,0 +1,176 @@
+//! Listeners, TLS, limits, metrics and shutdown. Nothing here knows any kind.
+
+mod activity;
+mod connection;
+mod interpret;
+pub(crate) mod limits;
+mod listener;
+mod metrics;
+mod reload;
+mod routes;
+pub(crate) mod tls;
+
+use std::{
+    io,
+    net::SocketAddr,
+    num::NonZero,
+    path::PathBuf,
+    sync::{Arc, PoisonError, RwLock},
+    time::Duration,
+};
+
+use tokio::{
+    net::TcpListener,
+    signal::unix::{SignalKind, signal},
+    sync::{Semaphore, watch},
+};
+use tracing::{info, warn};
+
+pub(crate) use self::limits::Limits;
+use self::{
+    limits::Budget,
+    listener::Listener,
+    metrics::Metrics,
+    reload::Reloader,
+    tls::{TlsError, TlsFiles},
+};
+use crate::{Registry, input::Fault};
+
+/// With the manifests' five seconds of delay, this ends within Kubernetes' grace period of thirty.
+const DRAIN_LIMIT: Duration = Duration::from_secs(20);
+
+pub(crate) struct Settings {
+    pub address: SocketAddr,
+    pub metrics_address: Option<SocketAddr>,
+    pub tls: TlsFiles,
+    pub profiles: Vec<PathBuf>,
+    pub limits: Limits,
+    pub reload_interval: Duration,
+    pub shutdown_delay: Duration,
+    pub log_revisions: bool,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum ServeError {
+    #[error(transparent)]
+    Tls(#[from] TlsError),
+    #[error(transparent)]
+    Profile(#[from] Fault),
+    #[error("cannot listen on {address}: {cause}; choose another with {flags}")]
+    Bind { address: SocketAddr, flags: &'static str, cause: io::Error },
+    #[error("cannot start: {0}")]
+    Runtime(#[from] io::Error),
+    #[error("cannot set up the metrics: {0}")]
+    Metrics(#[from] prometheus::Error),
+    #[error("stopped by a second signal, without draining")]
+    Aborted,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Phase {
+    Serving,
+    /// Still answering, while traffic is routed away.
+    Unready,
+    Draining,
+}
+
+/// What every connection shares.
+struct Shared {
+    registry: Swappable<Registry>,
+    tls: Swappable<rustls::ServerConfig>,
+    limits: Limits,
+    buffered: Arc<Budget>,
+    /// Bounds the requests that are answered off the server's own threads.
+    slow_lane: Arc<Semaphore>,
+    metrics: Metrics,
+    phase: watch::Sender<Phase>,
+    log_revisions: bool,
+}
+
+/// A value that a reload replaces, while its users finish with the one that they took.
+struct Swappable<T>(RwLock<Arc<T>>);
+
+impl<T> Swappable<T> {
+    fn new(value: T) -> Self {
+        Self(RwLock::new(Arc::new(value)))
+    }
+
+    fn get(&self) -> Arc<T> {
+        Arc::clone(&self.0.read().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    fn set(&self, value: T) {
+        *self.0.write().unwrap_or_else(PoisonError::into_inner) = Arc::new(value);
+    }
+}
+
+/// Serves until a signal says to stop. `listening` is told the HTTPS address, once both listeners are bound.
+pub(crate) fn serve(base: Registry, settings: Settings, listening: impl FnOnce(SocketAddr)) -> Result<(), ServeError> {
+    let metrics = Metrics::new()?;
+    // Whatever can be wrong in a file fails before anything is bound.
+    let (reloader, registry, tls) = Reloader::start(base, &settings, &metrics)?;
+    let shared = Arc::new(Shared {
+        registry: Swappable::new(registry),
+        tls: Swappable::new(tls),
+        limits: settings.limits,
+        buffered: Budget::new(&settings.limits),
+        slow_lane: Arc::new(Semaphore::new(interpret::SLOW_LANE_PERMITS)),
+        metrics,
+        phase: watch::Sender::new(Phase::Serving),
+        log_revisions: settings.log_revisions,
+    });
+
+    // Four threads answer far more than a control plane asks, and each more costs memory.
+    let workers = std::thread::available_parallelism().map_or(1, NonZero::get).min(4);
+    let runtime = tokio::runtime::Builder::new_multi_thread()
+        .worker_threads(workers)
+        .thread_stack_size(8 << 20)
+        .enable_all()
+        .build()?;
+    let result = runtime.block_on(run(shared, reloader, &settings, listening));
+    runtime.shutdown_background();
+    result
+}
+
+async fn run(
+    shared: Arc<Shared>,
+    reloader: Reloader,
+    settings: &Settings,
+    listening: impl FnOnce(SocketAddr),
+) -> Result<(), ServeError> {
+    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    let mut next_signal = async || tokio::select! { _ = terminate.recv() => {}, _ = interrupt.recv() => {} };
+
+    let secure = bind(settings.address, "--bind-address or --secure-port").await?;
+    let address = secure.local_addr()?;
+    let mut metrics_address = None;
+    if let Some(wanted) = settings.metrics_address {
+        let plain = bind(wanted, "--metrics-bind-address").await?;
+        metrics_address = Some(plain.local_addr()?.to_string());
+        // Probes and scrapes go on to the very end, so no one waits for this listener.
+        tokio::spawn(Listener::plain(plain, &shared).run());
+    }
+    let webhook = tokio::spawn(Listener::secure(secure, &shared).run());
+    reloader.spawn(Arc::clone(&shared), settings.reload_interval)?;
+    info!(%address, metrics = metrics_address, kinds = shared.registry.get().handlers().len(), "Listening");
+    listening(address);
+
+    next_signal().await;
+    let stop = async {
+        info!(delay = ?settings.shutdown_delay, "Shutting down");
+        shared.phase.send_replace(Phase::Unready);
+        tokio::time::sleep(settings.shutdown_delay).await;
+        shared.phase.send_replace(Phase::Draining);
+        if tokio::time::timeout(DRAIN_LIMIT, webhook).await.is_err() {
+            warn!(limit = ?DRAIN_LIMIT, "Connections were still open at the end of the drain");
+        }
+    };
+    tokio::select! {
+        () = stop => Ok(()),
+        () = next_signal() => Err(ServeError::Aborted),
+    }
+}
+
+async fn bind(address: SocketAddr, flags: &'static str) -> Result<TcpListener, ServeError> {
+    TcpListener::bind(address).await.map_err(|cause| ServeError::Bind { address, flags, cause })
+}

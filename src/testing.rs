@@ -1,0 +1,134 @@
+//! Asks about objects written as YAML, through the same code as the server.
+
+use std::sync::{Arc, LazyLock};
+
+use base64::{Engine, engine::general_purpose::STANDARD};
+use proptest::test_runner::{Config, RngSeed};
+use serde_json::{Value, json};
+
+use crate::{Registry, input::Source, profile};
+
+static BUILTIN: LazyLock<Arc<Registry>> = LazyLock::new(|| Arc::new(Registry::builtin().unwrap()));
+
+pub(crate) fn seeded() -> Config {
+    Config { rng_seed: RngSeed::Fixed(20_261_225), failure_persistence: None, ..Config::default() }
+}
+
+pub(crate) fn yaml(text: &str) -> Value {
+    Source::new("test", text).manifests().unwrap().pop().map_or(Value::Null, |parsed| parsed.value)
+}
+
+/// An object, and the rest of a request about it.
+#[derive(Clone)]
+pub(crate) struct Subject {
+    registry: Arc<Registry>,
+    request: Value,
+}
+
+impl Subject {
+    pub fn new(api_version: &str, kind: &str, body: &str) -> Self {
+        let mut object = yaml(body);
+        object["apiVersion"] = api_version.into();
+        object["kind"] = kind.into();
+        Self { registry: BUILTIN.clone(), request: json!({"uid": "1", "object": object}) }
+    }
+
+    /// A Widget, answered for by the given lines of a profile.
+    pub fn widget(profile: &str, body: &str) -> Self {
+        let header = "apiVersion: dragoman/v1alpha1\nkind: Profile\ntarget: {group: example.org, kind: Widget}\n";
+        let source = Source::new("profile.yaml", format!("{header}{}", unindented(profile)));
+        let registry = profile::overlay(&Registry::default(), &[source]).unwrap_or_else(|error| panic!("{error}"));
+        Self { registry: Arc::new(registry), ..Self::new("example.org/v1", "Widget", body) }
+    }
+
+    pub fn with(&self, field: &str, value: &str) -> Self {
+        let mut subject = self.clone();
+        subject.request[field] = yaml(value);
+        subject
+    }
+
+    /// Members m1, m2 and so on, with these reflected statuses.
+    pub fn members(&self, statuses: &[&str]) -> Self {
+        let mut subject = self.clone();
+        let items = (1..)
+            .zip(statuses)
+            .map(|(number, status)| json!({"clusterName": format!("m{number}"), "status": yaml(status)}));
+        subject.request["aggregatedStatus"] = items.collect();
+        subject
+    }
+
+    fn response(&self, operation: &str) -> Value {
+        let mut body = json!({"apiVersion": "config.karmada.io/v1alpha1", "kind": "ResourceInterpreterContext", "request": self.request});
+        body["request"]["operation"] = operation.into();
+        serde_json::from_slice::<Value>(&self.registry.respond(body.to_string().as_bytes()).unwrap()).unwrap()["response"].take()
+    }
+
+    #[track_caller]
+    pub fn answer(&self, operation: &str) -> Value {
+        let response = self.response(operation);
+        assert_eq!(response["successful"], true, "{response}");
+        response
+    }
+
+    #[track_caller]
+    pub fn refusal(&self, operation: &str) -> String {
+        let response = self.response(operation);
+        assert_eq!(response["successful"], false, "{response}");
+        response["status"]["message"].as_str().unwrap().to_owned()
+    }
+
+    fn patched(&self, operation: &str) -> Value {
+        let mut object = self.request["object"].clone();
+        if let Some(patch) = self.answer(operation)["patch"].as_str() {
+            json_patch::patch(
+                &mut object,
+                &serde_json::from_slice::<json_patch::Patch>(&STANDARD.decode(patch).unwrap()).unwrap(),
+            )
+            .unwrap();
+        }
+        object
+    }
+
+    pub fn revised(&self, share: i32) -> Value {
+        self.with("replicas", &share.to_string()).patched("ReviseReplica")
+    }
+
+    pub fn retained(&self, observed: &str) -> Value {
+        self.with("observedObject", observed).patched("Retain")
+    }
+
+    /// The aggregated status, which a second pass must leave alone.
+    pub fn aggregated(&self, statuses: &[&str]) -> Value {
+        let mut subject = self.members(statuses);
+        subject.request["object"] = subject.patched("AggregateStatus");
+        assert_eq!(subject.answer("AggregateStatus").get("patch"), None, "a second pass changed the status");
+        subject.request["object"]["status"].take()
+    }
+
+    pub fn reflected(&self) -> Value {
+        self.answer("InterpretStatus")["rawStatus"].take()
+    }
+
+    pub fn is_healthy(&self) -> bool {
+        self.answer("InterpretHealth")["healthy"].as_bool().unwrap()
+    }
+
+    /// Each as `Kind/name`.
+    pub fn dependencies(&self) -> Vec<String> {
+        let answer = self.answer("InterpretDependency");
+        let entries = answer["dependencies"].as_array().unwrap().iter();
+        entries
+            .map(|entry| format!("{}/{}", entry["kind"].as_str().unwrap(), entry["name"].as_str().unwrap()))
+            .collect()
+    }
+}
+
+fn unindented(text: &str) -> String {
+    let indent = text
+        .lines()
+        .filter(|line| !line.trim().is_empty())
+        .map(|line| line.len() - line.trim_start().len())
+        .min()
+        .unwrap_or(0);
+    text.lines().map(|line| format!("{}\n", line.get(indent..).unwrap_or_default())).collect()
+}
