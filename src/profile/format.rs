@@ -155,7 +155,7 @@ pub(super) struct Reference {
 pub(super) struct StatusFields {
     /// Numbers, quantities, and maps of them.
     pub sum: Paths,
-    /// The largest number.
+    /// The largest number, or the longest duration.
     pub max: Paths,
     pub earliest: Paths,
     pub latest: Paths,

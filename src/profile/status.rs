@@ -66,10 +66,11 @@ impl Compiled {
 
     pub fn health(&self, object: &Object<'_>) -> Result<Health> {
         // A status that describes an older spec is evidence of nothing. Below 1, nothing was observed at all.
-        if let Some(observed) = self.rules.observed(object.get("status")).filter(|observed| *observed > 0)
-            && observed < object.generation()?
-        {
-            return Ok(health::generation_is(observed, object.generation()?));
+        if let Some(observed) = self.rules.observed(object.get("status")).filter(|observed| *observed > 0) {
+            let current = health::generation_is(observed, object.generation()?);
+            if !current.healthy {
+                return Ok(current);
+            }
         }
         if self.healthy.is_empty() {
             return health::ready(object);
@@ -194,6 +195,11 @@ mod tests {
             aggregated("{sum: [a, b, c, d]}", &members),
             yaml("{a: 3, b: 1536Mi, c: {x: {n2: 3}, w: 1, z: 1500m}, d: 0.3}")
         );
+    }
+
+    #[test]
+    fn the_largest_number_and_the_longest_duration_win() {
+        assert_eq!(aggregated("{max: [a, b]}", &["{a: 9, b: 100s}", "{a: 10, b: 1m2.5s}"]), yaml("{a: 10, b: 100s}"));
     }
 
     #[test]

@@ -36,7 +36,7 @@ pub(crate) fn observed(object: &Object<'_>) -> Result<Health> {
 }
 
 pub(crate) fn generation_is(observed: i64, generation: i64) -> Health {
-    if observed == generation {
+    if observed >= generation {
         Health::new(true, "its generation is observed")
     } else {
         Health::new(false, format!("generation {generation} is not observed yet"))

@@ -15,12 +15,12 @@ retain: [{path: spec.volumes.*.volumeClaimName, unlessSet: true}]
 
 status:
   sum: [minAvailable, pending, running, succeeded, failed, terminating, unknown, retryCount, taskStatusCount]
-  max: version
+  max: [version, runningDuration]
   union: controlledResources
   worst:
     state.phase: [Failed, Aborted, Aborting, Terminated, Terminating, Restarting, Pending, Running, Completing, Completed]
   # Its conditions are a history of phases, and have no types to merge by.
-  follow: {state: state.phase, conditions: state.phase, runningDuration: state.phase}
+  follow: {state: state.phase, conditions: state.phase}
   conditions: false
   observedGeneration: false
 

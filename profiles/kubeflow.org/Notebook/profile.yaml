@@ -7,7 +7,9 @@ podTemplate: spec.template
 
 status:
   sum: readyReplicas
-  same: containerState
+  # It shows as running only while every member runs.
+  completed: containerState.running.startedAt
+  union: containerState.{waiting,terminated}
   required: {readyReplicas: 0, conditions: [], containerState: {}}
   observedGeneration: false
 

@@ -20,7 +20,8 @@ status:
     - desired{CPU,GPU,TPU,Memory}
   latest: lastUpdateTime
   worst: {state: [failed, unhealthy, suspended, ready]}
-  follow: {reason: state, stateTransitionTimes: state, head: state, endpoints: state}
+  follow: {reason: state, stateTransitionTimes: state, head: state}
+  union: endpoints
   badWhenTrue: [RayClusterSuspending, RayClusterSuspended]
   # KubeRay does not write a status in which only the generation has changed.
   observedGeneration: false

@@ -45,7 +45,7 @@ pub(super) fn write(version: &Value, status: Schema<'_>, count: Option<&(Path, u
     if status.is_opaque() {
         text.comment("GUESS: the CRD does not spell out the status. Its conditions and observedGeneration are merged.");
     } else {
-        write_rules(status, text);
+        write_rules(version, status, text);
     }
 
     text.gap();
@@ -63,10 +63,18 @@ pub(super) fn write(version: &Value, status: Schema<'_>, count: Option<&(Path, u
     }
 }
 
-fn write_rules(status: Schema<'_>, text: &mut Text) {
+fn write_rules(version: &Value, status: Schema<'_>, text: &mut Text) {
+    let scaled =
+        version.pointer("/subresources/scale/statusReplicasPath").and_then(|path| path.as_str()?.parse::<Path>().ok());
     let mut fields = Fields::default();
     for (name, field) in status.properties().filter(|(name, _)| !["observedGeneration", "generation"].contains(name)) {
-        fields.add(Path::default().join(name), name, field);
+        let path = Path::default().join(name);
+        // The scale subresource says that this field counts replicas, whatever its name.
+        if scaled.as_ref().is_some_and(|scaled| *scaled == Path::dotted("status").join(name)) {
+            fields.combined.entry("sum").or_default().push(path);
+        } else {
+            fields.add(path, name, field);
+        }
     }
     for name in status.texts("required") {
         fields.set("required", name, placeholder(status.property(name)));

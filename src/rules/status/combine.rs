@@ -17,7 +17,7 @@ pub(crate) enum Combine {
     Count,
     /// The sum of numbers or quantities, or key by key of maps of them.
     Sum,
-    /// The largest number.
+    /// The largest number, or the longest duration.
     Max,
     Earliest,
     Latest,
@@ -59,9 +59,7 @@ impl Combine {
                 .try_fold(0_i32, |sum, value| add(value, sum.checked_add(value.count()?.unwrap_or(0))))
                 .map(|sum| Some(sum.into())),
             Self::Sum => sum(&values().collect::<Vec<_>>()).map(Some),
-            Self::Max => {
-                Ok(values().map(Field::int).collect::<Result<Vec<_>>>()?.into_iter().flatten().max().map(Value::from))
-            }
+            Self::Max => max(reports),
             Self::Earliest => Ok(times(reports)?.into_iter().min().map(Value::from)),
             Self::Latest => Ok(times(reports)?.into_iter().max().map(Value::from)),
             Self::Completed => {
@@ -112,9 +110,26 @@ fn sum(terms: &[Field<'_>]) -> Result<Value> {
     for term in terms.iter().filter(|term| term.as_str() != Some("")) {
         total = add(*term, total.checked_add(Quantity::read(*term)?))?;
     }
+    if let [lone] = terms {
+        return lone.to_value();
+    }
     let as_number =
         terms.iter().all(|term| term.as_number().is_some()).then(|| Number::from_f64(total.as_f64())).flatten();
     Ok(as_number.map_or_else(|| total.to_string().into(), Value::Number))
+}
+
+fn max(reports: &[Report<'_>]) -> Result<Option<Value>> {
+    let size = |value: Field<'_>| match value.as_str() {
+        Some(text) => humantime::parse_duration(text).ok().map(|duration| duration.as_secs_f64()),
+        None => value.as_number()?.as_f64(),
+    };
+    let sizes = reports.iter().map(|report| {
+        size(report.value)
+            .map(|size| (size, report.value))
+            .ok_or_else(|| report.value.expected("a number, or a duration such as 2m30s"))
+    });
+    let largest = sizes.collect::<Result<Vec<_>>>()?.into_iter().max_by(|(a, _), (b, _)| a.total_cmp(b));
+    largest.map(|(_, value)| value.to_value()).transpose()
 }
 
 fn times<'a>(reports: &[Report<'a>]) -> Result<Vec<Time<'a>>> {

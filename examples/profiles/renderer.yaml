@@ -1,0 +1,9 @@
+apiVersion: dragoman/v1alpha1
+kind: Profile
+target: {group: media.example.org, kind: Renderer}
+replicas: {path: spec.size, default: 1, divisible: true}
+podTemplate: spec.runtime.pods
+references: [{path: spec.auth.tokenSecretRef.name, kind: Secret}]
+status: {sum: [size, readyReplicas], same: [selector]}
+healthy: status.?readyReplicas.orValue(0) >= spec.?size.orValue(1)
+retain: [spec.paused]
