@@ -230,8 +230,7 @@ impl Handler {
         let collect = self.offered(&self.dependency, Operation::InterpretDependency)?;
         let mut dependencies = Dependencies::of(object, versions)?;
         collect(object, &mut dependencies)?;
-        dependencies.add_annotated(object)?;
-        Ok(dependencies)
+        dependencies.finish(object)
     }
 
     fn offered<'a, F>(&self, function: &'a Option<F>, operation: Operation) -> Result<&'a F> {

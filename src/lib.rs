@@ -21,6 +21,10 @@
 
 mod cli;
 mod error;
+#[cfg(fuzzing)]
+pub mod fuzzing;
+#[cfg(all(test, not(fuzzing)))]
+mod fuzzing;
 mod handler;
 mod input;
 mod json;

@@ -14,7 +14,7 @@ pub struct Object<'a> {
 impl<'a> Object<'a> {
     /// `namespace` stands in where the object names none.
     pub(crate) fn new(root: Field<'a>, namespace: &'a str) -> Result<Self> {
-        let namespace = root.at("metadata.namespace").name()?.unwrap_or(namespace);
+        let namespace = root.at("metadata.namespace").identifier()?.unwrap_or(namespace);
         Ok(Self { root, namespace })
     }
 
@@ -68,7 +68,7 @@ impl<'a> Member<'a> {
         // A status that holds nothing but the generations that reflection added says nothing.
         let has_reported = status.entries()?.any(|(key, _)| !generation::is_added_key(key));
         Ok(Self {
-            cluster: item.get("clusterName").str()?.unwrap_or_default(),
+            cluster: item.get("clusterName").identifier()?.unwrap_or_default(),
             status: if has_reported { status } else { status.absent() },
         })
     }

@@ -90,11 +90,12 @@ impl Registry {
         if !handler.offers(operation) {
             return Err(handler.not_offered(operation));
         }
-        handler.answer(&request.object()?, &request.question(operation)?, &self.api_versions)
+        let object = request.object()?;
+        object.soundly(|| handler.answer(&object, &request.question(operation)?, &self.api_versions))
     }
 
     fn review(&self, handler: &Handler, object: &Object<'_>, verb: &str, review: &mut Review) -> Result<()> {
-        let footprint = plan::Footprint::of(handler, object, &self.api_versions)?;
+        let footprint = object.soundly(|| plan::Footprint::of(handler, object, &self.api_versions))?;
         if let Some(count) = footprint.replica_count() {
             review.audit_annotations.insert("replicas", count.to_string());
         }
@@ -103,7 +104,10 @@ impl Registry {
             review.audit_annotations.insert("dependencies", entries.join(","));
         }
         if verb != "DELETE" {
-            review.warnings.extend(plan::warnings_about(handler, object, &footprint)?.iter().map(ToString::to_string));
+            // An API server passes on about 4 KB of warnings.
+            review
+                .warnings
+                .extend(plan::warnings_about(handler, object, &footprint)?.iter().take(16).map(ToString::to_string));
         }
         Ok(())
     }

@@ -49,7 +49,8 @@ impl Lines {
 pub(super) fn parse(source: &Source, repeated: RepeatedKeys) -> Result<Vec<Parsed>, Fault> {
     let documents = match json_stream(&source.text).filter(|_| repeated == RepeatedKeys::LastWins) {
         Some(documents) => documents,
-        None => yaml_stream(&source.text, repeated).map_err(|error| {
+        // Files joined by `cat` keep their byte order marks.
+        None => yaml_stream(&source.text.replace("\n\u{feff}", "\n"), repeated).map_err(|error| {
             let error = error.without_snippet();
             let message = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
             let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);

@@ -11,6 +11,10 @@ use super::Field;
 /// hundred times the size of its text, so the limit on bodies alone would not bound it.
 const COPY_ALLOWANCE: usize = 48 << 20;
 
+/// How often each value may be passed over in looking for a key. Lookups are linear, so without a
+/// bound, a long list beside an object of very many keys would take time by their product.
+const SCANS_PER_VALUE: usize = 256;
+
 /// Bounds on the shape of a document.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ParseLimits {
@@ -28,6 +32,8 @@ impl Default for ParseLimits {
 pub(crate) struct Document<'a> {
     pub(super) nodes: Vec<Node<'a>>,
     pub(super) copy_allowance: Cell<usize>,
+    /// None once it is spent. Lookups then find nothing, so the answer must be discarded.
+    pub(super) scan_allowance: Cell<Option<usize>>,
 }
 
 pub(super) struct Node<'a> {
@@ -48,6 +54,20 @@ pub(super) enum Content<'a> {
     Object {
         end: usize,
     },
+    /// An entry whose key comes again. As in Go, only the last one counts.
+    Shadowed {
+        end: usize,
+    },
+}
+
+impl Node<'_> {
+    /// The index after this node, which is at `index`, and all its descendants.
+    pub fn end(&self, index: usize) -> usize {
+        match self.content {
+            Content::List { end } | Content::Object { end } | Content::Shadowed { end } => end,
+            _ => index + 1,
+        }
+    }
 }
 
 impl<'a> Document<'a> {
@@ -73,7 +93,8 @@ impl<'a> Document<'a> {
     }
 
     fn with(nodes: Vec<Node<'a>>) -> Self {
-        Self { nodes, copy_allowance: Cell::new(COPY_ALLOWANCE) }
+        let scans = SCANS_PER_VALUE * (nodes.len() + 4096);
+        Self { nodes, copy_allowance: Cell::new(COPY_ALLOWANCE), scan_allowance: Cell::new(Some(scans)) }
     }
 
     pub fn root(&self) -> Field<'_> {
@@ -173,16 +194,40 @@ impl<'a> Visitor<'a> for Reader<'_, 'a> {
         // `request.*.metadata.managedFields` is often half of a request, and no rule reads it.
         let is_object_metadata = self.depth == 3 && self.key == "metadata";
         let index = self.open()?;
+        let (mut fingerprints, mut may_repeat) = (0, false);
         while let Some(Key(key)) = entries.next_key()? {
+            may_repeat |= fingerprints & fingerprint(&key) != 0;
+            fingerprints |= fingerprint(&key);
             if is_object_metadata && key == "managedFields" {
                 entries.next_value::<IgnoredAny>()?;
             } else {
                 entries.next_value_seed(self.child(key))?;
             }
         }
+        if may_repeat {
+            shadow_repeats(self.nodes, index + 1);
+        }
         let end = self.nodes.len();
         self.close(index, Content::Object { end });
         Ok(())
+    }
+}
+
+/// One bit, the same for equal keys. Most objects have no two alike, and need no closer look.
+fn fingerprint(key: &str) -> u128 {
+    let [first, last] =
+        [key.as_bytes().first(), key.as_bytes().last()].map(|byte| usize::from(byte.copied().unwrap_or(0)));
+    1 << ((key.len() * 23 + first * 5 + last) % 128)
+}
+
+/// Hides each of the entries from `first` on whose key comes again.
+fn shadow_repeats(nodes: &mut [Node<'_>], first: usize) {
+    let entry = |index: usize| nodes.get(index).map(|node| (&*node.key, index, node.end(index)));
+    let mut entries: Vec<_> = std::iter::successors(entry(first), |(_, _, end)| entry(*end)).collect();
+    entries.sort_unstable();
+    let repeats = entries.iter().zip(entries.iter().skip(1)).filter(|(earlier, later)| earlier.0 == later.0);
+    for (index, end) in repeats.map(|((_, index, end), _)| (*index, *end)).collect::<Vec<_>>() {
+        nodes.get_mut(index).into_iter().for_each(|node| node.content = Content::Shadowed { end });
     }
 }
 
@@ -204,6 +249,14 @@ mod tests {
         assert!(Document::parse("[[1,2]]", limits).is_ok());
         assert!(error("[[[]]]").contains("--max-nesting"));
         assert!(error("[1,2,3,4]").contains("--max-json-values"));
+    }
+
+    #[test]
+    fn of_a_repeated_key_only_the_last_counts() {
+        let document =
+            Document::parse(r#"{"a": {"b": [1]}, "c": 1, "a": 2, "a": {"d": 3}}"#, ParseLimits::default()).unwrap();
+        assert_eq!(document.root().at("a.d").int().unwrap(), Some(3));
+        assert_eq!(document.root().entries().unwrap().map(|(key, _)| key).collect::<Vec<_>>(), ["c", "a"]);
     }
 
     #[test]

@@ -12,6 +12,8 @@ use super::{
 };
 use crate::{Error, Result, error::excerpt};
 
+const TOO_MANY_VALUES: &str = "holds too many values for a Kubernetes object";
+
 /// A place in a JSON document, which may be empty.
 ///
 /// Walking never fails. Reading gives `None` where the field is absent or null, and an error that
@@ -60,9 +62,7 @@ impl<'a> Field<'a> {
     /// The value under one key.
     pub fn get(self, key: &str) -> Self {
         let place = match (self.content(), self.place) {
-            (Some(Content::Object { .. }), _) => {
-                return self.children().find(|(name, _)| *name == key).map_or(self.absent(), |(_, field)| field);
-            }
+            (Some(Content::Object { .. }), _) => return self.scan(|_, name| name == key),
             (Some(_), Place::At(index)) | (_, Place::Blocked(index)) => Place::Blocked(index),
             _ => Place::Absent,
         };
@@ -76,10 +76,28 @@ impl<'a> Field<'a> {
 
     /// Like [`get`](Self::get), but in a list the key is a position.
     pub(crate) fn child(self, key: &str) -> Self {
-        match key.parse() {
-            Ok(position) if self.is_list() => self.children().nth(position).map_or(self.absent(), |(_, field)| field),
+        match key.parse::<usize>() {
+            Ok(wanted) if self.is_list() => self.scan(|position, _| position == wanted),
             _ => self.get(key),
         }
+    }
+
+    /// The first child whose position and key are the wanted ones.
+    fn scan(self, is_wanted: impl Fn(usize, &str) -> bool) -> Self {
+        let Some(allowance) = self.document.scan_allowance.get() else { return self.absent() };
+        let mut passed = 0;
+        let found = self.children().find(|(key, _)| {
+            passed += 1;
+            is_wanted(passed - 1, key)
+        });
+        self.document.scan_allowance.set(allowance.checked_sub(passed));
+        found.map_or(self.absent(), |(_, field)| field)
+    }
+
+    /// Runs `read`, and discards its result if lookups in this document gave up on the way.
+    pub(crate) fn soundly<T>(self, read: impl FnOnce() -> Result<T>) -> Result<T> {
+        let result = read();
+        self.document.scan_allowance.get().map_or_else(|| Err(self.as_origin().invalid(TOO_MANY_VALUES)), |_| result)
     }
 
     /// Whether there is a value other than null.
@@ -98,7 +116,7 @@ impl<'a> Field<'a> {
     /// Whether Kubernetes would omit the value: absent, zero, false or empty.
     pub(crate) fn is_empty(self) -> bool {
         match self.content() {
-            None | Some(Content::Null | Content::Bool(false)) => true,
+            None | Some(Content::Null | Content::Shadowed { .. } | Content::Bool(false)) => true,
             Some(Content::Bool(true)) => false,
             Some(Content::Number(number)) => number.as_i64() == Some(0),
             Some(Content::String(text)) => text.is_empty(),
@@ -114,6 +132,14 @@ impl<'a> Field<'a> {
     /// Reads a string, taking an empty one as absent, as Kubernetes does for names.
     pub(crate) fn name(self) -> Result<Option<&'a str>> {
         Ok(self.str()?.filter(|name| !name.is_empty()))
+    }
+
+    /// Reads a name that an answer may repeat many times, and so must be of a length that Kubernetes allows.
+    pub(crate) fn identifier(self) -> Result<Option<&'a str>> {
+        match self.name()? {
+            Some(name) if name.len() > 317 => Err(self.expected("a name of at most 317 bytes")),
+            name => Ok(name),
+        }
     }
 
     /// Reads a boolean.
@@ -198,7 +224,7 @@ impl<'a> Field<'a> {
     /// An error that says what belongs here and what is here.
     pub(crate) fn expected(self, wanted: &str) -> Error {
         let found = match self.content() {
-            None | Some(Content::Null) => "nothing".to_owned(),
+            None | Some(Content::Null | Content::Shadowed { .. }) => "nothing".to_owned(),
             Some(Content::Bool(value)) => value.to_string(),
             Some(Content::Number(value)) => value.to_string(),
             Some(Content::String(text)) => format!("{:?}", excerpt(text, 64)),
@@ -242,10 +268,14 @@ impl<'a> Field<'a> {
             _ => (0, 0),
         };
         std::iter::from_fn(move || {
-            let index = next;
-            let node = self.document.nodes.get(index).filter(|_| index < end)?;
-            next = self.end_of(index);
-            Some((&*node.key, Self { place: Place::At(index), ..self }))
+            loop {
+                let index = next;
+                let node = self.document.nodes.get(index).filter(|_| index < end)?;
+                next = node.end(index);
+                if !matches!(node.content, Content::Shadowed { .. }) {
+                    return Some((&*node.key, Self { place: Place::At(index), ..self }));
+                }
+            }
         })
     }
 
@@ -264,7 +294,7 @@ impl<'a> Field<'a> {
         let nodes = self.document.nodes.get(index..self.end_of(index)).unwrap_or_default();
         let allowance = &self.document.copy_allowance;
         let left = allowance.get().checked_sub(nodes.iter().map(copy_size).sum());
-        allowance.set(left.ok_or_else(|| self.invalid("holds too many values for a Kubernetes object"))?);
+        allowance.set(left.ok_or_else(|| self.invalid(TOO_MANY_VALUES))?);
         Ok(())
     }
 
@@ -281,10 +311,7 @@ impl<'a> Field<'a> {
     }
 
     fn end_of(self, index: usize) -> usize {
-        match self.document.nodes.get(index).map(|node| &node.content) {
-            Some(Content::List { end } | Content::Object { end }) => *end,
-            _ => index + 1,
-        }
+        self.document.nodes.get(index).map_or(index + 1, |node| node.end(index))
     }
 
     /// Finds the way down from the origin. Only errors need it, so walking does not record it.
@@ -323,7 +350,7 @@ fn copy_size(node: &Node<'_>) -> usize {
 impl Serialize for Field<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self.content() {
-            None | Some(Content::Null) => serializer.serialize_unit(),
+            None | Some(Content::Null | Content::Shadowed { .. }) => serializer.serialize_unit(),
             Some(Content::Bool(value)) => serializer.serialize_bool(*value),
             Some(Content::Number(number)) => number.serialize(serializer),
             Some(Content::String(text)) => serializer.serialize_str(text),

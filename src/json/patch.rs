@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use json_patch::{AddOperation, PatchOperation, ReplaceOperation, jsonptr::PointerBuf};
+use json_patch::{AddOperation, PatchOperation, RemoveOperation, ReplaceOperation, jsonptr::PointerBuf};
 use serde_json::{Map, Value};
 
 use super::Field;
@@ -59,8 +59,11 @@ impl Edit {
     fn write(self, current: Field<'_>, at: &mut PointerBuf, operations: &mut Vec<PatchOperation>) -> Result<()> {
         match self {
             Self::Set(value) => {
-                let differences = json_patch::diff(&current.to_value()?, &value).0;
-                operations.extend(differences.into_iter().map(|operation| moved_under(at, operation)));
+                let mut diff = Diff { operations: Vec::new(), allowance: DIFF_ALLOWANCE };
+                match diff.compare(current, &value, &mut at.clone()) {
+                    Some(()) => operations.append(&mut diff.operations),
+                    None => operations.push(PatchOperation::Replace(ReplaceOperation { path: at.clone(), value })),
+                }
             }
             Self::Within(edits) => {
                 // Indexed once, so that many edits in one long list do not each walk it.
@@ -108,16 +111,62 @@ fn slot<'a>(parent: &'a mut Value, key: &str) -> &'a mut Value {
     }
 }
 
-fn moved_under(parent: &PointerBuf, mut operation: PatchOperation) -> PatchOperation {
-    let path = match &mut operation {
-        PatchOperation::Add(add) => &mut add.path,
-        PatchOperation::Remove(remove) => &mut remove.path,
-        PatchOperation::Replace(replace) => &mut replace.path,
-        // A diff has none of these.
-        PatchOperation::Move(_) | PatchOperation::Copy(_) | PatchOperation::Test(_) => return operation,
-    };
-    *path = parent.concat(path);
-    operation
+/// Each operation repeats its whole path, so a diff can be far larger than the value that it
+/// changes. Beyond this many bytes of paths, the value is replaced whole.
+const DIFF_ALLOWANCE: usize = 64 << 10;
+
+/// The operations that turn a field into a value, found without copying the field.
+struct Diff {
+    operations: Vec<PatchOperation>,
+    allowance: usize,
+}
+
+impl Diff {
+    /// Gives up when the allowance is spent.
+    fn compare(&mut self, current: Field<'_>, wanted: &Value, at: &mut PointerBuf) -> Option<()> {
+        match wanted {
+            Value::Object(entries) if current.is_object() => {
+                let mut added: BTreeMap<&str, &Value> =
+                    entries.iter().map(|(key, value)| (key.as_str(), value)).collect();
+                for (key, field) in current.children() {
+                    self.under(at, key, |diff, at| match added.remove(key) {
+                        Some(value) => diff.compare(field, value, at),
+                        None => diff.push(at, |path| PatchOperation::Remove(RemoveOperation { path })),
+                    })?;
+                }
+                added.into_iter().try_for_each(|(key, value)| {
+                    self.under(at, key, |diff, at| {
+                        diff.push(at, |path| PatchOperation::Add(AddOperation { path, value: value.clone() }))
+                    })
+                })
+            }
+            Value::Array(items) if current.is_list() && current.children().count() == items.len() => {
+                let mut pairs = current.children().zip(items).enumerate();
+                pairs.try_for_each(|(position, ((_, field), item))| {
+                    self.under(at, &position.to_string(), |diff, at| diff.compare(field, item, at))
+                })
+            }
+            _ if current.equals(wanted) => Some(()),
+            _ => self.push(at, |path| PatchOperation::Replace(ReplaceOperation { path, value: wanted.clone() })),
+        }
+    }
+
+    fn under(
+        &mut self,
+        at: &mut PointerBuf,
+        key: &str,
+        then: impl FnOnce(&mut Self, &mut PointerBuf) -> Option<()>,
+    ) -> Option<()> {
+        at.push_back(key);
+        then(self, at)?;
+        at.pop_back().map(drop)
+    }
+
+    fn push(&mut self, at: &PointerBuf, operation: impl FnOnce(PointerBuf) -> PatchOperation) -> Option<()> {
+        self.allowance = self.allowance.checked_sub(at.as_str().len())?;
+        self.operations.push(operation(at.clone()));
+        Some(())
+    }
 }
 
 #[cfg(test)]
@@ -144,6 +193,13 @@ mod tests {
         let patch =
             operations(json!({"a": {"x": 1, "y": 2}}), &[(&["a"], json!({"x": 1, "y": 0})), (&["a", "y"], json!(3))]);
         assert_eq!(patch.unwrap(), json!([{"op": "replace", "path": "/a/y", "value": 3}]));
+    }
+
+    #[test]
+    fn many_changes_under_a_long_key_do_not_each_repeat_it() {
+        let under_long_key = |count: i32| json!({"k".repeat(10_000): vec![count; 100]});
+        let patch = operations(json!({"a": under_long_key(1)}), &[(&["a"], under_long_key(2))]);
+        assert_eq!(patch.unwrap(), json!([{"op": "replace", "path": "/a", "value": under_long_key(2)}]));
     }
 
     #[test]

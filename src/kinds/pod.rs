@@ -39,6 +39,7 @@ fn with_containers(mut status: Status, template: &Object<'_>, members: &[Member<
         let all_terminated =
             containers.iter().all(is_terminated) && members.iter().all(|member| !member.status.get(list).is_empty());
         let joined = containers.iter().map(|container| {
+            container.charge_copy()?;
             let withheld = !restarts && !all_terminated && is_terminated(container);
             let state = if withheld { Status::new() } else { copy_object(container.get("state"))? };
             let ready = container.get("ready").bool()?.unwrap_or(false);

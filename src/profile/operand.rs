@@ -91,7 +91,7 @@ impl Operand {
     }
 
     pub fn text(&self, scope: &Scope<'_>) -> Result<Option<String>> {
-        self.read(scope, |field| Ok(field.name()?.map(str::to_owned)))
+        self.read(scope, |field| Ok(field.identifier()?.map(str::to_owned)))
     }
 
     /// A count, which must have a value: to guess 0 would scale the workload down.

@@ -10,6 +10,9 @@ use crate::{
     rules::{pod_references::ClaimTemplates, quantity::Quantity, requirements::Resources},
 };
 
+/// Far more than a binding could hold, and few enough to keep in memory.
+const MAX_COMPONENTS: usize = 10_000;
+
 /// Where the pods of a profile or of one component are.
 pub(super) struct Pods<'p> {
     templates: &'p Paths,
@@ -48,7 +51,11 @@ impl Pods<'_> {
         dependencies: &mut Dependencies,
     ) -> Result<()> {
         let containers = scope.fields(self.containers)?;
-        self.specs(scope)?.into_iter().try_for_each(|spec| dependencies.add_pod_with(spec, &containers, claims))
+        // The added containers are the same for every pod, so they are read with the first alone.
+        let mut added = Some(containers.as_slice());
+        self.specs(scope)?
+            .into_iter()
+            .try_for_each(|spec| dependencies.add_pod_with(spec, added.take().unwrap_or_default(), claims))
     }
 }
 
@@ -90,6 +97,9 @@ impl Profile {
         let mut components = Vec::new();
         for part in &self.components {
             part.for_each(object, |scope| {
+                if components.len() == MAX_COMPONENTS {
+                    return Err(scope.item.invalid(format_args!("makes more than {MAX_COMPONENTS} components")));
+                }
                 components.push(part.component(scope)?);
                 Ok(())
             })?;

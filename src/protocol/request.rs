@@ -109,7 +109,8 @@ impl<'a> Request<'a> {
     }
 
     pub fn object(&self) -> Result<Object<'a>> {
-        self.checked(self.object_field(), "object").and_then(|object| Object::new(object.as_origin(), self.namespace()))
+        self.checked(self.object_field(), "object")
+            .and_then(|object| Object::new(object.as_origin(), self.namespace()?))
     }
 
     /// `namespace/name`, for logs.
@@ -136,7 +137,7 @@ impl<'a> Request<'a> {
             ),
             Operation::Retain => Question::Retain(Object::new(
                 self.checked(self.fields.get("observedObject"), "observedObject")?,
-                self.namespace(),
+                self.namespace()?,
             )?),
             Operation::AggregateStatus => Question::AggregateStatus(
                 self.fields.get("aggregatedStatus").items()?.map(Member::new).collect::<Result<_>>()?,
@@ -159,7 +160,7 @@ impl<'a> Request<'a> {
         }
     }
 
-    fn namespace(&self) -> &'a str {
-        self.fields.get("namespace").as_str().unwrap_or_default()
+    fn namespace(&self) -> Result<&'a str> {
+        Ok(self.fields.get("namespace").identifier()?.unwrap_or_default())
     }
 }

@@ -85,7 +85,7 @@ pub(crate) fn merge(lists: &[Report<'_>], stored: Field<'_>, fleet: &Fleet<'_>) 
         }
     }
     // While every member is silent, what the template last knew turns Unknown and does not vanish.
-    if fleet.reporting == 0 && !fleet.members.is_empty() {
+    if fleet.reporting() == 0 && !fleet.members.is_empty() {
         by_type.extend(stored_by_type.keys().map(|name| (*name, Vec::new())));
     }
     let merged = by_type.iter().map(|(name, reports)| {
@@ -108,7 +108,7 @@ fn merge_type(name: &str, reports: &[Report<'_>], stored: Field<'_>, fleet: &Fle
         }
     }
     // Where True is bad, a member that reports without the type is taken to mean False.
-    let silent = fleet.members.len() - if true_is_bad { fleet.reporting } else { reports.len() };
+    let silent = if true_is_bad { fleet.unreported.len() } else { fleet.members.len() - reports.len() };
 
     let (state, deciders) = match (in_bad.is_empty(), unknown.is_empty() && silent == 0) {
         (false, _) => (bad, in_bad),
@@ -120,7 +120,12 @@ fn merge_type(name: &str, reports: &[Report<'_>], stored: Field<'_>, fleet: &Fle
     let mut merged = super::status::copy_object(model)?;
     let message = if deciders.is_empty() {
         merged.insert("reason".to_owned(), "NotReported".into());
-        format!("waiting for {}", list_clusters(silent_clusters(reports, true_is_bad, fleet), silent))
+        let clusters = if true_is_bad {
+            list_clusters(fleet.unreported.iter().copied(), silent)
+        } else {
+            list_clusters(lacking(reports, fleet), silent)
+        };
+        format!("waiting for {clusters}")
     } else {
         attributed(model, deciders.iter().map(|report| report.cluster), deciders.len())?
     };
@@ -143,15 +148,10 @@ fn merge_type(name: &str, reports: &[Report<'_>], stored: Field<'_>, fleet: &Fle
     Ok(merged)
 }
 
-fn silent_clusters<'a>(reports: &[Report<'_>], true_is_bad: bool, fleet: &Fleet<'a>) -> impl Iterator<Item = &'a str> {
-    fleet.members.iter().enumerate().filter_map(move |(index, member)| {
-        let has_spoken = if true_is_bad {
-            member.status.exists()
-        } else {
-            reports.binary_search_by_key(&index, |report| report.member).is_ok()
-        };
-        (!has_spoken).then_some(member.cluster)
-    })
+/// The members that have no condition among `reports`, whether or not they have reported.
+fn lacking<'a>(reports: &[Report<'_>], fleet: &Fleet<'a>) -> impl Iterator<Item = &'a str> {
+    let lacks = |index: &usize| reports.binary_search_by_key(index, |report| report.member).is_err();
+    fleet.members.iter().enumerate().filter(move |(index, _)| lacks(index)).map(|(_, member)| member.cluster)
 }
 
 #[cfg(test)]

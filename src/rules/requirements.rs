@@ -80,6 +80,7 @@ fn is_pod_level((name, _): &(String, Quantity)) -> bool {
 
 impl Resources {
     fn read(amounts: Field<'_>) -> Result<Self> {
+        amounts.charge_copy()?;
         let read = |(name, amount): (&str, Field<'_>)| Ok((name.to_owned(), Quantity::read_request(amount)?));
         amounts.entries()?.filter(|(_, amount)| amount.exists()).map(read).collect::<Result<_>>().map(Self)
     }
@@ -142,6 +143,7 @@ fn sum(a: Quantity, b: Quantity, source: Field<'_>) -> Result<Quantity> {
 
 impl NodeClaim {
     fn of(spec: Field<'_>) -> Result<Self> {
+        spec.get("nodeSelector").charge_copy()?;
         let label = |(key, value): (&str, Field<'_>)| Ok((key.to_owned(), value.str()?.unwrap_or_default().to_owned()));
         Ok(Self {
             node_selector: spec.get("nodeSelector").entries()?.map(label).collect::<Result<_>>()?,

@@ -117,6 +117,10 @@ async fn read(shared: &Shared, mut body: Body) -> Result<Buffer, Rejection> {
         if !buffer.reservation.grow(data.len(), declared) {
             return Err(no_room);
         }
+        // Once a body has proved to be large, growing by steps would only leave holes in the heap.
+        if buffer.bytes.len() + data.len() > buffer.bytes.capacity() {
+            let _ = buffer.bytes.try_reserve_exact(declared.saturating_sub(buffer.bytes.len()));
+        }
         buffer.bytes.extend_from_slice(&data);
     }
     Ok(buffer)

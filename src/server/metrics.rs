@@ -159,3 +159,20 @@ impl Metrics {
         TextEncoder::new().encode_to_string(&self.registry.gather())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Handler;
+
+    #[test]
+    fn a_handlers_panic_is_a_counted_failure() {
+        let mut registry = Registry::default();
+        registry.register(Handler::new("apps", &[], "Deployment").interpret_replica(|_| panic!())).unwrap();
+        let metrics = Metrics::new().unwrap();
+        let body = include_bytes!("../../examples/requests/interpret-replica.json");
+        registry.exchange(body, Default::default(), |exchange| metrics.observe(&exchange, Duration::ZERO)).unwrap();
+        assert_eq!(metrics.panics.get(), 1);
+        assert_eq!(metrics.requests.with_label_values(&["apps", "Deployment", "InterpretReplica", FAILURE]).get(), 1);
+    }
+}

@@ -183,7 +183,8 @@ fn list_keys(list: Schema<'_>) -> Vec<&str> {
 
 fn phase_rank(phase: &str) -> usize {
     let position = |words: &[&str]| words.iter().position(|word| mentions(phase, &[word]));
-    let good = position(&GOOD_PHASES).filter(|_| !mentions(phase, &["not", "un", "inactive"]));
+    let good = position(&GOOD_PHASES)
+        .filter(|_| !["not", "un", "in"].iter().any(|negation| phase.to_ascii_lowercase().starts_with(negation)));
     position(&BAD_PHASES).unwrap_or(BAD_PHASES.len() + good.map_or(0, |position| position + 1))
 }
 

@@ -58,7 +58,9 @@ impl Combine {
             Self::Count => values()
                 .try_fold(0_i32, |sum, value| add(value, sum.checked_add(value.count()?.unwrap_or(0))))
                 .map(|sum| Some(sum.into())),
-            Self::Sum => sum(&values().collect::<Vec<_>>()).map(Some),
+            Self::Sum => {
+                values().try_for_each(Field::charge_copy).and_then(|()| sum(&values().collect::<Vec<_>>())).map(Some)
+            }
             Self::Max => max(reports),
             Self::Earliest => Ok(times(reports)?.into_iter().min().map(Value::from)),
             Self::Latest => Ok(times(reports)?.into_iter().max().map(Value::from)),
@@ -137,7 +139,7 @@ fn times<'a>(reports: &[Report<'a>]) -> Result<Vec<Time<'a>>> {
 }
 
 fn same(reports: &[Report<'_>], fleet: &Fleet<'_>) -> Result<Option<Value>> {
-    let Some((first, others)) = reports.split_first().filter(|_| reports.len() == fleet.reporting) else {
+    let Some((first, others)) = reports.split_first().filter(|_| reports.len() == fleet.reporting()) else {
         return Ok(None);
     };
     let value = first.value.to_value()?;

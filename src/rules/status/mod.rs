@@ -52,12 +52,18 @@ impl<'a> Report<'a> {
 /// What every field's rule may need to know about the members as a whole.
 pub(crate) struct Fleet<'a> {
     pub members: &'a [Member<'a>],
-    /// How many of them have reported.
-    pub reporting: usize,
+    /// The clusters that have not reported.
+    pub unreported: Vec<&'a str>,
     /// The template's generation, if every member is current.
     pub advanced_generation: Option<i64>,
     pub stored_generation: Option<i64>,
     pub bad_when_true: &'a [String],
+}
+
+impl Fleet<'_> {
+    pub fn reporting(&self) -> usize {
+        self.members.len() - self.unreported.len()
+    }
 }
 
 impl StatusRules {
@@ -95,7 +101,7 @@ impl StatusRules {
             .collect();
         let fleet = Fleet {
             members,
-            reporting: reports.len(),
+            unreported: members.iter().filter(|member| !member.status.exists()).map(|member| member.cluster).collect(),
             advanced_generation: members.iter().all(|member| self.is_current(member, generation)).then_some(generation),
             stored_generation: generation::observed(stored),
             bad_when_true: &self.bad_when_true,

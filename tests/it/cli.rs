@@ -1,0 +1,132 @@
+use std::{fs, process::Stdio};
+
+use base64::{Engine, engine::general_purpose::STANDARD};
+use serde_json::{Value, json};
+
+use crate::{
+    command::{Folder, in_repository, run},
+    support::{dragoman, make_certificates},
+};
+
+fn with_certificates() -> Folder {
+    let folder = Folder::new();
+    make_certificates(&folder.path(""));
+    folder
+}
+
+fn registered(flags: &str) -> Value {
+    with_certificates().run(&format!("register --service hub/dragoman --ca-file ca.crt -o json {flags}")).json()["webhooks"][0].take()
+}
+
+fn kinds_in(webhook: &Value) -> Vec<String> {
+    let rules = webhook["rules"].as_array().unwrap().iter();
+    rules
+        .map(|rule| format!("{}.{}", rule["kinds"][0].as_str().unwrap(), rule["apiGroups"][0].as_str().unwrap()))
+        .collect()
+}
+
+#[test]
+fn the_registration_has_exactly_the_operations_of_each_kind() {
+    let kinds = run("kinds -o json").json();
+    let rules = kinds.as_array().unwrap().iter().map(|kind| json!({"apiGroups": [kind["group"]], "apiVersions": kind["versions"], "kinds": [kind["kind"]], "operations": kind["operations"]}));
+    let webhook = registered("--all");
+    assert_eq!(webhook["rules"], rules.collect::<Value>());
+    assert!(!webhook.to_string().contains('*') && webhook["timeoutSeconds"] == 10);
+}
+
+#[test]
+fn secrets_and_cluster_scoped_native_kinds_need_asking_for() {
+    let default = kinds_in(&registered(""));
+    let mut left_out = kinds_in(&registered("--all"));
+    left_out.retain(|kind| !default.contains(kind));
+    let names: Vec<_> = left_out.iter().map(|kind| kind.split('.').next().unwrap()).collect();
+    assert_eq!(
+        names,
+        [
+            "PersistentVolume",
+            "Secret",
+            "MutatingWebhookConfiguration",
+            "ValidatingWebhookConfiguration",
+            "CustomResourceDefinition",
+            "APIService",
+            "ClusterRole"
+        ]
+    );
+}
+
+#[test]
+fn kinds_can_be_adopted_one_at_a_time() {
+    assert_eq!(
+        kinds_in(&registered("--kinds statefulset,Secret,CloneSet,Job.batch.volcano.sh --skip-kinds CloneSet")),
+        ["Secret.", "StatefulSet.apps", "Job.batch.volcano.sh"]
+    );
+    assert_eq!(
+        registered("--kinds Service,ServiceAccount --hub-only")["rules"],
+        json!([{"apiGroups": [""], "apiVersions": ["v1"], "kinds": ["Service"], "operations": ["AggregateStatus"]}])
+    );
+    let register =
+        |flags| with_certificates().run(&format!("register --url https://a.example.org --ca-file ca.crt {flags}"));
+    register("--skip-kinds Deploymnet").fails(2, "did you mean `Deployment`?");
+    register("--kinds KuduCluster").fails(2, "ambiguous");
+    register("--kinds Secret --hub-only").fails(2, "nothing to register");
+}
+
+#[test]
+fn the_ca_bundle_holds_the_files_certificates_and_nothing_else() {
+    let folder = with_certificates();
+    let [authority, key] = ["ca.crt", "tls.key"].map(|name| fs::read_to_string(folder.path(name)).unwrap());
+    let saved_on_windows = format!("\u{feff}{authority}{key}").replace('\n', "\r\n");
+    let client =
+        folder.pipe(saved_on_windows, "register --url https://a.example.org --ca-file - -o json").json()["webhooks"][0]
+            ["clientConfig"]
+            .take();
+    assert_eq!(client, json!({"caBundle": STANDARD.encode(&authority), "url": "https://a.example.org/interpret"}));
+
+    folder.run("register --url https://a.example.org --ca-file tls.key").fails(1, "tls.key: holds no certificate");
+    folder.run("register --url http://a.example.org --ca-file ca.crt").fails(2, "https://");
+}
+
+#[test]
+fn the_admission_registration_never_blocks() {
+    let webhook = registered("--admission --kinds Ingress,Gateway,GitRepository,ServiceAccount");
+    assert_eq!(webhook["failurePolicy"], "Ignore");
+    let resources: Vec<_> = webhook["rules"].as_array().unwrap().iter().map(|rule| &rule["resources"][0]).collect();
+    assert_eq!(resources, ["gateways", "ingresses", "gitrepositories"]);
+}
+
+#[test]
+fn a_closed_pipe_ends_a_command_quietly() {
+    for arguments in [&["kinds"][..], &["completions", "bash"], &["profile", "schema"]] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let output = dragoman(arguments).stdout(writer).stderr(Stdio::piped()).output().unwrap();
+        assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+    }
+}
+
+#[test]
+fn colour_needs_a_terminal_and_yields_to_no_color() {
+    let is_coloured = |variables: &[&str]| {
+        let mut command = dragoman(&["interpret", "-f"]);
+        command
+            .arg(in_repository("examples/manifests"))
+            .envs(variables.iter().map(|name| (name, "1")))
+            .output()
+            .unwrap()
+            .stdout
+            .contains(&0x1b)
+    };
+    assert_eq!(
+        [is_coloured(&[]), is_coloured(&["CLICOLOR_FORCE"]), is_coloured(&["CLICOLOR_FORCE", "NO_COLOR"])],
+        [false, true, false]
+    );
+}
+
+#[test]
+fn completions_know_the_flags() {
+    assert!(
+        ["bash", "zsh", "fish"]
+            .iter()
+            .all(|shell| run(&format!("completions {shell}")).ok().contains("desired-replica"))
+    );
+}

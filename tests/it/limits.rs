@@ -1,0 +1,171 @@
+use std::{io::Read, net::TcpStream};
+
+use serde_json::{Value, json};
+
+use crate::{
+    command::Folder,
+    support::{Client, Server, client::Reply, envelope, eventually, replica_request, widget_profile},
+};
+
+fn padded(bytes: usize) -> Value {
+    replica_request("apps/v1", "Deployment", json!({"replicas": 2, "padding": "x".repeat(bytes)}))
+}
+
+#[track_caller]
+fn assert_refused(reply: std::io::Result<Reply>, status: u16, flag: &str) {
+    let reply = reply.unwrap();
+    assert!(reply.status == status && reply.body.contains(flag), "{reply:?}");
+    assert_eq!(reply.head.contains("retry-after: "), status == 503);
+}
+
+#[test]
+fn a_body_is_answered_up_to_its_limit_and_refused_unread_beyond() {
+    let server = Server::start(&[]);
+    assert_eq!(server.client().post(padded((16 << 20) - 1000)).unwrap().response()["replicas"], 2);
+    assert_refused(server.client().exchange(Client::head((16 << 20) + 1)), 413, "--max-body-bytes");
+    // A client that sends it all before it reads still hears why.
+    assert_refused(server.client().post(padded(16 << 20)), 413, "--max-body-bytes");
+}
+
+#[test]
+fn a_body_of_undeclared_length_is_cut_off_at_the_limit() {
+    let server = Server::start(&["--max-body-bytes=1KiB"]);
+    let chunked = format!(
+        "POST /interpret HTTP/1.1\r\nhost: localhost\r\ntransfer-encoding: chunked\r\n\r\n401\r\n{}\r\n",
+        " ".repeat(1025)
+    );
+    assert_refused(server.client().exchange(chunked), 413, "--max-body-bytes");
+}
+
+#[test]
+fn deep_or_swollen_json_is_refused() {
+    let server = Server::start(&["--max-json-values=1000"]);
+    assert_refused(server.client().post("[".repeat(1_000_000)), 400, "--max-nesting");
+    assert_refused(server.client().post(json!(vec![0; 1000])), 400, "--max-json-values");
+}
+
+#[test]
+fn a_request_whose_answer_would_swell_is_refused_under_its_uid() {
+    let server = Server::start(&[]);
+    let many = |count: usize, entry: fn(usize) -> Value| (0..count).map(entry).collect::<Value>();
+    let pod =
+        |metadata: Value, spec: Value| json!({"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": spec});
+    let mut release: Value = (0..5_000).map(|at| (format!("a{at}"), 0)).collect();
+    json_patch::merge(
+        &mut release,
+        &json!({"apiVersion": "helm.toolkit.fluxcd.io/v2", "kind": "HelmRelease", "spec": {"dependsOn": many(5_000, |at| json!({"name": at.to_string()}))}}),
+    );
+    let containers = json!({"aggregatedStatus": [{"status": {"containerStatuses": many(100_000, |_| json!({}))}}]});
+    for (request, cause) in [
+        (
+            envelope("InterpretDependency", pod(json!({"namespace": "n".repeat(400)}), json!({})), json!({})),
+            "a name of at most",
+        ),
+        (
+            envelope(
+                "InterpretDependency",
+                pod(json!({}), json!({"imagePullSecrets": many(100_001, |at| json!({"name": at.to_string()}))})),
+                json!({}),
+            ),
+            "more than 100000 dependencies",
+        ),
+        (envelope("InterpretDependency", release, json!({})), "too many values"),
+        (envelope("AggregateStatus", pod(json!({}), json!({})), containers), "too many values"),
+    ] {
+        let response = server.client().post(request).unwrap().response();
+        assert!(
+            response["uid"] == "c0ffee"
+                && response["status"]["message"].as_str().is_some_and(|message| message.contains(cause)),
+            "{cause}"
+        );
+    }
+}
+
+#[test]
+fn connections_beyond_the_limit_are_told_to_retry() {
+    let server = Server::start(&["--max-connections=2"]);
+    let held = [server.client(), server.client()];
+    assert_refused(server.client().post(padded(0)), 503, "--max-connections");
+    drop(held);
+    eventually("a place is free", || server.client().post(padded(0)).unwrap().status == 200);
+}
+
+#[test]
+fn a_full_buffer_turns_away_large_requests_but_not_small_ones() {
+    let server = Server::start(&["--max-body-bytes=800KiB", "--max-buffered-bytes=1MiB", "--body-timeout=10m"]);
+    let mut hog = server.client();
+    eventually("the buffer is full", || {
+        hog = server.client();
+        hog.send(Client::head(800_000) + &" ".repeat(799_999)).unwrap();
+        (0..20).any(|_| server.client().post(padded(200_000)).unwrap().status == 503)
+    });
+    assert_refused(server.client().post(padded(800_000)), 503, "--max-buffered-bytes");
+    assert_eq!(server.client().post(padded(0)).unwrap().status, 200);
+    drop(hog);
+    eventually("the buffer is free", || server.client().post(padded(800_000)).unwrap().status == 200);
+}
+
+#[test]
+fn each_deadline_ends_a_slow_client_but_not_an_idle_one() {
+    let server = Server::start(&["--handshake-timeout=1s", "--header-timeout=1s", "--body-timeout=1s"]);
+    let mut idle = server.client();
+    idle.post(padded(0)).unwrap();
+
+    let mut silent = TcpStream::connect(server.address).unwrap();
+    let (mut slow_head, mut slow_body) = (server.client(), server.client());
+    slow_head.send("POST /interpret HTTP/1.1\r\n").unwrap();
+    assert_refused(slow_body.exchange(Client::head(10)), 408, "--body-timeout");
+    assert_refused(slow_head.reply(), 408, "--header-timeout");
+    assert_eq!(silent.read(&mut [0]).unwrap(), 0);
+    eventually("the handshake is counted", || {
+        server.metric(r#"dragoman_rejections_total{reason="handshake_timeout"}"#) == 1.0
+    });
+
+    assert_eq!(idle.post(padded(0)).unwrap().status, 200);
+}
+
+#[test]
+fn an_idle_connection_is_closed_at_its_own_deadline() {
+    let server = Server::start(&["--idle-timeout=100ms"]);
+    let mut idle = server.client();
+    idle.post(padded(0)).unwrap();
+    assert_eq!(idle.reply().unwrap_err().kind(), std::io::ErrorKind::UnexpectedEof);
+}
+
+#[test]
+fn costly_expressions_do_not_hold_up_probes_or_small_requests() {
+    let folder = Folder::new().with("widget.yaml", widget_profile("healthy: spec.a.all(p, spec.a.all(q, p + q >= 0))"));
+    let server = Server::start(&["--profiles", folder.path("").to_str().unwrap()]);
+    let health = |length| {
+        envelope(
+            "InterpretHealth",
+            json!({"apiVersion": "example.org/v1", "kind": "Widget", "spec": {"a": vec![1; length]}}),
+            json!({}),
+        )
+        .to_string()
+    };
+    assert_eq!(server.client().post(health(100)).unwrap().response()["healthy"], true);
+
+    // More of them than the server has threads, each with ten million steps.
+    let costly: Vec<_> = (0..6).map(|_| server.client()).collect();
+    let _costly: Vec<_> = costly
+        .into_iter()
+        .map(|mut client| client.send(Client::head(health(3100).len()) + &health(3100)).map(|()| client).unwrap())
+        .collect();
+    eventually("all are in flight", || server.metric("dragoman_requests_in_flight") == 6.0);
+    assert_eq!(server.client().get("/readyz").unwrap().status, 200);
+    assert_eq!(server.client().post(health(3)).unwrap().response()["healthy"], true);
+    assert_eq!(server.metric("dragoman_requests_in_flight"), 6.0);
+}
+
+#[test]
+fn running_out_of_descriptors_only_pauses_accepting() {
+    let server =
+        Server::start_in(tempfile::tempdir().unwrap(), &["sh", "-c", r#"ulimit -n 32 && exec "$@""#, "sh"], &[]);
+    let mut established = server.client();
+    let flood: Vec<_> = (0..40).map(|_| TcpStream::connect(server.address).unwrap()).collect();
+    eventually("accepting pauses", || !server.logged("Cannot accept connections; pausing").is_empty());
+    assert_eq!(established.post(padded(0)).unwrap().status, 200);
+    drop(flood);
+    assert_eq!(server.client().post(padded(0)).unwrap().status, 200);
+}

@@ -1,0 +1,19 @@
+//! Black-box tests of the binary and of the library's public surface.
+
+mod command;
+#[path = "../support/mod.rs"]
+mod support;
+
+mod cli;
+mod files;
+mod generated;
+mod interpret;
+mod limits;
+mod plan;
+mod profiles;
+mod properties;
+mod protocol;
+mod reload;
+mod shutdown;
+mod stored;
+mod tls;

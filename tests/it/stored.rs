@@ -1,0 +1,16 @@
+//! What users have stored with a release must open in every later one.
+
+use serde_json::json;
+
+use crate::command::run;
+
+#[test]
+fn a_v1alpha1_profile_means_what_it_did() {
+    assert_eq!(run("profile test tests/stored/profile-v1alpha1.yaml").ok(), "2 passed, 0 failed\n");
+}
+
+#[test]
+fn reflected_statuses_aggregate_as_they_did() {
+    let report = run("interpret -f examples/manifests/sweep.yaml --operation AggregateStatus --status-file tests/stored/reflected-job.yaml -o json").json();
+    assert_eq!(report["objects"][0]["patched"]["status"], json!({"succeeded": 3, "completedIndexes": "0-1,400"}));
+}
