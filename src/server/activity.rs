@@ -17,11 +17,11 @@ use tokio::{
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Waiting {
-    ForFirstRequest,
-    ForNextRequest,
+pub(super) enum Awaiting {
+    FirstRequest,
+    NextRequest,
     /// Some bytes of a request have come.
-    ForHeaders,
+    RestOfHeaders,
 }
 
 #[derive(Clone)]
@@ -29,7 +29,7 @@ pub(super) struct Activity(Arc<Mutex<State>>);
 
 struct State {
     requests: usize,
-    waiting: Waiting,
+    waiting: Awaiting,
     since: Instant,
 }
 
@@ -38,7 +38,7 @@ pub(super) struct InHand(Activity);
 
 impl Activity {
     pub fn new() -> Self {
-        Self(Arc::new(Mutex::new(State { requests: 0, waiting: Waiting::ForFirstRequest, since: Instant::now() })))
+        Self(Arc::new(Mutex::new(State { requests: 0, waiting: Awaiting::FirstRequest, since: Instant::now() })))
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -46,12 +46,12 @@ impl Activity {
     }
 
     /// Nothing while a request is in hand: that has deadlines of its own.
-    pub fn waiting(&self) -> Option<(Waiting, Instant)> {
+    pub fn waiting(&self) -> Option<(Awaiting, Instant)> {
         let state = self.state();
         (state.requests == 0).then_some((state.waiting, state.since))
     }
 
-    pub fn start(&self, waiting: Waiting) {
+    pub fn start(&self, waiting: Awaiting) {
         let mut state = self.state();
         (state.waiting, state.since) = (waiting, Instant::now());
     }
@@ -62,15 +62,15 @@ impl Activity {
     }
 
     fn bytes_came(&self) {
-        if self.waiting().is_some_and(|(waiting, _)| waiting != Waiting::ForHeaders) {
-            self.start(Waiting::ForHeaders);
+        if self.waiting().is_some_and(|(waiting, _)| waiting != Awaiting::RestOfHeaders) {
+            self.start(Awaiting::RestOfHeaders);
         }
     }
 }
 
 impl Drop for InHand {
     fn drop(&mut self) {
-        self.0.start(Waiting::ForNextRequest);
+        self.0.start(Awaiting::NextRequest);
         self.0.state().requests -= 1;
     }
 }

@@ -31,7 +31,7 @@ use tokio_rustls::TlsAcceptor;
 
 use super::{
     Phase, Shared,
-    activity::{Activity, Waiting, Watched},
+    activity::{Activity, Awaiting, Watched},
     routes::Rejection,
 };
 
@@ -67,7 +67,7 @@ impl Connection {
         let deadline = self.shared.limits.handshake_timeout;
         match timeout(deadline, TlsAcceptor::from(self.shared.tls.get()).accept(stream)).await {
             Ok(Ok(stream)) => {
-                activity.start(Waiting::ForFirstRequest);
+                activity.start(Awaiting::FirstRequest);
                 if stream.get_ref().1.alpn_protocol() == Some(b"h2") {
                     self.http2(stream, &activity).await
                 } else {
@@ -154,10 +154,10 @@ impl Connection {
                 _ if is_closing => CLOSING,
                 // HTTP/2 has its own way to say that no further request will be taken.
                 _ if is_draining && is_http2 => Duration::ZERO,
-                Waiting::ForHeaders if !is_http2 => limits.header_timeout,
+                Awaiting::RestOfHeaders if !is_http2 => limits.header_timeout,
                 _ if is_draining => QUIET,
-                Waiting::ForFirstRequest | Waiting::ForHeaders => limits.header_timeout,
-                Waiting::ForNextRequest => limits.idle_timeout,
+                Awaiting::FirstRequest | Awaiting::RestOfHeaders => limits.header_timeout,
+                Awaiting::NextRequest => limits.idle_timeout,
             };
             let now = Instant::now();
             // No deadline that starts after now can fall before this, so requests need not touch the timer.
@@ -170,12 +170,12 @@ impl Connection {
             match deadline {
                 Some(deadline) if deadline > now => wake = wake.min(deadline),
                 Some(_) if is_closing => return End::Closed,
-                Some(_) if !is_http2 && waiting.is_some_and(|(waiting, _)| waiting == Waiting::ForHeaders) => {
+                Some(_) if !is_http2 && waiting.is_some_and(|(waiting, _)| waiting == Awaiting::RestOfHeaders) => {
                     return End::SlowHeaders;
                 }
                 Some(_) => {
                     close(connection.as_mut());
-                    activity.start(Waiting::ForNextRequest);
+                    activity.start(Awaiting::NextRequest);
                     is_closing = true;
                 }
                 None => {}

@@ -149,13 +149,14 @@ fn references_are_found_by_name_and_shape_but_not_what_is_produced() {
         "password": {"description": "A key of a Secret.", "properties": {"name": text, "key": text}},
         "odd: key/secretName": text,
         "secretName": {"type": "string", "description": "The Secret that will be created."},
+        "adminSecret": {"type": "string", "description": "The Secret containing it. If empty, one will be created."},
         "secretKey": text,
         "clientSecret": text,
         "secretStoreRef": named,
     });
     let expected = json!([
         {"kind": "ConfigMap", "path": "spec.mounts.*.configMapRef.name"},
-        {"kind": "Secret", "path": ["spec[\"odd: key/secretName\"]", "spec.password.name"]},
+        {"kind": "Secret", "path": ["spec.adminSecret", "spec[\"odd: key/secretName\"]", "spec.password.name"]},
         {"kind": "ServiceAccount", "path": "spec.serviceAccountName"},
     ]);
     assert_eq!(inferred(&with_fields("spec", fields)).1["references"], expected);

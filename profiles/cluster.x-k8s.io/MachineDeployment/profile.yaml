@@ -40,6 +40,7 @@ status:
   conditions: [conditions, v1beta2.conditions, deprecated.v1beta1.conditions]
   badWhenTrue: [RollingOut, ScalingUp, ScalingDown, Remediating]
   keys: {versions: version}
+  required: {replicas: 0}
 
 # A rollout is healthy while it keeps its floor. The phase says nothing about that.
 healthy: >-

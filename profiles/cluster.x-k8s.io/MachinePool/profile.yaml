@@ -50,6 +50,7 @@ status:
   conditions: [conditions, v1beta2.conditions, deprecated.v1beta1.conditions]
   badWhenTrue: [RollingOut, ScalingUp, ScalingDown, Remediating]
   keys: {versions: version}
+  required: {replicas: 0}
 
 # Running means provisioned, with every machine ready. On the way down, it has more than it needs.
 healthy: >-

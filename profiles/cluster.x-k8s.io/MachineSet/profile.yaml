@@ -39,6 +39,7 @@ status:
   conditions: [conditions, v1beta2.conditions, deprecated.v1beta1.conditions]
   badWhenTrue: [RollingOut, ScalingUp, ScalingDown, Remediating]
   keys: {versions: version}
+  required: {replicas: 0}
 
 healthy:
   - status.observedGeneration > 0 && !has(status.failureReason)

@@ -19,6 +19,8 @@ status:
   conditions: [conditions, listeners.*.conditions]
   badWhenTrue: [Conflicted, OverlappingTLSConfig, InsecureFrontendValidationMode]
   maxItems: {addresses: 16, conditions: 8, listeners: 64, listeners.*.conditions: 8}
+  # Without any, the API server would put its own defaults back on every write.
+  required: {conditions: []}
   # Its conditions carry the generation.
   observedGeneration: false
 

@@ -9,7 +9,7 @@ components:
     replicas: {expr: "item.?replicas.orValue(0) * item.?numOfHosts.orValue(1)"}
     podTemplate: item.template
 
-# Ray's autoscaler edits the member's groups.
+# Ray's autoscaler edits the member's groups. They pair by position, so add new ones at the end.
 retain:
   - path: spec.workerGroupSpecs.*.{replicas,scaleStrategy}
     when: spec.enableInTreeAutoscaling

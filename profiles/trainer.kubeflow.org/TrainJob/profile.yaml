@@ -22,6 +22,8 @@ status:
   sum: jobsStatus.*.{active,ready,succeeded,failed,suspended}
   same: trainerStatus
   maxItems: {conditions: 8, jobsStatus: 100}
+  # The schema refuses an empty status.
+  required: {conditions: []}
   observedGeneration: false
 
 healthy: size(status) > 0 && status.condition('Failed') != 'True'

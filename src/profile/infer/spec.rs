@@ -94,8 +94,10 @@ impl Findings {
     }
 
     fn visit_fields(&mut self, schema: Schema<'_>, path: &Path, except: &[&str]) {
-        // An ephemeral volume's claim template holds no state.
-        for (name, field) in schema.properties().filter(|(name, _)| !except.contains(name) && *name != "ephemeral") {
+        // An ephemeral volume's claim template holds no state, and metadata names only owners.
+        for (name, field) in
+            schema.properties().filter(|(name, _)| !except.contains(name) && !["ephemeral", "metadata"].contains(name))
+        {
             self.visit(field, &path.join(name), name, &field.description());
         }
     }
@@ -119,15 +121,22 @@ impl Findings {
             }
         }
 
-        let is_key_selector = has_name && schema.has("key") && schema.properties().count() <= 4;
-        let kind = kind_by_name(name).or_else(|| {
-            is_key_selector
-                .then(|| kind_by_description(&(schema.property("key").description() + description)))
-                .flatten()
-        });
+        // A name and a key select from a Secret, unless the schema speaks of a ConfigMap.
+        let is_key_selector = has_name
+            && schema.has("key")
+            && schema.properties().all(|(name, _)| ["name", "key", "optional", "namespace"].contains(&name));
+        let selected = if speaks_of(&(schema.property("key").description() + description), &["configmap", "config map"])
+        {
+            "ConfigMap"
+        } else {
+            "Secret"
+        };
+        let kind = kind_by_name(name).or(is_key_selector.then_some(selected));
         let name_path = match kind {
             // A bare `clientSecret` is as likely to be the secret itself.
-            Some("Secret") if schema.is("string") && name.ends_with("secret") && !description.contains("name") => {
+            Some("Secret")
+                if schema.is("string") && name.ends_with("secret") && !speaks_of(description, &["name", "contain"]) =>
+            {
                 return false;
             }
             Some(_) if schema.is("string") && schema.get("enum").is_none() => path.clone(),
@@ -135,9 +144,7 @@ impl Findings {
             _ => return false,
         };
         match kind {
-            Some("Secret") if name.starts_with("write") || PRODUCED.iter().any(|words| description.contains(words)) => {
-                self.produced.push(name_path)
-            }
+            Some("Secret") if name.starts_with("write") || is_produced(description) => self.produced.push(name_path),
             _ => self.references.entry(kind.unwrap_or_default()).or_default().push(name_path),
         }
         true
@@ -225,9 +232,12 @@ fn kind_by_name(name: &str) -> Option<&'static str> {
         .map(|(_, kind)| kind)
 }
 
-fn kind_by_description(description: &str) -> Option<&'static str> {
-    [("secret", "Secret"), ("configmap", "ConfigMap"), ("config map", "ConfigMap")]
-        .into_iter()
-        .find(|(word, _)| description.contains(word))
-        .map(|(_, kind)| kind)
+fn speaks_of(description: &str, phrases: &[&str]) -> bool {
+    phrases.iter().any(|phrase| description.contains(phrase))
+}
+
+/// "If it is not set, one will be created" describes a Secret that the object reads.
+fn is_produced(description: &str) -> bool {
+    speaks_of(description, &PRODUCED)
+        && !speaks_of(description, &["if empty", "if not", "if it is not", "if unset", "if omitted"])
 }

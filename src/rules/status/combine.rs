@@ -54,10 +54,13 @@ impl Combine {
     pub(super) fn apply(&self, reports: &[Report<'_>], stored: Field<'_>, fleet: &Fleet<'_>) -> Result<Option<Value>> {
         let values = || reports.iter().map(|report| report.value);
         match self {
-            Self::Count | Self::Sum if reports.is_empty() => Ok(zeroed(stored)),
-            Self::Count => values()
-                .try_fold(0_i32, |sum, value| add(value, sum.checked_add(value.count()?.unwrap_or(0))))
-                .map(|sum| Some(sum.into())),
+            Self::Count => {
+                let sum =
+                    values().try_fold(0_i32, |sum, value| add(value, sum.checked_add(value.count()?.unwrap_or(0))))?;
+                // Kubernetes drops a zero that it does not require, so to add one would cost a write on every pass.
+                Ok((sum > 0 || stored.exists()).then_some(sum.into()))
+            }
+            Self::Sum if reports.is_empty() => Ok(zeroed(stored)),
             Self::Sum => {
                 values().try_for_each(Field::charge_copy).and_then(|()| sum(&values().collect::<Vec<_>>())).map(Some)
             }
@@ -78,8 +81,7 @@ impl Combine {
     }
 }
 
-/// What a stored sum becomes when no member has the field. It stays, since the schema may require
-/// it; one that was never stored is not added, since Kubernetes would drop it again on every pass.
+/// What a stored sum becomes when no member has the field. It stays, since the schema may require it.
 fn zeroed(stored: Field<'_>) -> Option<Value> {
     match stored {
         _ if stored.is_object() => Some(Status::new().into()),

@@ -202,6 +202,11 @@ mod tests {
     }
 
     #[test]
+    fn a_zero_that_is_not_stored_is_not_added() {
+        assert_eq!(template().aggregated(&["readyReplicas: 0"]).get("readyReplicas"), None);
+    }
+
+    #[test]
     fn a_count_that_overflows_is_refused() {
         let refusal = template().members(&["replicas: 2147483647", "replicas: 1"]).refusal("AggregateStatus");
         assert_eq!(refusal, "aggregatedStatus[1].status.replicas: the sum over the members overflows");
