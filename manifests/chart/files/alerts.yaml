@@ -1,0 +1,59 @@
+# Prometheus rules for the scrape job `dragoman`. The chart puts its own job's name in that place.
+groups:
+  - name: dragoman
+    rules:
+      - alert: DragomanDown
+        expr: absent(up{job="dragoman"} == 1)
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: No replica of Dragoman is up.
+          description: Karmada has no fallback, so changes to the registered kinds have stopped propagating.
+
+      # Karmada backs off to one retry in 1000 s, so even a lasting failure is rare in the counter.
+      - alert: DragomanAnswersFailing
+        expr: >-
+          sum by (group, kind, operation) (
+            increase(dragoman_requests_total{job="dragoman", outcome="failure", operation!~"CREATE|UPDATE|DELETE|CONNECT"}[20m])
+          ) > 0
+        for: 25m
+        labels: {severity: warning}
+        annotations:
+          summary: Dragoman keeps failing {{ $labels.operation }} for {{ $labels.kind }}.
+          description: Some object is not propagating. Its name and the cause are in the log, under "Request failed".
+
+      - alert: DragomanRejectingRequests
+        expr: >-
+          sum by (reason) (
+            rate(dragoman_rejections_total{job="dragoman", reason=~"handshake|body_size|buffered_bytes|connections|busy"}[5m])
+          ) > 0
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: Dragoman keeps turning callers away ({{ $labels.reason }}).
+          description: A failed handshake often means a stale caBundle in the registration. The other reasons are limits.
+
+      - alert: DragomanAnswersSlow
+        expr: >-
+          histogram_quantile(0.99, sum by (le) (rate(dragoman_request_duration_seconds_bucket{job="dragoman"}[5m]))) > 0.25
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: Dragoman's slowest answers take more than 250 ms.
+          description: Karmada's workers wait for each answer. Look for CPU throttling, or a profile with nested loops.
+
+      - alert: DragomanCertificateExpiring
+        expr: min(dragoman_certificate_expiry_timestamp_seconds{job="dragoman"}) - time() < 14 * 86400
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: Dragoman's certificate expires within 14 days.
+          description: Once it has, Karmada cannot call the webhook.
+
+      - alert: DragomanReloadRejected
+        expr: min by (source) (dragoman_last_reload_successful{job="dragoman"}) == 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: Dragoman rejected the new {{ $labels.source }}.
+          description: It serves the last good ones, but a restart may fail. The cause is in the log, under "Reload rejected".

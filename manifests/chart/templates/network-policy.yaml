@@ -1,0 +1,19 @@
+{{- if .Values.networkPolicy.enabled -}}
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  {{- include "dragoman.metadata" (list . "") | nindent 2 }}
+spec:
+  podSelector:
+    matchLabels:
+      {{- include "dragoman.selector" . | nindent 6 }}
+  # No egress at all: the webhook calls no one.
+  policyTypes: [Ingress, Egress]
+  ingress:
+    {{- range $port, $peers := dict "https" .Values.networkPolicy.webhookFrom "metrics" .Values.networkPolicy.metricsFrom }}
+    - ports: [{port: {{ $port }}}]
+      {{- with $peers }}
+      from: {{ toJson . }}
+      {{- end }}
+    {{- end }}
+{{- end }}

@@ -1,0 +1,79 @@
+replicaCount: 2
+
+image:
+  # Empty for an image that the nodes have already, as after `kind load docker-image`.
+  registry: ""
+  repository: dragoman
+  # The chart's appVersion, unless one is given.
+  tag: ""
+  pullPolicy: IfNotPresent
+  # Names of Secrets.
+  pullSecrets: []
+
+# The certificate is made by the chart and kept over upgrades, unless one of the other two ways is chosen.
+tls:
+  # A Secret of your own, with tls.crt, tls.key and ca.crt.
+  existingSecret: ""
+  # Further DNS names and IP addresses for the certificate, such as the load balancer's.
+  extraNames: []
+  extraIPs: []
+
+# cert-manager renews the certificate under a CA that stays the same, so the registration does too.
+certManager:
+  enabled: false
+  # An issuer of your own, as {name, kind}, instead of the chart's CA. It must fill in ca.crt.
+  issuerRef: {}
+
+# Profiles by file name, each as a map or as text. Changes take effect without a restart.
+profiles: {}
+# Versions for references that give only a group, as {Kind.group: version}.
+apiVersions: {}
+
+logFormat: json
+logRevisions: false
+# Further flags of `dragoman serve`.
+extraArgs: []
+
+# The memory limit holds what the server's default limits let in.
+resources:
+  requests: {cpu: 50m, memory: 64Mi}
+  limits: {memory: 512Mi}
+
+# Set minAvailable or maxUnavailable, and not both. With neither, maxUnavailable is 1.
+podDisruptionBudget:
+  enabled: true
+
+# Without any, the replicas are spread over nodes.
+topologySpreadConstraints: []
+nodeSelector: {}
+affinity: {}
+tolerations: []
+priorityClassName: ""
+podAnnotations: {}
+podLabels: {}
+
+# A second Service, through which the agents of pull-mode members reach the webhook.
+loadBalancer:
+  enabled: false
+  annotations: {}
+  # The webhook asks for no credentials, so name the networks that may reach it.
+  sourceRanges: []
+
+networkPolicy:
+  enabled: false
+  # The peers that may call the webhook, and those that may scrape it. Empty means all.
+  webhookFrom: []
+  metricsFrom: []
+
+serviceMonitor:
+  enabled: false
+  interval: 30s
+  labels: {}
+
+prometheusRule:
+  enabled: false
+  labels: {}
+
+# A ConfigMap with the dashboard, labelled for Grafana's sidecar.
+grafanaDashboard:
+  enabled: false

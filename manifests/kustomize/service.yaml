@@ -1,0 +1,7 @@
+apiVersion: v1
+kind: Service
+metadata: {name: dragoman}
+spec:
+  ports:
+    - {name: https, port: 443, targetPort: https}
+    - {name: metrics, port: 8080, targetPort: metrics}

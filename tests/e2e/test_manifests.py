@@ -1,0 +1,160 @@
+import base64
+import json
+import shlex
+
+import pytest
+import yaml
+
+import servers
+from servers import CHART, DRAGOMAN, ROOT, run
+
+PROFILE = (ROOT / "examples/profiles/renderer.yaml").read_text()
+EVERYTHING = {
+    "replicaCount": 3,
+    "image": {"registry": "registry.example.org", "tag": "1", "pullSecrets": ["pull"]},
+    "tls": {"extraNames": ["dragoman.example.org"], "extraIPs": ["192.0.2.1"]},
+    "profiles": {"renderer": yaml.safe_load(PROFILE), "other.yml": PROFILE.replace("Renderer", "Encoder")},
+    "apiVersions": {"A.example.org": "v1", "B.example.org": "v2"},
+    "logRevisions": True,
+    "extraArgs": ["--max-connections=64"],
+    "podDisruptionBudget": {"minAvailable": "50%"},
+    "nodeSelector": {"pool": "system"},
+    "tolerations": [{"key": "system", "operator": "Exists"}],
+    "affinity": {"nodeAffinity": {}},
+    "priorityClassName": "system-cluster-critical",
+    "podLabels": {"team": "platform"},
+    "podAnnotations": {"note": "a: b"},
+    "loadBalancer": {"enabled": True, "annotations": {"a": "true"}, "sourceRanges": ["192.0.2.0/24"]},
+    "networkPolicy": {"enabled": True, "webhookFrom": [{"podSelector": {}}]},
+    "serviceMonitor": {"enabled": True, "labels": {"release": "prometheus"}},
+    "prometheusRule": {"enabled": True},
+    "grafanaDashboard": {"enabled": True},
+}
+VARIANTS = {
+    "defaults": {},
+    "everything": EVERYTHING,
+    "cert-manager": {"certManager": {"enabled": True}},
+    "own-issuer": {"certManager": {"enabled": True, "issuerRef": {"name": "corp", "kind": "ClusterIssuer"}}},
+    "own-secret": {"tls": {"existingSecret": "mine"}, "podDisruptionBudget": {"enabled": False}},
+}
+
+
+def template(values, release="dragoman", check=True):
+    words = ["template", release, CHART, "--namespace=dragoman-system", "--values=-"]
+    return run("helm", *words, stdin=json.dumps(values), check=check)
+
+
+def objects(rendered):
+    return [found for found in yaml.safe_load_all(rendered.stdout) if found]
+
+
+def only(kind, found):
+    (one,) = [candidate for candidate in found if candidate["kind"] == kind]
+    return one
+
+
+def assert_accepted(cluster, found):
+    built_in = [
+        one for one in found if one["apiVersion"].split("/")[0] not in ("cert-manager.io", "monitoring.coreos.com")
+    ]
+    # Pod security is enforced only on pods, so send the template as one too.
+    pod = only("Deployment", found)["spec"]["template"]
+    built_in.append({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "probe"}, "spec": pod["spec"]})
+    flags = ["-n", "dragoman-system", "--dry-run=server", "--validate=strict", "--warnings-as-errors"]
+    cluster.kubectl("apply", *flags, "-f", "-", stdin=yaml.safe_dump_all(built_in))
+
+
+@pytest.fixture(scope="module", autouse=True)
+def restricted_namespace(cluster):
+    cluster.kubectl("apply", "-f", ROOT / "manifests/kustomize/namespace.yaml")
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_the_api_server_accepts_what_the_chart_renders(cluster, variant):
+    assert_accepted(cluster, objects(template(VARIANTS[variant])))
+
+
+def test_the_longest_release_name_still_gives_valid_names(cluster):
+    assert_accepted(cluster, objects(template(EVERYTHING, release="a" * 53)))
+
+
+def test_the_kustomization_is_accepted_and_runs_what_the_chart_does(cluster):
+    kustomized, charted = objects(run("kubectl", "kustomize", ROOT / "manifests/kustomize")), objects(template({}))
+    assert_accepted(cluster, kustomized)
+    for kind in ("Deployment", "Service", "PodDisruptionBudget"):
+        assert only(kind, kustomized)["spec"] == only(kind, charted)["spec"]
+
+
+@pytest.mark.parametrize(
+    ("budget", "expected"),
+    [
+        ({}, {"maxUnavailable": 1}),
+        ({"minAvailable": 1}, {"minAvailable": 1}),
+        ({"minAvailable": 0}, {"minAvailable": 0}),
+        ({"maxUnavailable": "1%"}, {"maxUnavailable": "1%"}),
+    ],
+)
+def test_a_budget_has_exactly_one_limit(budget, expected):
+    spec = only("PodDisruptionBudget", objects(template({"podDisruptionBudget": budget})))["spec"]
+    assert {key: spec[key] for key in ("minAvailable", "maxUnavailable") if key in spec} == expected
+
+
+@pytest.mark.parametrize(
+    ("values", "message"),
+    [
+        ({"podDisruptionBudget": {"minAvailable": 0, "maxUnavailable": 1}}, "exclude each other"),
+        ({"podDisruptionBudget": {"minAvailable": 2}}, "block every drain"),
+        ({"podDisruptionBudget": {"minAvailable": "51%"}}, "block every drain"),
+        ({"podDisruptionBudget": {"maxUnavailable": 0}}, "block every drain"),
+        ({"podDisruptionBudget": {"maxUnavailable": "0%"}}, "block every drain"),
+        ({"tls": {"existingSecret": "mine"}, "certManager": {"enabled": True}}, "exclude each other"),
+        ({"replicas": 3}, "replicas"),
+    ],
+)
+def test_bad_values_fail_the_render_with_their_cause(values, message):
+    rendered = template(values, check=False)
+    assert rendered.returncode != 0 and message in rendered.stderr
+
+
+def test_the_charts_certificate_is_kept_over_upgrades_and_its_ca_over_new_names(cluster):
+    def secret_after(*flags):
+        cluster.helm("upgrade", "--install", "kept", CHART, "-n", "kept", "--create-namespace", *flags)
+        return cluster.api.json("GET", "/api/v1/namespaces/kept/secrets/kept-dragoman-tls")["data"]
+
+    first = secret_after()
+    assert secret_after("--set=replicaCount=3") == first
+    renamed = secret_after("--set=tls.extraNames={dragoman.example.org}")
+    assert renamed["ca.crt"] == first["ca.crt"] and renamed["tls.crt"] != first["tls.crt"]
+
+
+def test_the_server_runs_on_what_the_chart_gives_it_and_the_notes_register_it(cluster, tmp_path, monkeypatch):
+    values = EVERYTHING | {"tls": {"extraIPs": ["127.0.0.1"]}, "serviceMonitor": {}, "prometheusRule": {}}
+    (tmp_path / "values.json").write_text(json.dumps(values))
+    notes = cluster.helm(
+        "install", "dragoman", CHART, "-n", "real", "--create-namespace", "-f", tmp_path / "values.json"
+    )
+
+    def local(text):
+        return text.replace("/etc/dragoman", str(tmp_path))
+
+    for folder, source, decode in [("tls", "secrets", base64.b64decode), ("profiles", "configmaps", str.encode)]:
+        (tmp_path / folder).mkdir()
+        for name, content in cluster.api.json("GET", f"/api/v1/namespaces/real/{source}/dragoman-{folder}")[
+            "data"
+        ].items():
+            (tmp_path / folder / name).write_bytes(decode(content))
+    deployment = cluster.api.json("GET", "/apis/apps/v1/namespaces/real/deployments/dragoman")
+    (container,) = deployment["spec"]["template"]["spec"]["containers"]
+    for variable in container["env"]:
+        monkeypatch.setenv(variable["name"], local(variable["value"]))
+
+    flags = [flag for flag in container["args"][1:] if not flag.startswith("--cert-dir")]
+    with servers.webhook(tmp_path, tmp_path / "tls", *flags) as webhook:
+        for kind in ("Renderer", "Encoder"):
+            target = {"apiVersion": "media.example.org/v1", "kind": kind, "spec": {"size": 7}}
+            assert webhook.ask("InterpretReplica", target)["replicas"] == 7
+
+    command = notes.stdout.split(" -- dragoman ")[1].split(" | ")[0]
+    (registered,) = yaml.safe_load(run(DRAGOMAN, *shlex.split(local(command))).stdout)["webhooks"]
+    assert registered["clientConfig"]["url"] == "https://127.0.0.1/interpret"
+    assert ["Renderer"] in [rule["kinds"] for rule in registered["rules"]]
