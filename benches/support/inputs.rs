@@ -1,0 +1,101 @@
+//! Requests of the size and shape that a control plane sends.
+
+use serde_json::{Value, json};
+
+use super::envelope;
+
+/// A request with its name.
+pub type Input = (String, String);
+
+pub fn typical() -> Vec<Input> {
+    let deployment = || workload("apps/v1", "Deployment", 1, 1);
+    let clone_set = || workload("apps.kruise.io/v1alpha1", "CloneSet", 1, 1);
+    let requests = [
+        ("aggregate-cloneset", envelope("AggregateStatus", clone_set(), members(2))),
+        ("aggregate-deployment", envelope("AggregateStatus", deployment(), members(2))),
+        ("aggregate-deployment-500", envelope("AggregateStatus", deployment(), members(500))),
+        (
+            "dependency-statefulset",
+            envelope("InterpretDependency", workload("apps/v1", "StatefulSet", 1, 4), json!({})),
+        ),
+        ("health-cloneset", envelope("InterpretHealth", clone_set(), json!({}))),
+        ("health-deployment", envelope("InterpretHealth", deployment(), json!({}))),
+        ("replica-deployment", envelope("InterpretReplica", deployment(), json!({}))),
+        ("retain-deployment", envelope("Retain", deployment(), json!({"observedObject": deployment()}))),
+        ("revise-deployment", envelope("ReviseReplica", deployment(), json!({"replicas": 2}))),
+        ("status-deployment", envelope("InterpretStatus", deployment(), json!({}))),
+    ];
+    requests.into_iter().map(|(name, request)| (name.to_owned(), request.to_string())).collect()
+}
+
+/// Pairs in which the second has ten times as much of something.
+pub fn tenfold() -> Vec<[Input; 2]> {
+    let pair = |what: &str, small: usize, request: fn(usize) -> Value| {
+        [small, 10 * small].map(|count| (format!("{count} {what}"), request(count).to_string()))
+    };
+    vec![
+        pair("members", 500, |count| {
+            envelope("AggregateStatus", workload("apps/v1", "Deployment", 1, 1), members(count))
+        }),
+        pair("volumes", 100, |count| {
+            envelope("InterpretDependency", workload("apps/v1", "StatefulSet", 1, count), json!({}))
+        }),
+        pair("containers", 50, |count| {
+            envelope("InterpretReplica", workload("apps/v1", "Deployment", count, 1), json!({}))
+        }),
+    ]
+}
+
+fn status() -> Value {
+    json!({"observedGeneration": 3, "replicas": 4, "updatedReplicas": 4, "readyReplicas": 4, "availableReplicas": 4})
+}
+
+fn members(count: usize) -> Value {
+    let mut status = status();
+    json_patch::merge(&mut status, &json!({"generation": 3, "resourceTemplateGeneration": 3}));
+    let items = (0..count).map(|number| json!({"clusterName": format!("member{number:04}"), "status": status, "applied": true, "health": "Healthy"}));
+    json!({"aggregatedStatus": items.collect::<Value>()})
+}
+
+fn workload(api_version: &str, kind: &str, containers: usize, volumes: usize) -> Value {
+    let containers = (0..containers).map(|number| {
+        json!({
+            "name": format!("app{number}"),
+            "image": "example.org/app:1",
+            "imagePullPolicy": "IfNotPresent",
+            "envFrom": [{"secretRef": {"name": "credentials"}}],
+            "resources": {"requests": {"cpu": "100m", "memory": "128Mi"}},
+            "volumeMounts": (0..volumes).map(|at| json!({"name": format!("v{at}"), "mountPath": format!("/v{at}")})).collect::<Value>(),
+            "terminationMessagePath": "/dev/termination-log",
+        })
+    });
+    let volumes = (0..volumes).map(
+        |at| json!({"name": format!("v{at}"), "configMap": {"name": format!("settings{at}"), "defaultMode": 420}}),
+    );
+    let pod = json!({"containers": containers.collect::<Value>(), "volumes": volumes.collect::<Value>(), "restartPolicy": "Always", "tolerations": [{"key": "spot", "operator": "Exists"}]});
+    let mut spec = json!({"replicas": 4, "selector": {"matchLabels": {"app": "web"}}, "template": {"metadata": {"labels": {"app": "web"}}, "spec": pod}});
+    if kind == "StatefulSet" {
+        spec["volumeClaimTemplates"] =
+            json!([{"metadata": {"name": "v0"}, "spec": {"accessModes": ["ReadWriteOnce"]}}]);
+    }
+    let owner = |manager: &str, owned: Value| json!({"manager": manager, "operation": "Update", "apiVersion": api_version, "time": "2026-01-01T00:00:00Z", "fieldsType": "FieldsV1", "fieldsV1": field_set(&owned)});
+    let metadata = json!({
+        "name": "web",
+        "namespace": "shop",
+        "generation": 3,
+        "annotations": {"resourcetemplate.karmada.io/generation": "3", "kubectl.kubernetes.io/last-applied-configuration": json!({"spec": spec}).to_string()},
+        "managedFields": [owner("kubectl", json!({"spec": spec})), owner("karmada", json!({"spec": spec})), owner("controller", json!({"status": status()}))],
+    });
+    json!({"apiVersion": api_version, "kind": kind, "metadata": metadata, "spec": spec, "status": status()})
+}
+
+/// The shape in which `managedFields` lists a value's fields.
+fn field_set(value: &Value) -> Value {
+    match value {
+        Value::Object(fields) => fields.iter().map(|(key, value)| (format!("f:{key}"), field_set(value))).collect(),
+        Value::Array(items) => {
+            items.iter().map(|item| (format!("k:{}", json!({"name": item["name"]})), field_set(item))).collect()
+        }
+        _ => json!({}),
+    }
+}
