@@ -1,4 +1,4 @@
-//! `POST /interpret`: reading the body within the limits, and answering where it stalls no one.
+//! `POST /interpret`: answering each request where it stalls no one.
 
 use std::{
     sync::Arc,
@@ -6,19 +6,19 @@ use std::{
 };
 
 use axum::{
-    body::{Body, HttpBody},
+    body::Body,
     extract::{Request, State},
     http::{HeaderMap, HeaderValue, header},
     response::Response,
 };
 use bytes::Bytes;
-use http_body_util::BodyExt;
 use tokio::time::timeout;
 use tracing::{info, warn};
 
 use super::{
     Shared,
-    limits::{Reservation, SMALL_REQUEST},
+    body::{Download, Upload},
+    limits::SMALL_REQUEST,
     routes::Rejection,
 };
 use crate::{
@@ -33,28 +33,18 @@ use crate::{
 /// A request takes one, and one more for each 256 KiB up to five. So one huge request is decoded at
 /// a time, which bounds the memory, and there is room beside it.
 pub(super) const SLOW_LANE_PERMITS: usize = 8;
+/// The allocator keeps each thread's largest heap, so these must be few.
+pub(super) const SLOW_LANE_THREADS: usize = 2;
 /// Shorter than Karmada's patience, so that it hears a 503 and tries again.
 const SLOW_LANE_WAIT: Duration = Duration::from_secs(3);
 /// The CEL loop steps that may run on the server's own threads: about a millisecond.
 const QUICK_STEPS: u64 = 2_000;
 
-/// Bytes that count against the budget for as long as they are held.
-struct Buffer {
-    bytes: Vec<u8>,
-    reservation: Reservation,
-}
-
-impl AsRef<[u8]> for Buffer {
-    fn as_ref(&self) -> &[u8] {
-        &self.bytes
-    }
-}
-
 pub(super) async fn interpret(State(shared): State<Arc<Shared>>, request: Request) -> Response {
     let _in_flight = shared.metrics.in_flight();
     match answer(&shared, request).await {
-        Ok(buffer) => {
-            let mut response = Response::new(Body::from(Bytes::from_owner(buffer)));
+        Ok(download) => {
+            let mut response = Response::new(Body::from(Bytes::from_owner(download)));
             response.headers_mut().insert(header::CONTENT_TYPE, HeaderValue::from_static("application/json"));
             response
         }
@@ -62,29 +52,33 @@ pub(super) async fn interpret(State(shared): State<Arc<Shared>>, request: Reques
     }
 }
 
-async fn answer(shared: &Arc<Shared>, request: Request) -> Result<Buffer, Rejection> {
+async fn answer(shared: &Arc<Shared>, request: Request) -> Result<Download, Rejection> {
     if !is_json(request.headers()) {
         return Err(Rejection::MediaType);
     }
     let deadline = shared.limits.body_timeout;
-    let mut buffer =
-        timeout(deadline, read(shared, request.into_body())).await.map_err(|_| Rejection::SlowBody(deadline))??;
+    let mut upload = timeout(deadline, Upload::read(shared, request.into_body()))
+        .await
+        .map_err(|_| Rejection::SlowBody(deadline))??;
 
     let started = Instant::now();
-    if buffer.bytes.len() <= SMALL_REQUEST && respond(shared, &mut buffer, QUICK_STEPS, started)? {
-        return Ok(buffer);
+    if upload.len() <= SMALL_REQUEST
+        && let Some(response) = respond(shared, upload.joined(), QUICK_STEPS, started)?
+    {
+        return Ok(upload.answered_with(response));
     }
     // Handlers are pure, so one that turned out to be costly can simply start again elsewhere.
-    let weight = u32::try_from(buffer.bytes.len() >> 18).map_or(5, |quarters| (1 + quarters).min(5));
+    let weight = u32::try_from(upload.len() >> 18).map_or(5, |quarters| (1 + quarters).min(5));
     let permits = timeout(SLOW_LANE_WAIT, Arc::clone(&shared.slow_lane).acquire_many_owned(weight))
         .await
         .map_err(|_| Rejection::Busy)?;
     let shared = Arc::clone(shared);
     let work = tokio::task::spawn_blocking(move || {
         let _permits = permits;
-        respond(&shared, &mut buffer, cost::FULL_ALLOWANCE, started).map(|_| buffer)
+        let response = respond(&shared, upload.joined(), cost::FULL_ALLOWANCE, started)?;
+        Ok(upload.answered_with(response.ok_or(Rejection::Busy)?))
     });
-    Ok(work.await.map_err(|_| Rejection::Busy)??)
+    work.await.map_err(|_| Rejection::Busy)?
 }
 
 fn is_json(headers: &HeaderMap) -> bool {
@@ -96,39 +90,9 @@ fn is_json(headers: &HeaderMap) -> bool {
         .any(|accepted| media_type.eq_ignore_ascii_case(accepted))
 }
 
-async fn read(shared: &Shared, mut body: Body) -> Result<Buffer, Rejection> {
-    let too_large = Rejection::BodyTooLarge(shared.limits.max_body_bytes);
-    let no_room = Rejection::Buffered(shared.limits.max_buffered_bytes);
-    let declared = usize::try_from(body.size_hint().lower()).unwrap_or(usize::MAX);
-    if declared > shared.limits.max_body_bytes {
-        return Err(too_large);
-    }
-    if !shared.buffered.has_room_for(declared) {
-        return Err(no_room);
-    }
-    // Bytes count as they arrive. A mere declaration takes nothing, or a few idle clients could take it all.
-    let mut buffer =
-        Buffer { bytes: Vec::with_capacity(declared.min(SMALL_REQUEST)), reservation: shared.buffered.reservation() };
-    while let Some(frame) = body.frame().await {
-        let Ok(data) = frame.map_err(|_| Rejection::BrokenBody)?.into_data() else { continue };
-        if buffer.bytes.len() + data.len() > shared.limits.max_body_bytes {
-            return Err(too_large);
-        }
-        if !buffer.reservation.grow(data.len(), declared) {
-            return Err(no_room);
-        }
-        // Once a body has proved to be large, growing by steps would only leave holes in the heap.
-        if buffer.bytes.len() + data.len() > buffer.bytes.capacity() {
-            let _ = buffer.bytes.try_reserve_exact(declared.saturating_sub(buffer.bytes.len()));
-        }
-        buffer.bytes.extend_from_slice(&data);
-    }
-    Ok(buffer)
-}
-
-/// Replaces the request in `buffer` with its response. Says false, and does nothing, if that takes
-/// more than `steps` and there are more to be had.
-fn respond(shared: &Shared, buffer: &mut Buffer, steps: u64, started: Instant) -> Result<bool, Unreadable> {
+/// The response's body. None, with nothing counted or logged, if it takes more than `steps` and
+/// there are more to be had.
+fn respond(shared: &Shared, request: &[u8], steps: u64, started: Instant) -> Result<Option<Vec<u8>>, Unreadable> {
     let conclude = |exchange: Exchange<'_>| {
         (!cost::is_exhausted() || steps == cost::FULL_ALLOWANCE).then(|| {
             let body = exchange.response_body();
@@ -137,14 +101,7 @@ fn respond(shared: &Shared, buffer: &mut Buffer, steps: u64, started: Instant) -
             body
         })
     };
-    let Some(body) =
-        cost::within(steps, || shared.registry.get().exchange(&buffer.bytes, shared.limits.parsing(), conclude))?
-    else {
-        return Ok(false);
-    };
-    buffer.reservation.resize(body.len());
-    buffer.bytes = body;
-    Ok(true)
+    cost::within(steps, || shared.registry.get().exchange(request, shared.limits.parsing(), conclude))
 }
 
 /// Never logs a body: Retain carries Secrets.

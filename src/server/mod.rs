@@ -1,6 +1,7 @@
 //! Listeners, TLS, limits, metrics and shutdown. Nothing here knows any kind.
 
 mod activity;
+mod body;
 mod connection;
 mod interpret;
 pub(crate) mod limits;
@@ -124,6 +125,7 @@ pub(crate) fn serve(base: Registry, settings: Settings, listening: impl FnOnce(S
     let workers = std::thread::available_parallelism().map_or(1, NonZero::get).min(4);
     let runtime = tokio::runtime::Builder::new_multi_thread()
         .worker_threads(workers)
+        .max_blocking_threads(interpret::SLOW_LANE_THREADS)
         .thread_stack_size(8 << 20)
         .enable_all()
         .build()?;

@@ -28,6 +28,26 @@ fn a_body_is_answered_up_to_its_limit_and_refused_unread_beyond() {
 }
 
 #[test]
+fn a_body_arrives_whole_wherever_its_pieces_end() {
+    let server = Server::start(&[]);
+    let request = |message: &str| {
+        let pod = json!({"apiVersion": "v1", "kind": "Pod", "status": {"phase": message}});
+        envelope("InterpretStatus", pod, json!({})).to_string()
+    };
+    for length in [128 << 10, 384 << 10].into_iter().flat_map(|edge| [edge - 1, edge, edge + 1]) {
+        let message: String = (0..)
+            .flat_map(|number: u32| number.to_string().into_bytes())
+            .map(char::from)
+            .take(length - request("").len())
+            .collect();
+        assert!(
+            server.client().post(request(&message)).unwrap().response()["rawStatus"]["phase"] == message,
+            "{length}"
+        );
+    }
+}
+
+#[test]
 fn a_body_of_undeclared_length_is_cut_off_at_the_limit() {
     let server = Server::start(&["--max-body-bytes=1KiB"]);
     let chunked = format!(

@@ -1,0 +1,91 @@
+//! Reading a request's body within the limits.
+
+use std::mem;
+
+use axum::body::{Body, HttpBody};
+use http_body_util::BodyExt;
+
+use super::{
+    Shared,
+    limits::{Reservation, SMALL_REQUEST},
+    routes::Rejection,
+};
+
+/// A body as it arrives. A large one lies in equal pieces until its turn comes: hundreds of
+/// growing buffers would leave holes in the heap that are many times the budget.
+pub(super) struct Upload {
+    full_pieces: Vec<Vec<u8>>,
+    last_piece: Vec<u8>,
+    reservation: Reservation,
+}
+
+/// A response, which counts against the budget until it is sent.
+pub(super) struct Download {
+    bytes: Vec<u8>,
+    _reservation: Reservation,
+}
+
+impl Upload {
+    pub async fn read(shared: &Shared, mut body: Body) -> Result<Self, Rejection> {
+        let too_large = Rejection::BodyTooLarge(shared.limits.max_body_bytes);
+        let no_room = Rejection::Buffered(shared.limits.max_buffered_bytes);
+        let declared = usize::try_from(body.size_hint().lower()).unwrap_or(usize::MAX);
+        if declared > shared.limits.max_body_bytes {
+            return Err(too_large);
+        }
+        if !shared.buffered.has_room_for(declared) {
+            return Err(no_room);
+        }
+        // Bytes count as they arrive. A mere declaration takes nothing, or a few idle clients could take it all.
+        let mut upload = Self {
+            full_pieces: Vec::new(),
+            last_piece: Vec::with_capacity(declared.min(SMALL_REQUEST)),
+            reservation: shared.buffered.reservation(),
+        };
+        while let Some(frame) = body.frame().await {
+            let Ok(data) = frame.map_err(|_| Rejection::BrokenBody)?.into_data() else { continue };
+            if upload.len() + data.len() > shared.limits.max_body_bytes {
+                return Err(too_large);
+            }
+            if !upload.reservation.grow(data.len(), declared) {
+                return Err(no_room);
+            }
+            upload.append(&data);
+        }
+        Ok(upload)
+    }
+
+    pub fn len(&self) -> usize {
+        self.full_pieces.len() * SMALL_REQUEST + self.last_piece.len()
+    }
+
+    fn append(&mut self, mut data: &[u8]) {
+        while let Some((fits, rest @ [_, ..])) = data.split_at_checked(SMALL_REQUEST - self.last_piece.len()) {
+            self.last_piece.extend_from_slice(fits);
+            self.full_pieces.push(mem::replace(&mut self.last_piece, Vec::with_capacity(SMALL_REQUEST)));
+            data = rest;
+        }
+        self.last_piece.extend_from_slice(data);
+    }
+
+    /// The whole body. A large one is copied for it.
+    pub fn joined(&mut self) -> &[u8] {
+        if !self.full_pieces.is_empty() {
+            self.full_pieces.push(mem::take(&mut self.last_piece));
+            self.last_piece = mem::take(&mut self.full_pieces).concat();
+        }
+        &self.last_piece
+    }
+
+    /// Frees the body, and hands its place in the budget to the response.
+    pub fn answered_with(mut self, bytes: Vec<u8>) -> Download {
+        self.reservation.resize(bytes.len());
+        Download { bytes, _reservation: self.reservation }
+    }
+}
+
+impl AsRef<[u8]> for Download {
+    fn as_ref(&self) -> &[u8] {
+        &self.bytes
+    }
+}
