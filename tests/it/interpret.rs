@@ -58,6 +58,8 @@ fn status_items_come_as_documents_a_list_or_a_binding() {
     }
     aggregate(format!("- {a}\n- clusterName: b\n  status:\n    replicas: many")).fails(1, "status.yaml:4: ");
     aggregate("replicas: 2".to_owned()).fails(1, "status.yaml:1: expected a status item");
+    aggregate("# nothing".to_owned()).fails(1, "status.yaml: holds no status items");
+    aggregate("[]".to_owned()).ok();
 }
 
 #[test]

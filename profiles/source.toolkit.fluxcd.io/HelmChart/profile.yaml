@@ -6,7 +6,7 @@ references:
   - {kind: Secret, path: spec.verify.secretRef.name}
   - path: spec.sourceRef.name
     kind: {path: item.kind}
-    apiVersion: {expr: item.?apiVersion.orValue(object.apiVersion)}
+    apiVersion: {expr: "item.?apiVersion.orValue(object.apiVersion)"}
 
 # `flux suspend` in a member holds, unless the template says otherwise.
 retain: [{path: spec.suspend, unlessSet: true}]

@@ -10,7 +10,7 @@ components:
     containers: [item, item.sidecars.*]
     resources: {expr: "{'limits': {item.gpu.name: item.gpu.quantity}}"}
     requests:
-      cpu: {expr: item.?coreRequest.or(item.?cores), default: 1}
+      cpu: {expr: "item.?coreRequest.or(item.?cores)", default: 1}
       # Spark adds a tenth to the heap, or four tenths outside the JVM.
       memory:
         expr: "sparkMemory(item, double(spec.?memoryOverheadFactor.orValue(spec.?type.orValue('') in ['Python', 'R'] ? 0.4 : 0.1)))"

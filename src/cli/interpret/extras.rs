@@ -32,7 +32,11 @@ impl Extras {
             Some(Operation::AggregateStatus) => {
                 let mut items = Vec::new();
                 for source in read_sources(&[args.status_file.clone().ok_or_else(|| missing("--status-file"))?])? {
-                    for parsed in source.manifests()? {
+                    let documents = source.manifests()?;
+                    if documents.is_empty() {
+                        return Err(Fault::in_file(&source.name, "holds no status items; write [] for none").into());
+                    }
+                    for parsed in documents {
                         items.extend(status_items(parsed)?);
                     }
                 }
