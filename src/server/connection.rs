@@ -67,8 +67,10 @@ impl Connection {
         let deadline = self.shared.limits.handshake_timeout;
         match timeout(deadline, TlsAcceptor::from(self.shared.tls.get()).accept(stream)).await {
             Ok(Ok(stream)) => {
-                activity.start(Awaiting::FirstRequest);
-                if stream.get_ref().1.alpn_protocol() == Some(b"h2") {
+                let (_, session) = stream.get_ref();
+                // A request's first bytes may have come with the handshake's last.
+                activity.start(if session.wants_read() { Awaiting::FirstRequest } else { Awaiting::RestOfHeaders });
+                if session.alpn_protocol() == Some(b"h2") {
                     self.http2(stream, &activity).await
                 } else {
                     self.http1(stream, &activity).await

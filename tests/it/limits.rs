@@ -134,7 +134,9 @@ fn each_deadline_ends_a_slow_client_but_not_an_idle_one() {
     let mut silent = TcpStream::connect(server.address).unwrap();
     let (mut slow_head, mut slow_body) = (server.client(), server.client());
     slow_head.send("POST /interpret HTTP/1.1\r\n").unwrap();
+    let mut early_head = Client::secure_sending(server.address, &server.tls(), "POST /interpret HTTP/1.1\r\n").unwrap();
     assert_refused(slow_body.exchange(Client::head(10)), 408, "--body-timeout");
+    assert_refused(early_head.reply(), 408, "--header-timeout");
     assert_refused(slow_head.reply(), 408, "--header-timeout");
     assert_eq!(silent.read(&mut [0]).unwrap(), 0);
     eventually("the handshake is counted", || {

@@ -76,9 +76,15 @@ impl Client {
 
     /// Connects and completes the handshake.
     pub fn secure(address: SocketAddr, config: &Arc<ClientConfig>) -> io::Result<Self> {
+        Self::secure_sending(address, config, "")
+    }
+
+    /// Sends `first` together with the handshake's last message.
+    pub fn secure_sending(address: SocketAddr, config: &Arc<ClientConfig>, first: &str) -> io::Result<Self> {
         let mut socket = connect(address)?;
         let mut session =
             ClientConnection::new(Arc::clone(config), "localhost".try_into().unwrap()).map_err(io::Error::other)?;
+        session.writer().write_all(first.as_bytes())?;
         while session.is_handshaking() {
             session.complete_io(&mut socket)?;
         }
