@@ -13,9 +13,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     files.retain(|file| file.is_file());
     files.sort();
 
-    let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
-    let entries: Vec<String> =
-        files.iter().map(|file| format!("({file:?}, include_str!({:?}))", root.join(file))).collect();
+    // No absolute path is written, since a cached target folder may meet a checkout in another place.
+    let entry = |file| format!(r#"({file:?}, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/", {file:?})))"#);
+    let entries: Vec<String> = files.iter().map(entry).collect();
     fs::write(PathBuf::from(env::var("OUT_DIR")?).join("profiles.rs"), format!("&[{}]", entries.join(",\n")))?;
     Ok(())
 }
