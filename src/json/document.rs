@@ -196,8 +196,9 @@ impl<'a> Visitor<'a> for Reader<'_, 'a> {
         let index = self.open()?;
         let (mut fingerprints, mut may_repeat) = (0, false);
         while let Some(Key(key)) = entries.next_key()? {
-            may_repeat |= fingerprints & fingerprint(&key) != 0;
-            fingerprints |= fingerprint(&key);
+            let bit = fingerprint(&key);
+            may_repeat |= fingerprints & bit != 0;
+            fingerprints |= bit;
             if is_object_metadata && key == "managedFields" {
                 entries.next_value::<IgnoredAny>()?;
             } else {

@@ -143,10 +143,11 @@ fn sum(a: Quantity, b: Quantity, source: Field<'_>) -> Result<Quantity> {
 
 impl NodeClaim {
     fn of(spec: Field<'_>) -> Result<Self> {
-        spec.get("nodeSelector").charge_copy()?;
+        let selector = spec.get("nodeSelector");
+        selector.charge_copy()?;
         let label = |(key, value): (&str, Field<'_>)| Ok((key.to_owned(), value.str()?.unwrap_or_default().to_owned()));
         Ok(Self {
-            node_selector: spec.get("nodeSelector").entries()?.map(label).collect::<Result<_>>()?,
+            node_selector: selector.entries()?.map(label).collect::<Result<_>>()?,
             tolerations: spec
                 .get("tolerations")
                 .items()?
