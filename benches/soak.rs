@@ -4,7 +4,7 @@
 mod support;
 
 use std::{
-    fs, io,
+    io,
     net::SocketAddr,
     sync::{
         Arc,
@@ -18,7 +18,7 @@ use clap::Parser;
 use rustls::ClientConfig;
 use serde_json::json;
 use support::{
-    Client, Server, inputs, make_certificates, memory, publish, replica_request, tls_config, widget_profile,
+    Client, Server, inputs, make_certificates, memory, pair, publish, replica_request, trusting, widget_profile,
 };
 
 #[derive(Parser)]
@@ -50,10 +50,7 @@ fn main() {
     pairs.iter().for_each(|pair| make_certificates(pair));
     let volumes = home.path().to_owned();
     let reload = |turn: usize| {
-        publish(
-            &volumes.join("tls"),
-            &["tls.crt", "tls.key"].map(|name| (name, fs::read(pairs[turn % 2].join(name)).unwrap())),
-        );
+        publish(&volumes.join("tls"), &pair(&pairs[turn % 2]));
         // Every third edit is a bad one.
         let lines = if turn % 3 == 2 {
             "replicas: {pth: spec.size}".to_owned()
@@ -71,9 +68,7 @@ fn main() {
         .map(|(_, body)| (String::from_utf8(registry.respond(body.as_bytes()).unwrap()).unwrap(), body));
     let soak = Soak {
         address: server.address,
-        tls: Arc::new(
-            tls_config(&pairs.clone().map(|pair| pair.join("ca.crt")), rustls::ALL_VERSIONS).with_no_client_auth(),
-        ),
+        tls: trusting(&pairs.clone().map(|pair| pair.join("ca.crt"))),
         end: Instant::now() + Duration::from_secs(args.seconds.into()),
         known: known.map(|(response, body)| (body, response)).collect(),
         answered: 0.into(),

@@ -10,7 +10,6 @@ use std::{
     net::ToSocketAddrs,
     path::PathBuf,
     process::{self, Command},
-    sync::Arc,
     time::{Duration, Instant},
 };
 
@@ -98,8 +97,8 @@ fn peer(args: &Args) -> Option<Target> {
     let address = addresses
         .find(|address| address.is_ipv4() && address.ip().is_loopback())
         .expect("the peer must listen on 127.0.0.1");
-    let tls = support::tls_config(&[args.peer_ca.as_ref()?], rustls::ALL_VERSIONS).with_no_client_auth();
-    Some(Target { path: url.path().to_owned(), ..Target::new("peer", args.peer_pid?, address, Arc::new(tls)) })
+    let tls = support::trusting(&[args.peer_ca.as_ref()?]);
+    Some(Target { path: url.path().to_owned(), ..Target::new("peer", args.peer_pid?, address, tls) })
 }
 
 fn read_inputs(folder: &PathBuf) -> Vec<Input> {

@@ -1,6 +1,4 @@
 use std::{
-    fs,
-    path::Path,
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering::Relaxed},
@@ -12,15 +10,11 @@ use std::{
 use serde_json::json;
 
 use crate::support::{
-    Client, Server, eventually, make_certificates, publish, replica_request, tls_config, widget_profile,
+    Client, Server, eventually, make_certificates, pair, publish, replica_request, trusting, widget_profile,
 };
 
 fn reloads(server: &Server, source: &str, outcome: &str) -> f64 {
     server.metric(&format!(r#"dragoman_reloads_total{{outcome="{outcome}",source="{source}"}}"#))
-}
-
-fn pair(folder: &Path) -> [(&'static str, Vec<u8>); 2] {
-    ["tls.crt", "tls.key"].map(|name| (name, fs::read(folder.join(name)).unwrap()))
 }
 
 /// A server whose mounted Secret holds the pair in `0`, beside a spare one in `1`.
@@ -31,15 +25,15 @@ fn with_mounted_pair() -> Server {
     Server::start_in(home, &[], &["--cert-dir=tls", "--reload-interval=10ms"])
 }
 
-fn trusting(server: &Server, names: &[usize]) -> Arc<rustls::ClientConfig> {
+fn trusting_pairs(server: &Server, names: &[usize]) -> Arc<rustls::ClientConfig> {
     let authorities: Vec<_> = names.iter().map(|name| server.path(&format!("{name}/ca.crt"))).collect();
-    Arc::new(tls_config(&authorities, rustls::ALL_VERSIONS).with_no_client_auth())
+    trusting(&authorities)
 }
 
 #[test]
 fn twenty_certificate_swaps_under_load_lose_no_request() {
     let server = with_mounted_pair();
-    let (both, done) = (trusting(&server, &[0, 1]), AtomicBool::new(false));
+    let (both, done) = (trusting_pairs(&server, &[0, 1]), AtomicBool::new(false));
     let load = |reconnects: bool| {
         let mut client = Client::secure(server.address, &both).unwrap();
         // Bounded, so that a failure in the swaps cannot leave this running.
@@ -60,7 +54,7 @@ fn twenty_certificate_swaps_under_load_lose_no_request() {
         for swap in 1..=20 {
             publish(&server.path("tls"), &pair(&server.path(&(swap % 2).to_string())));
             eventually("the new certificate is served", || {
-                Client::secure(server.address, &trusting(&server, &[swap % 2])).is_ok()
+                Client::secure(server.address, &trusting_pairs(&server, &[swap % 2])).is_ok()
             });
         }
         done.store(true, Relaxed);
@@ -76,7 +70,7 @@ fn a_mismatched_or_half_written_pair_keeps_the_last_good_one() {
     for (failures, files) in [(1.0, [new_certificate, old_key]), (2.0, [half, new_key])] {
         publish(&server.path("tls"), &files);
         eventually("the pair is rejected", || reloads(&server, "certificates", "failure") >= failures);
-        assert!(Client::secure(server.address, &trusting(&server, &[0])).is_ok());
+        assert!(Client::secure(server.address, &trusting_pairs(&server, &[0])).is_ok());
     }
     let years_left = (server.metric("dragoman_certificate_expiry_timestamp_seconds")
         - SystemTime::UNIX_EPOCH.elapsed().unwrap().as_secs_f64())

@@ -62,6 +62,11 @@ pub fn tls_config(
         .with_root_certificates(roots)
 }
 
+/// The usual client: every TLS version, and no certificate of its own.
+pub fn trusting(authorities: &[impl AsRef<Path>]) -> Arc<ClientConfig> {
+    Arc::new(tls_config(authorities, rustls::ALL_VERSIONS).with_no_client_auth())
+}
+
 fn connect(address: SocketAddr) -> io::Result<TcpStream> {
     let socket = TcpStream::connect(address)?;
     socket.set_nodelay(true)?;

@@ -8,9 +8,9 @@ use std::{
     time::{Duration, Instant},
 };
 
-pub use client::{Client, tls_config};
+pub use client::{Client, tls_config, trusting};
 use serde_json::{Value, json};
-pub use server::{Server, dragoman, make_certificates, publish};
+pub use server::{Server, dragoman, make_certificates, pair, publish};
 
 /// A request as Karmada sends it. `more` holds the fields that the operation needs besides the object.
 pub fn envelope(operation: &str, object: Value, more: Value) -> Value {

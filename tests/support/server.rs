@@ -11,7 +11,7 @@ use rustls::ClientConfig;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use super::{Client, eventually, tls_config};
+use super::{Client, eventually, trusting};
 
 const BINARY: &str = env!("CARGO_BIN_EXE_dragoman");
 
@@ -23,6 +23,11 @@ pub fn dragoman(arguments: &[&str]) -> Command {
 
 pub fn make_certificates(directory: &Path) {
     assert!(dragoman(&["certs", "--cert-dir"]).arg(directory).output().unwrap().status.success());
+}
+
+/// A folder's certificate and key, as `publish` takes them.
+pub fn pair(folder: &Path) -> [(&'static str, Vec<u8>); 2] {
+    ["tls.crt", "tls.key"].map(|name| (name, fs::read(folder.join(name)).unwrap()))
 }
 
 /// Updates a folder as the kubelet updates a mounted Secret or ConfigMap: by swapping one symlink.
@@ -104,7 +109,7 @@ impl Server {
     }
 
     pub fn tls(&self) -> Arc<ClientConfig> {
-        Arc::new(tls_config(&[self.path("certs/ca.crt")], rustls::ALL_VERSIONS).with_no_client_auth())
+        trusting(&[self.path("certs/ca.crt")])
     }
 
     pub fn client(&self) -> Client {
