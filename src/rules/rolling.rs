@@ -5,10 +5,11 @@ use serde::Serialize;
 use crate::{Field, Result};
 
 /// A whole number, or a percentage of the replicas.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Amount {
     Whole(u32),
-    Percent(u32),
+    /// It may have a fraction, which Kruise allows.
+    Percent(f64),
 }
 
 impl Amount {
@@ -16,26 +17,32 @@ impl Amount {
         let Some(text) = field.as_str() else {
             return Ok(field.count()?.map(|count| Self::Whole(count.unsigned_abs())));
         };
-        let percent = text.strip_suffix('%').and_then(|digits| digits.parse().ok());
+        let percent = text.strip_suffix('%').and_then(|digits| digits.parse::<f64>().ok());
         percent
+            .filter(|percent| percent.is_finite() && *percent >= 0.0)
             .map(|percent| Some(Self::Percent(percent)))
             .ok_or_else(|| field.expected("a whole number, or a percentage such as 25%"))
     }
 
     pub fn rounded_up(self, replicas: i32) -> i64 {
-        capped(self.hundredths_of(replicas).div_ceil(100))
+        capped(self.of(replicas).ceil())
     }
 
-    fn hundredths_of(self, replicas: i32) -> u64 {
+    fn rounded_down(self, replicas: i32) -> i64 {
+        capped(self.of(replicas).floor())
+    }
+
+    /// In floating point, as Kubernetes computes it, so that both round alike.
+    fn of(self, replicas: i32) -> f64 {
         match self {
-            Self::Whole(amount) => 100 * u64::from(amount),
-            Self::Percent(percent) => u64::from(percent) * u64::from(replicas.unsigned_abs()),
+            Self::Whole(amount) => amount.into(),
+            Self::Percent(percent) => percent * f64::from(replicas) / 100.0,
         }
     }
 }
 
-fn capped(amount: u64) -> i64 {
-    i32::try_from(amount).unwrap_or(i32::MAX).into()
+fn capped(amount: f64) -> i64 {
+    (amount as i32).into()
 }
 
 /// `maxSurge` and `maxUnavailable`, as written.
@@ -69,7 +76,7 @@ impl RollingUpdate {
     /// Surge rounds up and unavailability down. If both come to 0, one may be unavailable, or nothing could move.
     pub fn bounds(self, replicas: i32) -> Bounds {
         let max_surge = self.max_surge.rounded_up(replicas);
-        let max_unavailable = capped(self.max_unavailable.hundredths_of(replicas) / 100).max((max_surge == 0).into());
+        let max_unavailable = self.max_unavailable.rounded_down(replicas).max((max_surge == 0).into());
         Bounds { replicas: replicas.into(), max_surge, max_unavailable: max_unavailable.min(replicas.into()) }
     }
 }
@@ -96,9 +103,9 @@ mod tests {
             let bounds = RollingUpdate { max_surge, max_unavailable }.bounds(replicas);
             (bounds.max_surge, bounds.max_unavailable)
         };
-        assert_eq!(resolved(Percent(25), Percent(25), 10), (3, 2));
-        assert_eq!(resolved(Whole(0), Percent(10), 5), (0, 1));
+        assert_eq!(resolved(Percent(25.0), Percent(25.0), 10), (3, 2));
+        assert_eq!(resolved(Whole(0), Percent(10.0), 5), (0, 1));
         assert_eq!(resolved(Whole(0), Whole(10), 6), (0, 6));
-        assert_eq!(resolved(Percent(u32::MAX), Whole(0), i32::MAX), (i32::MAX.into(), 0));
+        assert_eq!(resolved(Percent(1e30), Whole(0), i32::MAX), (i32::MAX.into(), 0));
     }
 }

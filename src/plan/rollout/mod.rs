@@ -81,8 +81,8 @@ pub(super) fn machine_strategy(object: &Object<'_>) -> Result<Option<RollingUpda
 
 fn deployment_strategy(object: &Object<'_>) -> Result<RollingUpdate> {
     match object.at("spec.strategy.type").str()? {
-        Some("Recreate") => Ok(RollingUpdate { max_surge: Amount::Whole(0), max_unavailable: Amount::Percent(100) }),
-        _ => RollingUpdate { max_surge: Amount::Percent(25), max_unavailable: Amount::Percent(25) }
+        Some("Recreate") => Ok(RollingUpdate { max_surge: Amount::Whole(0), max_unavailable: Amount::Percent(100.0) }),
+        _ => RollingUpdate { max_surge: Amount::Percent(25.0), max_unavailable: Amount::Percent(25.0) }
             .overridden_by(object.at("spec.strategy.rollingUpdate")),
     }
 }

@@ -190,7 +190,7 @@ mod tests {
             "status.condition('A') == 'False' && status.condition('B') == '' && spec.condition('A') == ''",
             "[1, 2].sum() == 3 && [].sum() == 0 && [0.5, 1.0].sum() == 1.5",
             "quantity('1Ki') == 1024.0 && quantity(2) > quantity('1500m')",
-            "scaled('25%', 10) == 3 && scaled(4, 10) == 4",
+            "scaled('25%', 10) == 3 && scaled(4, 10) == 4 && scaled('99.5%', 1000) == 995",
             "rollingFloor({'maxUnavailable': '25%'}, 10) == 8 && rollingFloor({}, 3) == 3",
             "['2g', '2048m', '2Gi', '2 GB', '2gibibytes'].all(size, quantity(flinkMemory(size)) == quantity('2Gi'))",
             "quantity(sparkMemory({'memory': '512m'}, 0.1)) == quantity('896Mi')",
