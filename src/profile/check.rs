@@ -54,6 +54,8 @@ pub(super) fn check(profile: &Profile) -> Checked {
         top.paths(key, paths)?;
     }
     top.expressions("healthy", profile.healthy.iter())?;
+    top.expressions("held", &profile.held)?;
+    top.expressions("lastGood", &profile.last_good)?;
     if let Some(count) = &profile.replicas {
         replicas(&top, count, profile)?;
     }

@@ -51,6 +51,10 @@ pub(super) struct Profile {
     /// CEL that is true of a healthy object. The default is `ready`.
     #[serde(default)]
     pub healthy: OneOrMany<Expression>,
+    /// CEL that is true of an object that is stopped on purpose, and so healthy. The default is `spec.suspend`.
+    pub held: Option<Expression>,
+    /// CEL that is true if an earlier release still serves, which keeps the object healthy while it reconciles.
+    pub last_good: Option<Expression>,
     /// Fields whose value in a member is kept.
     #[serde(default)]
     pub retain: Vec<Short<Retained>>,

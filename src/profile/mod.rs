@@ -4,6 +4,7 @@ pub(crate) mod cases;
 pub(crate) mod cel;
 mod check;
 mod format;
+mod health;
 pub(crate) mod infer;
 mod operand;
 mod paths;
@@ -112,7 +113,10 @@ fn handlers(profile: Profile) -> Result<Vec<Handler>, check::Mistake> {
             .interpret_dependency(shared!(profile.dependencies(object, dependencies)))
             .aggregate_status(shared!(status.aggregate(template, members)))
             .interpret_status(shared!(status.reflect(object)))
-            .interpret_health(shared!(status.health(object)));
+            .interpret_health({
+                let (profile, status) = (Arc::clone(&profile), Arc::clone(&status));
+                move |object| profile.health(object, status.observed(object.get("status")))
+            });
         Operation::ALL.into_iter().filter(|operation| !profile.offers(*operation)).fold(handler, Handler::without)
     });
     Ok(handlers.collect())

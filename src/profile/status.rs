@@ -1,20 +1,15 @@
-//! A profile's status and health.
+//! A profile's status.
 
 use serde_json::Value;
 
 use super::{
-    cel::Expression,
     check::Mistake,
     format::{GenerationType, Profile, Switch},
-    operand::Scope,
 };
 use crate::{
-    Health, Member, Object, Result, Status,
+    Field, Member, Object, Result, Status,
     json::{Path, Step},
-    rules::{
-        health,
-        status::{Combine, ObservedGeneration, Rule, RuleConflict, StatusRules, put, reflect_where},
-    },
+    rules::status::{Combine, ObservedGeneration, Rule, RuleConflict, StatusRules, put, reflect_where},
 };
 
 pub(super) struct Compiled {
@@ -24,7 +19,6 @@ pub(super) struct Compiled {
     max_items: Vec<(Path, usize)>,
     required: Status,
     omit: Vec<String>,
-    healthy: Vec<Expression>,
 }
 
 impl Compiled {
@@ -36,7 +30,6 @@ impl Compiled {
             max_items: status.max_items.iter().map(|(list, limit)| (Path::clone(list), *limit)).collect(),
             required: status.required.clone().into_iter().collect(),
             omit: status.omit.clone(),
-            healthy: profile.healthy.to_vec(),
         })
     }
 
@@ -64,26 +57,9 @@ impl Compiled {
         Ok(status)
     }
 
-    pub fn health(&self, object: &Object<'_>) -> Result<Health> {
-        // A status that describes an older spec is evidence of nothing. Below 1, nothing was observed at all.
-        if let Some(observed) = self.rules.observed(object.get("status")).filter(|observed| *observed > 0) {
-            let current = health::generation_is(observed, object.generation()?);
-            if !current.healthy {
-                return Ok(current);
-            }
-        }
-        if self.healthy.is_empty() {
-            return health::ready(object);
-        }
-        for check in &self.healthy {
-            match check.test(&Scope::of(object))? {
-                Some(true) => {}
-                _ if object.get("status").is_empty() => return Ok(Health::no_status()),
-                Some(false) => return Ok(Health::new(false, format!("`{check}` is false"))),
-                None => return Ok(Health::new(false, format!("`{check}` names a field that is not set"))),
-            }
-        }
-        Ok(Health::new(true, "it meets its profile's checks"))
+    /// The generation that a status describes.
+    pub fn observed(&self, status: Field<'_>) -> Option<i64> {
+        self.rules.observed(status)
     }
 }
 
@@ -281,33 +257,5 @@ mod tests {
             "{metadata: {generation: 2}, status: {inventory: [1], other: 1}}",
         );
         assert_eq!(widget.reflected(), yaml("{generation: 2, other: 1}"));
-    }
-
-    #[test]
-    fn health_follows_the_ready_convention_by_default() {
-        let healthy =
-            |status| Subject::widget("", &format!("{{metadata: {{generation: 2}}, status: {status}}}")).is_healthy();
-        assert!(healthy("{conditions: [{type: Ready, status: 'True'}, {type: Stalled, status: 'False'}]}"));
-        assert!(!healthy("{conditions: [{type: Ready, status: 'True'}, {type: Reconciling, status: 'True'}]}"));
-        assert!(!healthy("{conditions: [{type: Ready, status: 'True', observedGeneration: 1}]}"));
-        assert!(!healthy("{observedGeneration: -1, conditions: [{type: Ready, status: 'True'}]}"));
-        assert!(!healthy("{observedGeneration: 2}") && !healthy("null"));
-    }
-
-    #[test]
-    fn a_missing_field_or_a_stale_status_is_unhealthy_and_no_error() {
-        let healthy = |status| {
-            Subject::widget(
-                "healthy: status.pods[0].ready > 0",
-                &format!("{{metadata: {{generation: 2}}, status: {status}}}"),
-            )
-            .is_healthy()
-        };
-        assert!(healthy("{pods: [{ready: 1}]}"));
-        for status in
-            ["null", "{}", "{pods: []}", "{pods: [{ready: null}]}", "{observedGeneration: 1, pods: [{ready: 1}]}"]
-        {
-            assert!(!healthy(status), "{status}");
-        }
     }
 }

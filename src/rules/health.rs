@@ -1,4 +1,7 @@
 //! Health verdicts, and the checks that many kinds share.
+//!
+//! Karmada moves an unhealthy object to another cluster, and removes the old copy once the new one
+//! is healthy. So unhealthy has one meaning here: another cluster might do better.
 
 use std::borrow::Cow;
 
@@ -22,10 +25,24 @@ impl Health {
         Self::new(false, "it has no status yet")
     }
 
+    /// Every cluster would hold the object in the same way, so to move it would not help.
+    pub(crate) fn held(how: &str) -> Self {
+        Self::new(true, format!("it is held on purpose: {how}"))
+    }
+
+    pub(crate) fn scaled_to_zero() -> Self {
+        Self::held("its count is 0")
+    }
+
     /// The first verdict that is unhealthy, else the last.
     pub(crate) fn and(self, next: Self) -> Self {
         if self.healthy { next } else { self }
     }
+}
+
+/// The verdict on an object that is suspended in the usual way, whether by its user or by a queue such as Kueue.
+pub(crate) fn suspended(object: &Object<'_>) -> Option<Health> {
+    (object.at("spec.suspend").as_bool() == Some(true)).then(|| Health::held("it is suspended"))
 }
 
 /// Healthy when the status describes the current spec.
@@ -75,6 +92,23 @@ pub(crate) fn ready(object: &Object<'_>) -> Result<Health> {
         Some(observed) => generation_is(observed, object.generation()?).and(verdict),
         None => verdict,
     })
+}
+
+/// Whether the controller says that it is working on the current spec, and has not failed at it.
+///
+/// Flux raises `status.observedGeneration` only when it has finished, so the condition's own generation counts first.
+pub(crate) fn is_reconciling(object: &Object<'_>) -> Result<bool> {
+    let status = object.get("status");
+    let (ready, reconciling) = (conditions::find(status, "Ready")?, conditions::find(status, "Reconciling")?);
+    let is = |condition: Field<'_>, state| condition.get("status").as_str() == Some(state);
+    if is(ready, "False") || conditions::is_true(status, "Stalled")? {
+        return Ok(false);
+    }
+    let current = object.generation()?;
+    let is_current = |condition| {
+        generation::observed(condition).or_else(|| generation::observed(status)).is_none_or(|seen| seen >= current)
+    };
+    Ok(is(reconciling, "True") && is_current(reconciling) || is(ready, "Unknown") && is_current(ready))
 }
 
 /// A verdict whose reason is the state of a condition.

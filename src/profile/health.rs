@@ -1,0 +1,148 @@
+//! A profile's health: held on purpose, else healthy by its checks, else still serving through an update.
+
+use super::{format::Profile, operand::Scope};
+use crate::{
+    Health, Object, Result,
+    rules::{conditions, health},
+};
+
+impl Profile {
+    /// `observed` is the generation that the object's status describes.
+    pub fn health(&self, object: &Object<'_>, observed: Option<i64>) -> Result<Health> {
+        if let Some(held) = self.held(object)? {
+            return Ok(held);
+        }
+        let verdict = self.checked(object, observed)?;
+        if !verdict.healthy && self.serves_while_reconciling(object)? {
+            return Ok(Health::new(true, "its last good release serves while it reconciles"));
+        }
+        Ok(verdict)
+    }
+
+    fn held(&self, object: &Object<'_>) -> Result<Option<Health>> {
+        let scope = Scope::of(object);
+        if let Some(count) = self.replicas.as_deref().filter(|count| !count.only_if_set)
+            && count.path.as_ref().is_some_and(|path| scope.get(path).as_int() == Some(0))
+            && count.operand().count(&scope)? == 0
+        {
+            return Ok(Some(Health::scaled_to_zero()));
+        }
+        Ok(match &self.held {
+            Some(held) => scope.holds(Some(held))?.then(|| Health::held(&format!("`{held}` is true"))),
+            None => health::suspended(object),
+        })
+    }
+
+    fn checked(&self, object: &Object<'_>, observed: Option<i64>) -> Result<Health> {
+        // A status that describes an older spec is evidence of nothing. Below 1, nothing was observed at all.
+        if let Some(observed) = observed.filter(|observed| *observed > 0) {
+            let current = health::generation_is(observed, object.generation()?);
+            if !current.healthy {
+                return Ok(current);
+            }
+        }
+        if self.healthy.is_empty() {
+            return health::ready(object);
+        }
+        for check in self.healthy.iter() {
+            match check.test(&Scope::of(object))? {
+                Some(true) => {}
+                _ if object.get("status").is_empty() => return Ok(Health::no_status()),
+                Some(false) => return Ok(Health::new(false, format!("`{check}` is false"))),
+                None => return Ok(Health::new(false, format!("`{check}` names a field that is not set"))),
+            }
+        }
+        Ok(Health::new(true, "it meets its profile's checks"))
+    }
+
+    fn serves_while_reconciling(&self, object: &Object<'_>) -> Result<bool> {
+        Ok(match &self.last_good {
+            Some(last_good) => health::is_reconciling(object)? && Scope::of(object).holds(Some(last_good))?,
+            None => {
+                self.healthy.is_empty()
+                    && health::is_reconciling(object)?
+                    && conditions::is_true(object.get("status"), "Ready")?
+            }
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::Subject;
+
+    #[test]
+    fn health_follows_the_ready_convention_by_default() {
+        let healthy =
+            |status| Subject::widget("", &format!("{{metadata: {{generation: 2}}, status: {status}}}")).is_healthy();
+        assert!(healthy("{conditions: [{type: Ready, status: 'True'}, {type: Stalled, status: 'False'}]}"));
+        assert!(!healthy("{conditions: [{type: Ready, status: 'True'}, {type: Stalled, status: 'True'}]}"));
+        assert!(!healthy("{conditions: [{type: Ready, status: 'True', observedGeneration: 1}]}"));
+        assert!(!healthy("{observedGeneration: -1, conditions: [{type: Ready, status: 'True'}]}"));
+        assert!(!healthy("{observedGeneration: 2}") && !healthy("null"));
+    }
+
+    #[test]
+    fn a_missing_field_or_a_stale_status_is_unhealthy_and_no_error() {
+        let healthy = |status| {
+            Subject::widget(
+                "healthy: status.pods[0].ready > 0",
+                &format!("{{metadata: {{generation: 2}}, status: {status}}}"),
+            )
+            .is_healthy()
+        };
+        assert!(healthy("{pods: [{ready: 1}]}"));
+        for status in
+            ["null", "{}", "{pods: []}", "{pods: [{ready: null}]}", "{observedGeneration: 1, pods: [{ready: 1}]}"]
+        {
+            assert!(!healthy(status), "{status}");
+        }
+    }
+
+    #[test]
+    fn what_is_held_on_purpose_is_healthy_whatever_its_status() {
+        let healthy = |profile, body| {
+            ["null", "{observedGeneration: 1, conditions: [{type: Ready, status: 'False'}]}"].map(|status| {
+                Subject::widget(profile, &format!("{{metadata: {{generation: 2}}, spec: {body}, status: {status}}}"))
+                    .is_healthy()
+            })
+        };
+        assert_eq!(healthy("", "{suspend: true}"), [true; 2]);
+        assert_eq!(healthy("held: spec.state == 'stopped'", "{state: stopped}"), [true; 2]);
+        assert_eq!(healthy("replicas: {path: spec.size}", "{size: 0}"), [true; 2]);
+
+        assert_eq!(healthy("", "{suspend: false, paused: true}"), [false; 2]);
+        assert_eq!(healthy("held: spec.state == 'stopped'", "{suspend: true}"), [false; 2]);
+        assert_eq!(healthy("replicas: 0", "{}"), [false; 2]);
+        assert_eq!(healthy("replicas: {path: spec.size, expr: spec.size + 1}", "{size: 0}"), [false; 2]);
+    }
+
+    #[test]
+    fn an_update_is_healthy_while_the_last_good_release_serves_and_a_first_start_is_not() {
+        let healthy = |release: &str, ready: &str, generation: i32| {
+            let conditions = format!(
+                "[{{type: Reconciling, status: 'True', observedGeneration: {generation}}}, {{type: Ready, status: '{ready}'}}]"
+            );
+            let status = format!("{{observedGeneration: 1, release: {release}, conditions: {conditions}}}");
+            Subject::widget(
+                "lastGood: has(status.release)",
+                &format!("{{metadata: {{generation: 2}}, status: {status}}}"),
+            )
+            .is_healthy()
+        };
+        assert!(healthy("v1", "Unknown", 2));
+        assert!(!healthy("null", "Unknown", 2));
+        assert!(!healthy("v1", "False", 2));
+        assert!(!healthy("v1", "Unknown", 1));
+    }
+
+    #[test]
+    fn by_default_an_object_that_stays_ready_while_it_reconciles_is_healthy() {
+        let healthy = |profile, ready| {
+            let conditions = format!("[{{type: Reconciling, status: 'True'}}, {{type: Ready, status: '{ready}'}}]");
+            Subject::widget(profile, &format!("status: {{conditions: {conditions}}}")).is_healthy()
+        };
+        assert!(healthy("", "True"));
+        assert!(!healthy("", "Unknown") && !healthy("healthy: ready", "True"));
+    }
+}
