@@ -157,7 +157,9 @@ pub(super) struct Reference {
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase", expecting = "a map such as {sum: [replicas]}")]
 pub(super) struct StatusFields {
-    /// Numbers, quantities, and maps of them.
+    /// Counts of 32 bits, and maps of them. Their sum stops at 2147483647.
+    pub count: Paths,
+    /// Other numbers, quantities, and maps of them.
     pub sum: Paths,
     /// The largest number, or the longest duration.
     pub max: Paths,

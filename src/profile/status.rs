@@ -9,7 +9,7 @@ use super::{
 use crate::{
     Field, Member, Object, Result, Status,
     json::{Path, Step},
-    rules::status::{Combine, ObservedGeneration, Rule, RuleConflict, StatusRules, put, reflect_where},
+    rules::status::{Combine, ObservedGeneration, Rule, RuleConflict, StatusRules, Width, put, reflect_where},
 };
 
 pub(super) struct Compiled {
@@ -109,7 +109,8 @@ fn rules(profile: &Profile) -> Result<StatusRules, Mistake> {
         Switch::Set(lists) => lists.iter().try_for_each(|list| add("conditions", list, Combine::Conditions))?,
     }
     for (key, paths, combine) in [
-        ("sum", &status.sum, Combine::Sum),
+        ("count", &status.count, Combine::Sum(Width::Int32)),
+        ("sum", &status.sum, Combine::Sum(Width::Int64)),
         ("max", &status.max, Combine::Max),
         ("earliest", &status.earliest, Combine::Earliest),
         ("latest", &status.latest, Combine::Latest),
@@ -257,5 +258,14 @@ mod tests {
             "{metadata: {generation: 2}, status: {inventory: [1], other: 1}}",
         );
         assert_eq!(widget.reflected(), yaml("{generation: 2, other: 1}"));
+    }
+
+    #[test]
+    fn a_sum_stops_at_the_range_of_its_field() {
+        let member = "{pods: 2000000000, bytes: 2000000000, unbounded: 2147483647, huge: 9000000000000000000}";
+        assert_eq!(
+            aggregated("{count: pods, sum: [bytes, unbounded, huge]}", &[member, member]),
+            yaml("{pods: 2147483647, bytes: 4000000000, unbounded: 2147483647, huge: 9223372036854775807}")
+        );
     }
 }

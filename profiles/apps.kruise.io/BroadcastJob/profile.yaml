@@ -15,7 +15,7 @@ podTemplate: spec.template
 retain: [spec.template.metadata.labels]
 
 status:
-  sum: [desired, active, succeeded, failed]
+  count: [desired, active, succeeded, failed]
   earliest: startTime
   completed: completionTime
   worst: {phase: [failed, paused, running, completed]}

@@ -7,8 +7,8 @@ podTemplate: spec.template
 claimTemplates: spec.volumeClaimTemplates
 
 status:
-  sum: [replicas, readyReplicas, availableReplicas,
-        updatedReplicas, updatedReadyReplicas, updatedAvailableReplicas, expectedUpdatedReplicas]
+  count: [replicas, readyReplicas, availableReplicas,
+          updatedReplicas, updatedReadyReplicas, updatedAvailableReplicas, expectedUpdatedReplicas]
   same: [currentRevision, updateRevision, labelSelector]
   required: {replicas: 0, readyReplicas: 0, availableReplicas: 0, updatedReplicas: 0, updatedReadyReplicas: 0}
   badWhenTrue: [FailedScale, FailedUpdate]

@@ -5,8 +5,8 @@ target: {group: apps.kruise.io, kind: DaemonSet, versions: [v1beta1, v1alpha1]}
 podTemplate: spec.template
 
 status:
-  sum: [currentNumberScheduled, desiredNumberScheduled, updatedNumberScheduled,
-        numberReady, numberAvailable, numberUnavailable, numberMisscheduled]
+  count: [currentNumberScheduled, desiredNumberScheduled, updatedNumberScheduled,
+          numberReady, numberAvailable, numberUnavailable, numberMisscheduled]
   same: [daemonSetHash, updateRevision]
   required: {currentNumberScheduled: 0, desiredNumberScheduled: 0, updatedNumberScheduled: 0,
              numberReady: 0, numberMisscheduled: 0}

@@ -7,7 +7,7 @@ target: {group: apps.kruise.io, kind: SidecarSet, versions: [v1beta1, v1alpha1]}
 replicas: 0
 
 status:
-  sum: [matchedPods, updatedPods, readyPods, updatedReadyPods]
+  count: [matchedPods, updatedPods, readyPods, updatedReadyPods]
   same: latestRevision
   required: {matchedPods: 0, updatedPods: 0, readyPods: 0}
   conditions: false

@@ -7,8 +7,8 @@ podTemplate: spec.template
 claimTemplates: spec.volumeClaimTemplates
 
 status:
-  sum: [replicas, readyReplicas, availableReplicas, currentReplicas,
-        updatedReplicas, updatedReadyReplicas, updatedAvailableReplicas]
+  count: [replicas, readyReplicas, availableReplicas, currentReplicas,
+          updatedReplicas, updatedReadyReplicas, updatedAvailableReplicas]
   same: [currentRevision, updateRevision, labelSelector]
   required: {replicas: 0, readyReplicas: 0, availableReplicas: 0, currentReplicas: 0, updatedReplicas: 0}
   badWhenTrue: [FailedCreatePod, FailedUpdatePod]

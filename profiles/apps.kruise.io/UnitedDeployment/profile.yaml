@@ -8,7 +8,7 @@ podTemplate: spec.template.{deployment,statefulSet,advancedStatefulSet,cloneSet}
 claimTemplates: spec.template.{statefulSet,advancedStatefulSet,cloneSet}Template.spec.volumeClaimTemplates
 
 status:
-  sum: [replicas, readyReplicas, updatedReplicas, updatedReadyReplicas, reservedPods, subsetReplicas]
+  count: [replicas, readyReplicas, updatedReplicas, updatedReadyReplicas, reservedPods, subsetReplicas]
   same: [currentRevision, updatedRevision, labelSelector]
   required: {replicas: 0, updatedReplicas: 0, currentRevision: ''}
   badWhenTrue: [SubsetFailure]

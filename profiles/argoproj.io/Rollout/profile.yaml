@@ -24,7 +24,7 @@ references:
 retain: [{path: [spec.paused, spec.restartAt], unlessSet: true}]
 
 status:
-  sum: [replicas, updatedReplicas, readyReplicas, availableReplicas, HPAReplicas]
+  count: [replicas, updatedReplicas, readyReplicas, availableReplicas, HPAReplicas]
   worst: {phase: [Degraded, Progressing, Paused, Healthy]}
   follow: {message: phase}
   same: [selector, currentPodHash, stableRS, currentStepIndex]

@@ -14,7 +14,7 @@ references: [{path: spec.volumes.*.volumeClaimName, kind: PersistentVolumeClaim}
 retain: [{path: spec.volumes.*.volumeClaimName, unlessSet: true}]
 
 status:
-  sum: [minAvailable, pending, running, succeeded, failed, terminating, unknown, retryCount, taskStatusCount]
+  count: [minAvailable, pending, running, succeeded, failed, terminating, unknown, retryCount, taskStatusCount]
   max: [version, runningDuration]
   union: controlledResources
   worst:

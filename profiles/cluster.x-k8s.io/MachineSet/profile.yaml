@@ -31,7 +31,7 @@ retain:
 
 status:
   # Each version keeps the other's counters and conditions in a corner of its status.
-  sum:
+  count:
     - replicas
     - versions.*.replicas
     - "{,v1beta2.,deprecated.v1beta1.}{ready,available,fullyLabeled,upToDate}Replicas"

@@ -33,7 +33,7 @@ status:
     jobManagerDeploymentStatus: [ERROR, MISSING, DEPLOYING, DEPLOYED_NOT_READY, READY]
     jobStatus.state: [FAILED, FAILING, RESTARTING, RECONCILING, CREATED, INITIALIZING, CANCELLING, SUSPENDED, CANCELED, RUNNING, FINISHED]
   follow: {jobStatus: jobStatus.state, error: lifecycleState, reconciliationStatus: lifecycleState, clusterInfo: lifecycleState}
-  sum: taskManager.replicas
+  count: taskManager.replicas
   same: taskManager.labelSelector
 
 # Healthy means that moving it would not help: it runs, has ended, or cannot start for a fault of its own.

@@ -15,7 +15,7 @@ references:
 
 status:
   union: addresses
-  sum: [attachedListenerSets, listeners.*.attachedRoutes]
+  count: [attachedListenerSets, listeners.*.attachedRoutes]
   conditions: [conditions, listeners.*.conditions]
   badWhenTrue: [Conflicted, OverlappingTLSConfig, InsecureFrontendValidationMode]
   maxItems: {addresses: 16, conditions: 8, listeners: 64, listeners.*.conditions: 8}

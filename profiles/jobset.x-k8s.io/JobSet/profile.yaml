@@ -13,7 +13,7 @@ components:
 claimTemplates: spec.volumeClaimPolicies.*.templates
 
 status:
-  sum: [restarts, restartsCountTowardsMax, "replicatedJobsStatus.*.{active,ready,succeeded,failed,suspended}"]
+  count: [restarts, restartsCountTowardsMax, "replicatedJobsStatus.*.{active,ready,succeeded,failed,suspended}"]
   worst: {terminalState: [Failed, Completed]}
   badWhenTrue: [StartupPolicyInProgress]
   observedGeneration: false

@@ -11,7 +11,7 @@ references:
     when: item.?kind.orValue('') != 'ClusterTriggerAuthentication'
 
 status:
-  sum: [originalReplicaCount, pausedReplicaCount, health.*.numberOfFailures]
+  count: [originalReplicaCount, pausedReplicaCount, health.*.numberOfFailures]
   worst: {health.*.status: [Failing, Happy], triggersActivity.*.isActive: [true, false]}
   latest: lastActiveTime
   same: [scaleTargetKind, scaleTargetGVKR, hpaName, compositeScalerName, triggersTypes, authenticationsTypes]

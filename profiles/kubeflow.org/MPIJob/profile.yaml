@@ -8,7 +8,7 @@ components:
     podTemplate: item.template
 
 status:
-  sum: replicaStatuses.*.{active,succeeded,failed}
+  count: replicaStatuses.*.{active,succeeded,failed}
   earliest: startTime
   latest: lastReconcileTime
   completed: completionTime

@@ -6,7 +6,7 @@ replicas: 1
 podTemplate: spec.template
 
 status:
-  sum: readyReplicas
+  count: readyReplicas
   # It shows as running only while every member runs.
   completed: containerState.running.startedAt
   union: containerState.{waiting,terminated}

@@ -9,7 +9,7 @@ components:
     podTemplate: item.template
 
 status:
-  sum: replicaStatuses.*.{active,succeeded,failed}
+  count: replicaStatuses.*.{active,succeeded,failed}
   earliest: startTime
   latest: lastReconcileTime
   completed: completionTime

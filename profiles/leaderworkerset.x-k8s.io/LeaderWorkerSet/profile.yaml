@@ -9,7 +9,7 @@ podTemplate: spec.leaderWorkerTemplate.{worker,leader}Template
 claimTemplates: spec.leaderWorkerTemplate.volumeClaimTemplates
 
 status:
-  sum: [replicas, readyReplicas, updatedReplicas]
+  count: [replicas, readyReplicas, updatedReplicas]
   same: hpaPodSelector
   # Here Progressing is True only until every group is ready.
   badWhenTrue: [Progressing, UpdateInProgress]

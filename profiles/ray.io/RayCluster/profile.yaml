@@ -15,9 +15,8 @@ retain:
     when: spec.enableInTreeAutoscaling
 
 status:
-  sum:
-    - "{ready,available,desired,min,max}WorkerReplicas"
-    - desired{CPU,GPU,TPU,Memory}
+  count: "{ready,available,desired,min,max}WorkerReplicas"
+  sum: desired{CPU,GPU,TPU,Memory}
   latest: lastUpdateTime
   worst: {state: [failed, unhealthy, suspended, ready]}
   follow: {reason: state, stateTransitionTimes: state, head: state}

@@ -15,7 +15,7 @@ status:
     jobStatus: [FAILED, STOPPED, PENDING, RUNNING, SUCCEEDED]
     jobDeploymentStatus: [Failed, ValidationFailed, Retrying, Suspending, Suspended, Waiting, Initializing, Running, Complete]
   follow: {reason: jobDeploymentStatus, message: jobDeploymentStatus}
-  sum: [succeeded, failed]
+  count: [succeeded, failed]
   earliest: startTime
   completed: endTime
   same: [jobId, rayClusterName, dashboardURL, rayJobInfo, rayClusterStatus]

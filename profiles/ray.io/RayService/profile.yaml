@@ -12,7 +12,7 @@ replicas:
 podTemplate: spec.rayClusterConfig.{headGroupSpec,workerGroupSpecs.*}.template
 
 status:
-  sum: numServeEndpoints
+  count: numServeEndpoints
   latest: lastUpdateTime
   worst: {serviceStatus: ['', Running]}
   follow: {activeServiceStatus: serviceStatus, pendingServiceStatus: serviceStatus}

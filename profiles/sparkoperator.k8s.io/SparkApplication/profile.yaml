@@ -33,7 +33,7 @@ status:
     applicationState.state: [FAILED, SUBMISSION_FAILED, FAILING, INVALIDATING, UNKNOWN, RUNNING, RESUMING, SUCCEEDING,
                              SUSPENDING, SUSPENDED, PENDING_RERUN, SUBMITTED, COMPLETED]
   follow: {applicationState: &state applicationState.state, driverInfo: *state, sparkApplicationId: *state, submissionID: *state}
-  sum: [executionAttempts, submissionAttempts]
+  count: [executionAttempts, submissionAttempts]
   union: executorState
   latest: lastSubmissionAttemptTime
   completed: terminationTime

@@ -19,7 +19,7 @@ references:
     when: item.kind == 'TrainingRuntime'
 
 status:
-  sum: jobsStatus.*.{active,ready,succeeded,failed,suspended}
+  count: jobsStatus.*.{active,ready,succeeded,failed,suspended}
   same: trainerStatus
   maxItems: {conditions: 8, jobsStatus: 100}
   # The schema refuses an empty status.

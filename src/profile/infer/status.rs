@@ -71,7 +71,7 @@ fn write_rules(version: &Value, status: Schema<'_>, text: &mut Text) {
         let path = Path::default().join(name);
         // The scale subresource says that this field counts replicas, whatever its name.
         if scaled.as_ref().is_some_and(|scaled| *scaled == Path::dotted("status").join(name)) {
-            fields.combined.entry("sum").or_default().push(path);
+            fields.combined.entry(addition(field)).or_default().push(path);
         } else {
             fields.add(path, name, field);
         }
@@ -159,12 +159,16 @@ fn is_counter(name: &str, field: Schema<'_>) -> bool {
 
 fn combination(name: &str, field: Schema<'_>) -> &'static str {
     match field.text("format") {
-        _ if is_counter(name, field) => "sum",
+        _ if is_counter(name, field) => addition(field),
         "date-time" if mentions(name, &["complet", "finish"]) => "completed",
         "date-time" if mentions(name, &["start", "creat", "first", "expir", "notafter", "renewal"]) => "earliest",
         "date-time" => "latest",
         _ => "same",
     }
+}
+
+fn addition(counter: Schema<'_>) -> &'static str {
+    if counter.text("format") == "int32" { "count" } else { "sum" }
 }
 
 /// The fields that tell a list's items apart.

@@ -13,10 +13,10 @@ use crate::{
 
 #[derive(Clone, Debug)]
 pub(crate) enum Combine {
-    /// The sum of 32-bit counts.
+    /// The sum of a native kind's 32-bit counts, which leaves out a zero.
     Count,
     /// The sum of numbers or quantities, or key by key of maps of them.
-    Sum,
+    Sum(Width),
     /// The largest number, or the longest duration.
     Max,
     Earliest,
@@ -41,6 +41,13 @@ pub(crate) enum Combine {
     With(fn(&[Report<'_>]) -> Result<Option<Value>>),
 }
 
+/// The range of a field's whole numbers. A sum stops there, since typed clients could not decode more.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Width {
+    Int32,
+    Int64,
+}
+
 impl Combine {
     /// [`Combine::Worst`] for a phase, which is Pending in a member that has not reported.
     pub fn phase(worst_first: &[&str]) -> Self {
@@ -55,14 +62,14 @@ impl Combine {
         let values = || reports.iter().map(|report| report.value);
         match self {
             Self::Count => {
-                let sum =
-                    values().try_fold(0_i32, |sum, value| add(value, sum.checked_add(value.count()?.unwrap_or(0))))?;
+                let sum = values().try_fold(0_i32, |sum, value| Ok(sum.saturating_add(value.count()?.unwrap_or(0))))?;
                 // Kubernetes drops a zero that it does not require, so to add one would cost a write on every pass.
                 Ok((sum > 0 || stored.exists()).then_some(sum.into()))
             }
-            Self::Sum if reports.is_empty() => Ok(zeroed(stored)),
-            Self::Sum => {
-                values().try_for_each(Field::charge_copy).and_then(|()| sum(&values().collect::<Vec<_>>())).map(Some)
+            Self::Sum(_) if reports.is_empty() => Ok(zeroed(stored)),
+            Self::Sum(width) => {
+                values().try_for_each(Field::charge_copy)?;
+                sum(&values().collect::<Vec<_>>(), *width).map(Some)
             }
             Self::Max => max(reports),
             Self::Earliest => Ok(times(reports)?.into_iter().min().map(Value::from)),
@@ -90,11 +97,7 @@ fn zeroed(stored: Field<'_>) -> Option<Value> {
     }
 }
 
-fn add<T>(term: Field<'_>, sum: Option<T>) -> Result<T> {
-    sum.ok_or_else(|| term.invalid("the sum over the members overflows"))
-}
-
-fn sum(terms: &[Field<'_>]) -> Result<Value> {
+fn sum(terms: &[Field<'_>], width: Width) -> Result<Value> {
     if terms.iter().any(|term| term.is_object()) {
         let mut by_key: BTreeMap<&str, Vec<Field<'_>>> = BTreeMap::new();
         for term in terms {
@@ -102,17 +105,17 @@ fn sum(terms: &[Field<'_>]) -> Result<Value> {
                 .filter(|(_, value)| value.exists())
                 .for_each(|(key, value)| by_key.entry(key).or_default().push(value));
         }
-        return by_key.into_iter().map(|(key, terms)| Ok((key, sum(&terms)?))).collect();
+        return by_key.into_iter().map(|(key, terms)| Ok((key, sum(&terms, width)?))).collect();
     }
-    if terms.iter().all(|term| term.as_int().is_some()) {
-        return terms
-            .iter()
-            .try_fold(0_i64, |sum, term| add(*term, term.as_int().and_then(|term| sum.checked_add(term))))
-            .map(Value::from);
+    if let Some(numbers) = terms.iter().map(|term| term.as_int()).collect::<Option<Vec<_>>>() {
+        let total = numbers.iter().fold(0_i64, |total, number| total.saturating_add(*number));
+        // The largest 32-bit number is how a field of that width says "no limit", whatever its profile says.
+        let is_narrow = width == Width::Int32 || numbers.iter().max() == Some(&i32::MAX.into());
+        return Ok(if is_narrow { total.clamp(i32::MIN.into(), i32::MAX.into()) } else { total }.into());
     }
     let mut total = Quantity::default();
     for term in terms.iter().filter(|term| term.as_str() != Some("")) {
-        total = add(*term, total.checked_add(Quantity::read(*term)?))?;
+        total = total.saturating_add(Quantity::read(*term)?);
     }
     if let [lone] = terms {
         return lone.to_value();

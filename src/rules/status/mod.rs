@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
-pub(crate) use combine::Combine;
+pub(crate) use combine::{Combine, Width};
 pub(crate) use rule::{Rule, RuleConflict};
 
 use super::generation;
@@ -207,9 +207,8 @@ mod tests {
     }
 
     #[test]
-    fn a_count_that_overflows_is_refused() {
-        let refusal = template().members(&["replicas: 2147483647", "replicas: 1"]).refusal("AggregateStatus");
-        assert_eq!(refusal, "aggregatedStatus[1].status.replicas: the sum over the members overflows");
+    fn a_count_stops_at_the_largest_that_its_field_holds() {
+        assert_eq!(template().aggregated(&["replicas: 2147483000", "replicas: 1000"])["replicas"], i32::MAX);
     }
 
     #[test]
