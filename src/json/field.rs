@@ -1,8 +1,7 @@
 //! A cursor into a document, whose errors name the field.
 
-use std::{cmp::Ordering, fmt};
+use std::fmt;
 
-use k8s_openapi::jiff::Timestamp;
 use serde::{Serialize, Serializer, de::DeserializeOwned};
 use serde_json::{Number, Value};
 
@@ -157,12 +156,6 @@ impl<'a> Field<'a> {
         self.read("a whole number from 0 to 2147483647", |field| {
             i32::try_from(field.as_int()?).ok().filter(|count| *count >= 0)
         })
-    }
-
-    pub(crate) fn time(self) -> Result<Option<Time<'a>>> {
-        let Some(text) = self.name()? else { return Ok(None) };
-        let instant = text.parse().map_err(|_| self.expected("a time such as 2026-01-31T12:00:00Z"))?;
-        Ok(Some(Time { instant, text }))
     }
 
     /// The items of a list; none if it is absent.
@@ -367,31 +360,6 @@ impl fmt::Debug for Field<'_> {
     }
 }
 
-/// A time that orders by the instant and is written back as it was read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Time<'a> {
-    instant: Timestamp,
-    pub text: &'a str,
-}
-
-impl Ord for Time<'_> {
-    fn cmp(&self, other: &Self) -> Ordering {
-        (self.instant, self.text).cmp(&(other.instant, other.text))
-    }
-}
-
-impl PartialOrd for Time<'_> {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl From<Time<'_>> for Value {
-    fn from(time: Time<'_>) -> Self {
-        time.text.into()
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use serde_json::json;
@@ -421,14 +389,6 @@ mod tests {
         for bad in [json!(-1), json!(2.5), json!(2_147_483_648_i64), json!("2"), json!(1e300)] {
             assert_eq!(count(bad), None);
         }
-    }
-
-    #[test]
-    fn times_order_by_instant_across_zones() {
-        let times = json!(["2026-01-01T12:00:00+02:00", "2026-01-01T11:00:00Z"]);
-        let document = Document::of(&times);
-        let latest = document.root().items().unwrap().map(|item| item.time().unwrap()).max().flatten();
-        assert_eq!(latest.unwrap().text, "2026-01-01T11:00:00Z");
     }
 
     #[test]

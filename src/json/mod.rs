@@ -8,10 +8,12 @@ mod document;
 mod field;
 mod patch;
 mod path;
+mod time;
 
 pub(crate) use document::{Document, ParseLimits};
 pub use field::Field;
-pub(crate) use field::{Time, whole};
+pub(crate) use field::whole;
 pub use patch::Patch;
 pub(crate) use patch::patched;
 pub(crate) use path::{Path, Step};
+pub(crate) use time::{Time, seconds};

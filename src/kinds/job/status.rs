@@ -62,7 +62,7 @@ pub(super) fn aggregate(template: &Object<'_>, members: &[Member<'_>]) -> Result
         put(&mut status, "ready", Some(active));
     }
 
-    let started = stored.get("startTime").time()?.or(times(members, "startTime")?.into_iter().min());
+    let started = Time::read(stored.get("startTime"))?.or(times(members, "startTime")?.into_iter().min());
     put(&mut status, "startTime", started);
     put_indexes(&mut status, template, members)?;
     if let Some(ending) = Ending::of(template, members)? {
@@ -76,7 +76,7 @@ fn is_finished(status: Field<'_>) -> Result<bool> {
 }
 
 fn times<'a>(members: &[Member<'a>], key: &str) -> Result<Vec<Time<'a>>> {
-    members.iter().filter_map(|member| member.status.get(key).time().transpose()).collect()
+    members.iter().filter_map(|member| Time::read(member.status.get(key)).transpose()).collect()
 }
 
 /// How the whole Job ended.
@@ -98,7 +98,9 @@ impl<'a> Ending<'a> {
             let failed = is_true(member.status, "Failed")?;
             let verdict = conditions::find(member.status, if failed { "Failed" } else { "Complete" })?;
             if failed || !member.status.get("completionTime").exists() {
-                ends.extend(verdict.get("lastTransitionTime").time()?.or(member.status.get("startTime").time()?));
+                ends.extend(
+                    Time::read(verdict.get("lastTransitionTime"))?.or(Time::read(member.status.get("startTime"))?),
+                );
             }
             if failed {
                 failures.push((member.cluster, verdict));

@@ -7,7 +7,7 @@ use serde_json::{Number, Value};
 use super::{Fleet, Report, Status};
 use crate::{
     Field, Result,
-    json::Time,
+    json::{Time, seconds},
     rules::{conditions, quantity::Quantity},
 };
 
@@ -127,7 +127,7 @@ fn sum(terms: &[Field<'_>], width: Width) -> Result<Value> {
 
 fn max(reports: &[Report<'_>]) -> Result<Option<Value>> {
     let size = |value: Field<'_>| match value.as_str() {
-        Some(text) => humantime::parse_duration(text).ok().map(|duration| duration.as_secs_f64()),
+        Some(text) => seconds(text),
         None => value.as_number()?.as_f64(),
     };
     let sizes = reports.iter().map(|report| {
@@ -140,7 +140,7 @@ fn max(reports: &[Report<'_>]) -> Result<Option<Value>> {
 }
 
 fn times<'a>(reports: &[Report<'a>]) -> Result<Vec<Time<'a>>> {
-    reports.iter().filter_map(|report| report.value.time().transpose()).collect()
+    reports.iter().filter_map(|report| Time::read(report.value).transpose()).collect()
 }
 
 fn same(reports: &[Report<'_>], fleet: &Fleet<'_>) -> Result<Option<Value>> {
