@@ -4,10 +4,11 @@ use std::fmt;
 
 use super::{
     cel::Expression,
-    format::{Count, Part, Profile, Reference, Target},
+    format::{Count, Part, PodSpec, Profile, Reference, Target},
     operand::{Operand, problem},
     paths::within_item,
     references::CORE_KINDS,
+    shorthand::Short,
 };
 use crate::{
     Field, Result,
@@ -47,12 +48,12 @@ pub(super) fn check(profile: &Profile) -> Checked {
     let top = Place { prefix: String::new(), has_item: false };
     for (key, paths) in [
         ("podTemplate", &profile.pod_template),
-        ("podSpec", &profile.pod_spec),
         ("containers", &profile.containers),
         ("claimTemplates", &profile.claim_templates),
     ] {
         top.paths(key, paths)?;
     }
+    top.pod_specs(&profile.pod_spec)?;
     top.expressions("healthy", profile.healthy.iter())?;
     top.expressions("held", &profile.held)?;
     top.expressions("lastGood", &profile.last_good)?;
@@ -110,11 +111,10 @@ fn component(mut place: Place, part: &Part) -> Checked {
         "a component needs a name, or `each` or `at` to take one from",
     )?;
 
-    for (key, paths) in
-        [("podTemplate", &part.pod_template), ("podSpec", &part.pod_spec), ("containers", &part.containers)]
-    {
+    for (key, paths) in [("podTemplate", &part.pod_template), ("containers", &part.containers)] {
         place.paths(key, paths)?;
     }
+    place.pod_specs(&part.pod_spec)?;
     place.expressions("when", &part.when)?;
     place.operand("name", part.name.as_deref(), |field| field.str().map(drop))?;
     place.operand("replicas", part.replicas.as_deref(), |field| field.count().map(drop))?;
@@ -179,6 +179,14 @@ impl Place {
             }
         }
         Ok(())
+    }
+
+    fn pod_specs(&self, specs: &[Short<PodSpec>]) -> Checked {
+        specs.iter().try_for_each(|spec| {
+            require(spec.path.is_empty() != spec.expr.is_none(), &self.key("podSpec"), "give either path or expr")?;
+            self.paths("podSpec", &spec.path)?;
+            self.expressions("podSpec", &spec.expr)
+        })
     }
 
     fn expressions<'e>(&self, key: &str, expressions: impl IntoIterator<Item = &'e Expression>) -> Checked {

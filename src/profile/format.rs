@@ -30,7 +30,7 @@ pub(super) struct Profile {
     pub pod_template: Paths,
     /// Like podTemplate, for pod specs with no template around them.
     #[serde(default)]
-    pub pod_spec: Paths,
+    pub pod_spec: OneOrMany<Short<PodSpec>>,
     /// Containers that the operator adds to the pod.
     #[serde(default)]
     pub containers: Paths,
@@ -113,6 +113,21 @@ impl FromScalar for Count {
     }
 }
 
+/// Where pod specs are, or CEL that builds one.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct PodSpec {
+    pub path: Paths,
+    /// For an operator that gathers a pod's fields from several places.
+    pub expr: Option<Expression>,
+}
+
+impl FromScalar for PodSpec {
+    fn from_scalar(scalar: Value) -> Result<Self, String> {
+        Ok(Self { path: Paths::deserialize(scalar).map_err(|error| error.to_string())?, expr: None })
+    }
+}
+
 /// One component, or one for each entry of a list or map.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase", expecting = "a component")]
@@ -128,7 +143,7 @@ pub(super) struct Part {
     /// The default is 1.
     pub replicas: Option<Short<Operand>>,
     pub pod_template: Paths,
-    pub pod_spec: Paths,
+    pub pod_spec: OneOrMany<Short<PodSpec>>,
     pub containers: Paths,
     /// The `requests` and `limits` of a container that the operator adds.
     pub resources: Option<Short<Operand>>,

@@ -39,22 +39,23 @@ impl<T: FromScalar> FromScalar for Short<T> {
 
 impl<'de, T: for<'any> Deserialize<'any>> Deserialize<'de> for OneOrMany<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(Either { from_long: Self })
+        deserializer.deserialize_any(Either { from_list: Self, from_map: |lone| Self(vec![lone]) })
     }
 }
 
 impl<'de, T: Deserialize<'de> + FromScalar> Deserialize<'de> for Short<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(Either { from_long: Self })
+        deserializer.deserialize_any(Either { from_list: Self, from_map: Self })
     }
 }
 
-/// Reads a scalar as a `T`, and a list or map as the `Long` form of one.
-struct Either<Long, T> {
-    from_long: fn(Long) -> T,
+/// Reads a scalar as a `T`, and a list or a map as a longer form of one.
+struct Either<List, Map, T> {
+    from_list: fn(List) -> T,
+    from_map: fn(Map) -> T,
 }
 
-impl<'de, Long: Deserialize<'de>, T: FromScalar> Visitor<'de> for Either<Long, T> {
+impl<'de, List: Deserialize<'de>, Map: Deserialize<'de>, T: FromScalar> Visitor<'de> for Either<List, Map, T> {
     type Value = T;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -82,11 +83,11 @@ impl<'de, Long: Deserialize<'de>, T: FromScalar> Visitor<'de> for Either<Long, T
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<T, A::Error> {
-        Long::deserialize(SeqAccessDeserializer::new(items)).map(self.from_long)
+        List::deserialize(SeqAccessDeserializer::new(items)).map(self.from_list)
     }
 
     fn visit_map<A: MapAccess<'de>>(self, entries: A) -> Result<T, A::Error> {
-        Long::deserialize(MapAccessDeserializer::new(entries)).map(self.from_long)
+        Map::deserialize(MapAccessDeserializer::new(entries)).map(self.from_map)
     }
 }
 

@@ -1,12 +1,14 @@
 //! A profile's replicas and components, and the pods behind them.
 
 use super::{
-    format::{Count, Part, Profile},
+    format::{Count, Part, PodSpec, Profile},
     operand::{Operand, Scope},
     paths::Paths,
+    shorthand::Short,
 };
 use crate::{
     Component, Dependencies, Field, Object, Patch, Replicas, Requirements, Result,
+    json::Document,
     rules::{pod_references::ClaimTemplates, quantity::Quantity, requirements::Resources},
 };
 
@@ -16,7 +18,7 @@ const MAX_COMPONENTS: usize = 10_000;
 /// Where the pods of a profile or of one component are.
 pub(super) struct Pods<'p> {
     templates: &'p Paths,
-    specs: &'p Paths,
+    specs: &'p [Short<PodSpec>],
     containers: &'p Paths,
 }
 
@@ -25,11 +27,23 @@ impl Pods<'_> {
         !(self.templates.is_empty() && self.specs.is_empty() && self.containers.is_empty())
     }
 
-    /// The pod specs; an absent one if there is none, since added containers make a pod too.
-    fn specs<'a>(&self, scope: &Scope<'a>) -> Result<Vec<Field<'a>>> {
-        let templates = scope.fields(self.templates)?.into_iter().map(|template| template.get("spec"));
-        let specs: Vec<_> = templates.chain(scope.fields(self.specs)?).collect();
-        Ok(if specs.is_empty() { vec![scope.object.absent()] } else { specs })
+    /// Visits the pod specs; an absent one if there is none, since added containers make a pod too.
+    fn for_each_spec(&self, scope: &Scope<'_>, mut visit: impl FnMut(Field<'_>) -> Result<()>) -> Result<()> {
+        let mut is_podless = true;
+        let mut found = |spec: Field<'_>| {
+            is_podless = false;
+            visit(spec)
+        };
+        scope.fields(self.templates)?.into_iter().try_for_each(|template| found(template.get("spec")))?;
+        for spec in self.specs {
+            scope.fields(&spec.path)?.into_iter().try_for_each(&mut found)?;
+            if let Some(expr) = &spec.expr
+                && let Some(built) = expr.evaluate(scope)?
+            {
+                found(Document::of(&built).root()).map_err(|error| expr.failure(error))?;
+            }
+        }
+        if is_podless { visit(scope.object.absent()) } else { Ok(()) }
     }
 
     /// `added` is what the operator's own container requests, if the profile describes one.
@@ -37,11 +51,15 @@ impl Pods<'_> {
         for container in scope.fields(self.containers)? {
             added.get_or_insert_default().add(Resources::requested(container.get("resources"))?, container)?;
         }
-        let pods = self.specs(scope)?.into_iter().map(|spec| match &added {
-            Some(added) => Requirements::of_pod_with(spec, added.clone()),
-            None => Requirements::of_pod(spec),
-        });
-        Ok(Requirements::largest(pods.collect::<Result<Vec<_>>>()?))
+        let mut pods = Vec::new();
+        self.for_each_spec(scope, |spec| {
+            pods.push(match &added {
+                Some(added) => Requirements::of_pod_with(spec, added.clone())?,
+                None => Requirements::of_pod(spec)?,
+            });
+            Ok(())
+        })?;
+        Ok(Requirements::largest(pods))
     }
 
     pub fn add_references(
@@ -53,9 +71,7 @@ impl Pods<'_> {
         let containers = scope.fields(self.containers)?;
         // The added containers are the same for every pod, so they are read with the first alone.
         let mut added = Some(containers.as_slice());
-        self.specs(scope)?
-            .into_iter()
-            .try_for_each(|spec| dependencies.add_pod_with(spec, added.take().unwrap_or_default(), claims))
+        self.for_each_spec(scope, |spec| dependencies.add_pod_with(spec, added.take().unwrap_or_default(), claims))
     }
 }
 
@@ -236,6 +252,21 @@ mod tests {
         assert_eq!(
             (&total["replicas"], &total["replicaRequirements"]),
             (&11.into(), &yaml("resourceRequest: {cpu: '1', memory: 1Gi}"))
+        );
+    }
+
+    #[test]
+    fn an_expression_can_gather_a_pod_from_several_places() {
+        let profile = "
+            replicas: 1
+            podSpec: {expr: \"{?'volumes': spec.?disks, 'nodeSelector': merged([spec.nodes, spec.role.nodes])}\"}";
+        let spec =
+            "spec: {disks: [{secret: {secretName: a}}], nodes: {pool: all, disk: ssd}, role: {nodes: {pool: gpu}}}";
+        let widget = Subject::widget(profile, spec);
+        assert_eq!(widget.dependencies(), ["Secret/a"]);
+        assert_eq!(
+            widget.answer("InterpretReplica")["replicaRequirements"],
+            yaml("nodeClaim: {nodeSelector: {pool: gpu, disk: ssd}}")
         );
     }
 }

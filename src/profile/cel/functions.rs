@@ -1,10 +1,17 @@
 //! The functions that expressions can call: CEL's own, and a few for rules that paths cannot state.
 
-use std::sync::{Arc, LazyLock};
+use std::{
+    collections::HashMap,
+    sync::{Arc, LazyLock},
+};
 
 use cel::{
-    Context, DeclarationError, Env, ExecutionError, FunctionContext, ResolveResult, Value, common::value::CowVal,
-    extensions, extractors::This, objects::KeyRef, parser::Parser,
+    Context, DeclarationError, Env, ExecutionError, FunctionContext, ResolveResult, Value,
+    common::value::CowVal,
+    extensions,
+    extractors::This,
+    objects::{KeyRef, Map},
+    parser::Parser,
 };
 
 use super::{convert::to_json, cost};
@@ -21,7 +28,7 @@ use crate::{
 /// Every function's name. The library cannot list its own.
 #[rustfmt::skip]
 pub(super) const FUNCTIONS: &[&str] = &[
-    "condition", "flinkMemory", "quantity", "rollingFloor", "scaled", "sparkMemory", "sum",
+    "condition", "flinkMemory", "merged", "quantity", "rollingFloor", "scaled", "sparkMemory", "sum",
     "bool", "bytes", "double", "dyn", "int", "string", "type", "uint",
     "contains", "endsWith", "matches", "size", "startsWith",
     "hasValue", "or", "orValue", "value", "optional.none", "optional.of", "optional.ofNonZeroValue",
@@ -58,6 +65,7 @@ impl Library {
         root.add_function(cost::SPEND, Box::new(cost::spend) as RawFunction)?;
         root.add_function("condition", condition)?;
         root.add_function("sum", sum)?;
+        root.add_function("merged", merged)?;
         root.add_function("quantity", quantity)?;
         root.add_function("rollingFloor", rolling_floor)?;
         root.add_function("scaled", scaled)?;
@@ -96,6 +104,18 @@ fn sum(This(terms): This<Arc<Vec<Value>>>) -> ResolveResult {
     terms.try_fold(first, |sum, term| sum + term)
 }
 
+/// The entries of several maps, of which a later one's win.
+fn merged(maps: Arc<Vec<Value>>) -> ResolveResult {
+    let mut entries = HashMap::new();
+    for map in maps.iter() {
+        let Value::Map(map) = map else {
+            return Err(ExecutionError::function_error("merged", "expected a list of maps"));
+        };
+        entries.extend(map.map.iter().map(|(key, value)| (key.clone(), value.clone())));
+    }
+    Ok(Value::Map(Map { map: Arc::new(entries) }))
+}
+
 /// Applies a shared rule, which reads JSON, to a function's argument.
 fn reading<T>(
     function: &str,
@@ -131,12 +151,13 @@ fn flink_memory(size: Value) -> ResolveResult {
     Ok(as_quantity(jvm_bytes("flinkMemory", &size, 1.0)?))
 }
 
-/// What Spark requests for a driver or an executor: its heap and its overhead.
+/// What Spark requests for a driver or an executor: its heap, its overhead, and any memory outside the heap.
 fn spark_memory(pod: Value, overhead_factor: f64) -> ResolveResult {
     let size = |key| member(&pod, key).map(|size| jvm_bytes("sparkMemory", size, MEBIBYTE)).transpose();
     let heap = size("memory")?.unwrap_or(1024.0 * MEBIBYTE);
     let overhead = size("memoryOverhead")?.unwrap_or((heap * overhead_factor).max(384.0 * MEBIBYTE));
-    Ok(as_quantity(heap + overhead))
+    let outside = size("offHeap")?.unwrap_or(0.0) + size("pyspark")?.unwrap_or(0.0);
+    Ok(as_quantity(heap + overhead + outside))
 }
 
 /// A size such as `2g` or `512 MB`, in which every unit is binary. `bare` is the unit of a plain number.
@@ -196,6 +217,7 @@ mod tests {
             "quantity(sparkMemory({'memory': '512m'}, 0.1)) == quantity('896Mi')",
             "quantity(sparkMemory({'memory': '5g'}, 0.4)) == quantity('7Gi')",
             "quantity(sparkMemory({'memoryOverhead': '512'}, 0.1)) == quantity('1536Mi')",
+            "quantity(sparkMemory({'memory': '5g', 'offHeap': '2g', 'pyspark': '512'}, 0.1)) == quantity('8Gi')",
         ] {
             let widget = Subject::widget(
                 &format!("healthy: {}", serde_json::json!(expression)),
