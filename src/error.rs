@@ -50,6 +50,13 @@ pub enum Error {
         kind: String,
     },
 
+    /// Karmada asked for a share of 0 of a template that has replicas. It asks again once it has scheduled.
+    #[error(
+        "the scheduler has not assigned shares yet, so the members keep their replicas; \
+         if it runs with --enable-empty-workload-propagation, give Dragoman that flag too"
+    )]
+    SharesNotAssigned,
+
     /// A profile's CEL expression failed.
     #[error("the profile's expression `{expression}` failed: {cause}")]
     #[non_exhaustive]

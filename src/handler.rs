@@ -6,7 +6,7 @@ use json_patch::PatchOperation;
 
 use crate::{
     Component, Dependencies, Error, Health, Member, Object, Operation, Patch, Replicas, Result, Status,
-    rules::{dependencies::ApiVersions, retain},
+    options::Options, rules::retain,
 };
 
 type Interpret<T> = Arc<dyn Fn(&Object<'_>) -> Result<T> + Send + Sync>;
@@ -97,6 +97,9 @@ impl Handler {
     }
 
     /// Offers ReviseReplica: `f` writes a member's share into the patch.
+    ///
+    /// Two shares that Karmada does not mean never take effect. A share of 0 is refused while the
+    /// template's count is above 0, and a template of 0 is never revised upward.
     pub fn revise_replica(
         self,
         f: impl Fn(&Object<'_>, i32, &mut Patch) -> Result<()> + Send + Sync + 'static,
@@ -180,24 +183,17 @@ impl Handler {
         Error::NotOffered { kind: self.name(), operation }
     }
 
-    pub(crate) fn answer(
-        &self,
-        object: &Object<'_>,
-        question: &Question<'_>,
-        versions: &ApiVersions,
-    ) -> Result<Answer> {
+    pub(crate) fn answer(&self, object: &Object<'_>, question: &Question<'_>, options: &Options) -> Result<Answer> {
         let mut patch = Patch::new();
         match question {
             Question::InterpretReplica => return self.replicas(object).map(Answer::Replicas),
             Question::InterpretComponent => return self.components(object).map(Answer::Components),
             Question::InterpretHealth => return self.health(object).map(Answer::Health),
-            Question::InterpretDependency => return self.dependencies(object, versions).map(Answer::Dependencies),
+            Question::InterpretDependency => return self.dependencies(object, options).map(Answer::Dependencies),
             Question::InterpretStatus => {
                 return self.offered(&self.status, Operation::InterpretStatus)?(object).map(Answer::Status);
             }
-            Question::ReviseReplica(share) => {
-                self.offered(&self.revise, Operation::ReviseReplica)?(object, *share, &mut patch)?
-            }
+            Question::ReviseReplica(share) => return self.revise(object, *share, options).map(Answer::Patch),
             Question::Retain(observed) => {
                 self.offered(&self.retain, Operation::Retain)?(object, observed, &mut patch)?;
                 retain::annotated(object, observed, &mut patch)?;
@@ -210,6 +206,26 @@ impl Handler {
             }
         }
         patch.operations(**object).map(Answer::Patch)
+    }
+
+    /// Writes a share, unless it is one that Karmada cannot have meant.
+    fn revise(&self, object: &Object<'_>, share: i32, options: &Options) -> Result<Vec<PatchOperation>> {
+        let mut patch = Patch::new();
+        self.offered(&self.revise, Operation::ReviseReplica)?(object, share, &mut patch)?;
+        let operations = patch.operations(**object)?;
+        let count = self.replicas(object).ok().map(|replicas| replicas.count);
+
+        // A workload that is another's dependency is revised with that one's share.
+        if count == Some(0) && share > 0 {
+            return Ok(Vec::new());
+        }
+        // The binding of a kind that Karmada could not count before lists its clusters without replicas, and
+        // Karmada revises with that 0 before it schedules again. It has always counted the native kinds.
+        let may_be_stale = share == 0 && self.origin != Origin::Native && !options.empty_workload_propagation;
+        if may_be_stale && count.map_or(!operations.is_empty(), |count| count > 0) {
+            return Err(Error::SharesNotAssigned);
+        }
+        Ok(operations)
     }
 
     pub(crate) fn replicas(&self, object: &Object<'_>) -> Result<Replicas> {
@@ -226,9 +242,9 @@ impl Handler {
         self.offered(&self.health, Operation::InterpretHealth)?(object)
     }
 
-    pub(crate) fn dependencies(&self, object: &Object<'_>, versions: &ApiVersions) -> Result<Dependencies> {
+    pub(crate) fn dependencies(&self, object: &Object<'_>, options: &Options) -> Result<Dependencies> {
         let collect = self.offered(&self.dependency, Operation::InterpretDependency)?;
-        let mut dependencies = Dependencies::of(object, versions)?;
+        let mut dependencies = Dependencies::of(object, &options.api_versions)?;
         collect(object, &mut dependencies)?;
         dependencies.finish(object)
     }
@@ -261,5 +277,46 @@ impl fmt::Display for Origin {
             Self::File(file) => file,
             Self::Program => "program",
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::Subject;
+
+    const DIVISIBLE: &str = "replicas: {path: spec.replicas, divisible: true}";
+
+    #[test]
+    fn a_share_of_zero_is_refused_while_the_template_has_replicas() {
+        let widget = Subject::widget(DIVISIBLE, "spec: {replicas: 6}");
+        assert!(widget.with("replicas", "0").refusal("ReviseReplica").contains("has not assigned shares yet"));
+        let allowed = widget.under(Options { empty_workload_propagation: true, ..Options::default() });
+        assert_eq!(allowed.revised(0)["spec"]["replicas"], 0);
+    }
+
+    #[test]
+    fn a_handler_that_cannot_count_is_refused_a_zero_that_would_change_the_object() {
+        let handler = Handler::new("example.org", &[], "Widget").revise_replica(|_, share, patch| {
+            patch.set(&["spec", "size"], share);
+            Ok(())
+        });
+        let widget = |body| Subject::handled_by(handler.clone(), body);
+        assert!(widget("spec: {size: 6}").with("replicas", "0").refusal("ReviseReplica").contains("not assigned"));
+        assert_eq!(widget("spec: {size: 0}").revised(0)["spec"]["size"], 0);
+    }
+
+    #[test]
+    fn a_template_of_zero_is_never_revised_upward() {
+        let zero = "spec: {replicas: 0, parallelism: 0}";
+        for workload in [
+            Subject::widget(DIVISIBLE, zero),
+            Subject::new("apps/v1", "Deployment", zero),
+            Subject::new("batch/v1", "Job", zero),
+        ] {
+            for share in ["0", "4"] {
+                assert_eq!(workload.with("replicas", share).answer("ReviseReplica").get("patch"), None);
+            }
+        }
     }
 }

@@ -31,6 +31,7 @@ mod json;
 mod kinds;
 mod object;
 mod operation;
+mod options;
 mod plan;
 mod profile;
 mod protocol;

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, fmt};
 
-use crate::{Error, Handler, Operation, Result, error::excerpt, kinds, profile, rules::dependencies::ApiVersions};
+use crate::{Error, Handler, Operation, Result, error::excerpt, kinds, options::Options, profile};
 
 /// The kinds that Karmada revises by itself, natively or with a bundled script. It does so
 /// whatever a webhook offers.
@@ -24,7 +24,7 @@ const REVISED_BY_KARMADA: [&str; 10] = [
 #[derive(Clone, Debug, Default)]
 pub struct Registry {
     by_kind: BTreeMap<String, Vec<Handler>>,
-    pub(crate) api_versions: ApiVersions,
+    pub(crate) options: Options,
 }
 
 /// Why a handler cannot be registered.

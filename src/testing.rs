@@ -6,7 +6,7 @@ use base64::{Engine, engine::general_purpose::STANDARD};
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
-use crate::{Registry, input::Source, profile};
+use crate::{Handler, Registry, input::Source, options::Options, profile};
 
 static BUILTIN: LazyLock<Arc<Registry>> = LazyLock::new(|| Arc::new(Registry::builtin().unwrap()));
 
@@ -39,6 +39,19 @@ impl Subject {
         let source = Source::new("profile.yaml", format!("{header}{}", unindented(profile)));
         let registry = profile::overlay(&Registry::default(), &[source]).unwrap_or_else(|error| panic!("{error}"));
         Self { registry: Arc::new(registry), ..Self::new("example.org/v1", "Widget", body) }
+    }
+
+    /// A Widget, answered for by a program's own handler.
+    pub fn handled_by(handler: Handler, body: &str) -> Self {
+        let mut registry = Registry::default();
+        registry.register(handler).unwrap();
+        Self { registry: Arc::new(registry), ..Self::new("example.org/v1", "Widget", body) }
+    }
+
+    pub fn under(&self, options: Options) -> Self {
+        let mut subject = self.clone();
+        Arc::make_mut(&mut subject.registry).options = options;
+        subject
     }
 
     pub fn with(&self, field: &str, value: &str) -> Self {

@@ -91,11 +91,11 @@ impl Registry {
             return Err(handler.not_offered(operation));
         }
         let object = request.object()?;
-        object.soundly(|| handler.answer(&object, &request.question(operation)?, &self.api_versions))
+        object.soundly(|| handler.answer(&object, &request.question(operation)?, &self.options))
     }
 
     fn review(&self, handler: &Handler, object: &Object<'_>, verb: &str, review: &mut Review) -> Result<()> {
-        let footprint = object.soundly(|| plan::Footprint::of(handler, object, &self.api_versions))?;
+        let footprint = object.soundly(|| plan::Footprint::of(handler, object, &self.options))?;
         if let Some(count) = footprint.replica_count() {
             review.audit_annotations.insert("replicas", count.to_string());
         }

@@ -28,6 +28,8 @@ certManager:
 profiles: {}
 # Versions for references that give only a group, as {Kind.group: version}.
 apiVersions: {}
+# Set this if karmada-scheduler runs with --enable-empty-workload-propagation. Otherwise a share of 0 is refused.
+emptyWorkloadPropagation: false
 
 logFormat: json
 logRevisions: false

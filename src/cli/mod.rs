@@ -11,12 +11,13 @@ mod serve;
 
 use std::{io, path::PathBuf, process::ExitCode};
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand, builder::BoolishValueParser};
 
 use self::screen::Screen;
 use crate::{
     Registry,
     input::{Fault, read_sources},
+    options::Options,
     rules::dependencies::ApiVersions,
     server::{ServeError, tls::TlsError},
 };
@@ -66,12 +67,18 @@ struct RegistryArgs {
     /// Versions for references that give only a group, as Kind.group=version,...
     #[arg(long, env = "DRAGOMAN_API_VERSIONS", value_name = "LIST")]
     api_versions: Option<ApiVersions>,
+    /// Accept a share of 0. Set this if karmada-scheduler has the flag of the same name
+    #[arg(long, env = "DRAGOMAN_ENABLE_EMPTY_WORKLOAD_PROPAGATION", value_parser = BoolishValueParser::new())]
+    enable_empty_workload_propagation: bool,
 }
 
 impl RegistryArgs {
     /// `base` as the flags set it up, but for the profiles.
     fn configure(&self, mut base: Registry) -> Registry {
-        base.api_versions = self.api_versions.clone().unwrap_or_default();
+        base.options = Options {
+            api_versions: self.api_versions.clone().unwrap_or_default(),
+            empty_workload_propagation: self.enable_empty_workload_propagation,
+        };
         base
     }
 

@@ -1,8 +1,8 @@
 //! All that a handler says about an object before it is placed.
 
 use crate::{
-    Component, Dependencies, Handler, Object, Operation, Replicas, Result,
-    rules::{dependencies::ApiVersions, requirements::Resources},
+    Component, Dependencies, Handler, Object, Operation, Replicas, Result, options::Options,
+    rules::requirements::Resources,
 };
 
 /// Each part is there if the kind offers its operation.
@@ -13,7 +13,7 @@ pub(crate) struct Footprint {
 }
 
 impl Footprint {
-    pub fn of(handler: &Handler, object: &Object<'_>, versions: &ApiVersions) -> Result<Self> {
+    pub fn of(handler: &Handler, object: &Object<'_>, options: &Options) -> Result<Self> {
         Ok(Self {
             replicas: handler.offers(Operation::InterpretReplica).then(|| handler.replicas(object)).transpose()?,
             components: handler
@@ -22,7 +22,7 @@ impl Footprint {
                 .transpose()?,
             dependencies: handler
                 .offers(Operation::InterpretDependency)
-                .then(|| handler.dependencies(object, versions))
+                .then(|| handler.dependencies(object, options))
                 .transpose()?,
         })
     }

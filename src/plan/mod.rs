@@ -145,7 +145,7 @@ impl Planner<'_> {
         object: &Object<'_>,
         placement: Option<&Placement>,
     ) -> Result<Planned> {
-        let footprint = Footprint::of(handler, object, &self.registry.api_versions)?;
+        let footprint = Footprint::of(handler, object, &self.registry.options)?;
         let mut planned = Planned {
             api_version: manifest.api_version().to_owned(),
             kind: handler.kind.clone(),

@@ -198,7 +198,7 @@ mod tests {
             (&answer["replicas"], &answer["replicaRequirements"]),
             (&2.into(), &yaml("resourceRequest: {cpu: '1'}"))
         );
-        assert_eq!(widget.revised(0)["spec"]["num-pods"], 0);
+        assert_eq!(widget.revised(1)["spec"]["num-pods"], 1);
         assert_eq!(widget.retained("spec: {num-pods: 7}")["spec"]["num-pods"], 7);
     }
 

@@ -114,6 +114,7 @@ fn code(error: &Error) -> u16 {
         Error::Field { .. } | Error::UnknownVersion { .. } | Error::UnknownKind { .. } | Error::NotOffered { .. } => {
             400
         }
+        Error::SharesNotAssigned => 409,
         Error::Expression { .. } | Error::Panicked => 500,
     }
 }

@@ -22,7 +22,7 @@ use super::{
     routes::Rejection,
 };
 use crate::{
-    Operation,
+    Error, Operation,
     error::excerpt,
     handler::{Answer, Question},
     profile::cel::cost,
@@ -109,7 +109,14 @@ fn log(exchange: &Exchange<'_>, log_revisions: bool) {
     let request = &exchange.request;
     let short = |text: &str| excerpt(text, 320).into_owned();
     let kind = || short(request.gvk().map(|gvk| gvk.kind).unwrap_or_default());
-    if let Some(error) = exchange.error() {
+    if let Some(Error::SharesNotAssigned) = exchange.error() {
+        info!(
+            uid = short(request.uid),
+            kind = kind(),
+            object = short(&request.object_name()),
+            "Shares not assigned yet"
+        );
+    } else if let Some(error) = exchange.error() {
         let operation = exchange.action.map(Action::as_str);
         warn!(
             uid = short(request.uid),

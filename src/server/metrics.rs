@@ -8,11 +8,13 @@ use prometheus::{
 };
 
 use super::routes::Rejection;
-use crate::{Error, Registry, protocol::Action, webhook::Exchange};
+use crate::{Error, Operation, Registry, protocol::Action, webhook::Exchange};
 
 const UNKNOWN: &str = "unknown";
 const SUCCESS: &str = "success";
 const FAILURE: &str = "failure";
+/// A refused share of 0, which is expected while a kind is being adopted.
+const DEFERRED: &str = "deferred";
 
 /// From 10 µs, below which no answer falls, to Karmada's patience.
 const LATENCY_BUCKETS: [f64; 19] =
@@ -117,14 +119,16 @@ impl Metrics {
     /// Starts each expected series at zero, so that a rate sees its first event.
     pub fn expect(&self, registry: &Registry) {
         for handler in registry.handlers() {
-            for operation in handler.operations().map(|operation| operation.as_str()) {
-                let _: Histogram = self.latency.with_label_values(&[operation]);
-                for outcome in [SUCCESS, FAILURE] {
-                    self.requests.with_label_values(&[&handler.group, &handler.kind, operation, outcome]).inc_by(0);
+            for operation in handler.operations() {
+                let _: Histogram = self.latency.with_label_values(&[operation.as_str()]);
+                let deferred = (operation == Operation::ReviseReplica).then_some(DEFERRED);
+                for outcome in [SUCCESS, FAILURE].into_iter().chain(deferred) {
+                    let labels = [&handler.group, &handler.kind, operation.as_str(), outcome];
+                    self.requests.with_label_values(&labels).inc_by(0);
                 }
             }
         }
-        for operation in crate::Operation::ALL {
+        for operation in Operation::ALL {
             self.requests.with_label_values(&[UNKNOWN, UNKNOWN, operation.as_str(), FAILURE]).inc_by(0);
         }
     }
@@ -132,7 +136,11 @@ impl Metrics {
     pub fn observe(&self, exchange: &Exchange<'_>, elapsed: Duration) {
         let (group, kind) = exchange.handler.map_or((UNKNOWN, UNKNOWN), |handler| (&handler.group, &handler.kind));
         let operation = exchange.action.map_or(UNKNOWN, Action::as_str);
-        let outcome = if exchange.error().is_some() { FAILURE } else { SUCCESS };
+        let outcome = match exchange.error() {
+            None => SUCCESS,
+            Some(Error::SharesNotAssigned) => DEFERRED,
+            Some(_) => FAILURE,
+        };
         self.requests.with_label_values(&[group, kind, operation, outcome]).inc();
         self.latency.with_label_values(&[operation]).observe(elapsed.as_secs_f64());
         if matches!(exchange.error(), Some(Error::Panicked)) {

@@ -31,6 +31,20 @@ tests:
           - labels: 'ALERTS{alertname="DragomanAnswersFailing", alertstate="firing", severity="warning", group="apps", kind="Deployment", operation="Retain"}'
             value: 1
 
+  - name: refused shares of 0 that last, and not those of an adoption
+    interval: 1m
+    input_series:
+      - series: 'dragoman_requests_total{job="dragoman", group="argoproj.io", kind="Rollout", operation="ReviseReplica", outcome="deferred"}'
+        values: 0 0 400x40 401x15 402x15 403x15
+    promql_expr_test:
+      - {eval_time: 15m, expr: 'ALERTS{alertstate="firing", alertname!="DragomanDown"}', exp_samples: []}
+      - {eval_time: 40m, expr: 'ALERTS{alertstate="firing", alertname!="DragomanDown"}', exp_samples: []}
+      - eval_time: 80m
+        expr: 'ALERTS{alertstate="firing", alertname!="DragomanDown"}'
+        exp_samples:
+          - labels: 'ALERTS{alertname="DragomanSharesNotAssigned", alertstate="firing", severity="warning", group="argoproj.io", kind="Rollout"}'
+            value: 1
+
   - name: failed handshakes, and not a stranger's junk
     interval: 1m
     input_series:

@@ -95,7 +95,7 @@ proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(20_261_225), failure_persistence: None, cases: 600, ..ProptestConfig::default() })]
 
     #[test]
-    fn revising_changes_the_count_and_nothing_else(mut object in offering("ReviseReplica"), spec in unknown(), share in 0..i32::MAX) {
+    fn revising_changes_the_count_and_nothing_else(mut object in offering("ReviseReplica"), spec in unknown(), share in 1..i32::MAX) {
         object["spec"] = spec;
         [object["spec"]["replicas"], object["spec"]["parallelism"]] = [json!(3), json!(3)];
         let revised = patched("ReviseReplica", &object, &json!({"replicas": share}));

@@ -218,3 +218,20 @@ fn a_revision_is_logged_only_when_it_changes_the_count() {
         .collect();
     assert_eq!(lines, [json!(["shop/web", 6, 2])]);
 }
+
+#[test]
+fn a_refused_share_of_zero_is_counted_apart_and_the_flag_lets_it_through() {
+    let rollout = json!({"apiVersion": "argoproj.io/v1alpha1", "kind": "Rollout", "spec": {"replicas": 6}});
+    let request = envelope("ReviseReplica", rollout, json!({"replicas": 0}));
+    let server = Server::start(&[]);
+    assert_eq!(server.client().post(&request).unwrap().response()["status"]["code"], 409);
+    let series = r#"dragoman_requests_total{group="argoproj.io",kind="Rollout",operation="ReviseReplica""#;
+    assert_eq!(
+        ["deferred", "failure"].map(|outcome| server.metric(&format!(r#"{series},outcome="{outcome}"}}"#))),
+        [1.0, 0.0]
+    );
+    assert_eq!([server.logged("Shares not assigned yet").len(), server.logged("Request failed").len()], [1, 0]);
+
+    let server = Server::start(&["--enable-empty-workload-propagation"]);
+    assert_eq!(server.client().post(&request).unwrap().response()["patchType"], "JSONPatch");
+}

@@ -22,6 +22,17 @@ groups:
           summary: Dragoman keeps failing {{ $labels.operation }} for {{ $labels.kind }}.
           description: Some object is not propagating. Its name and the cause are in the log, under "Request failed".
 
+      # These refusals are expected for a moment, when a running object of a new kind first changes.
+      - alert: DragomanSharesNotAssigned
+        expr: sum by (group, kind) (increase(dragoman_requests_total{job="dragoman", outcome="deferred"}[20m])) > 0
+        for: 25m
+        labels: {severity: warning}
+        annotations:
+          summary: Karmada keeps asking to scale a {{ $labels.kind }} to 0 in a member.
+          description: >-
+            Its changes are not propagating. The log names it under "Shares not assigned yet". Either the scheduler
+            cannot place it, which its binding says, or the scheduler propagates empty workloads and Dragoman was not told.
+
       - alert: DragomanRejectingRequests
         expr: >-
           sum by (reason) (

@@ -71,6 +71,9 @@ spec:
             - name: DRAGOMAN_API_VERSIONS
               value: "{{ range $kind, $version := . }}{{ $kind }}={{ $version }},{{ end }}"
             {{- end }}
+            {{- if .Values.emptyWorkloadPropagation }}
+            - {name: DRAGOMAN_ENABLE_EMPTY_WORKLOAD_PROPAGATION, value: "true"}
+            {{- end }}
           ports:
             - {name: https, containerPort: 8443}
             - {name: metrics, containerPort: 8080}

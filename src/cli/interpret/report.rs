@@ -60,7 +60,7 @@ struct Change {
 
 impl Report {
     pub fn summary(manifest: &Manifest, handler: &Handler, object: &Object<'_>, registry: &Registry) -> Result<Self> {
-        let Footprint { replicas, components, dependencies } = Footprint::of(handler, object, &registry.api_versions)?;
+        let Footprint { replicas, components, dependencies } = Footprint::of(handler, object, &registry.options)?;
         let health = handler.offers(Operation::InterpretHealth).then(|| handler.health(object)).transpose()?;
         let answers = [
             replicas.map(Answer::Replicas),
