@@ -23,7 +23,8 @@ pub fn envelope(body: &[u8]) {
         assert!(!matches!(exchange.error(), Some(Error::Panicked)));
         serde_json::from_slice::<serde::de::IgnoredAny>(&exchange.response_body()).expect("the response is JSON");
         if let Outcome::Answered(Ok(Answer::Patch(patch))) = &exchange.outcome {
-            patched(&exchange.request.object().unwrap().to_value().unwrap(), patch).expect("the patch applies");
+            patched(&exchange.request.object().unwrap().to_value().unwrap(), &patch.operations)
+                .expect("the patch applies");
         }
     });
 }
@@ -62,7 +63,7 @@ pub fn profile(text: &str) {
         let more = json!({"replicas": 1, "observedObject": object, "aggregatedStatus": [{"clusterName": "a", "status": status}, {"clusterName": "b"}]});
         for operation in Operation::ALL {
             match cost::within(10_000, || registry.ask(operation, &object, more.clone())) {
-                Ok(Answer::Patch(patch)) => drop(patched(&object, &patch).expect("the patch applies")),
+                Ok(Answer::Patch(patch)) => drop(patched(&object, &patch.operations).expect("the patch applies")),
                 answer => assert!(!matches!(answer, Err(Error::Panicked))),
             }
         }

@@ -5,8 +5,10 @@ use std::{fmt, sync::Arc};
 use json_patch::PatchOperation;
 
 use crate::{
-    Component, Dependencies, Error, Health, Member, Object, Operation, Patch, Replicas, Result, Status,
-    options::Options, rules::retain,
+    Component, Dependencies, Error, Field, Health, Member, Object, Operation, Patch, Replicas, Result, Status,
+    members::{self, Unread},
+    options::Options,
+    rules::retain,
 };
 
 type Interpret<T> = Arc<dyn Fn(&Object<'_>) -> Result<T> + Send + Sync>;
@@ -56,7 +58,8 @@ pub(crate) enum Question<'a> {
     InterpretComponent,
     ReviseReplica(i32),
     Retain(Object<'a>),
-    AggregateStatus(Vec<Member<'a>>),
+    /// With the list of status items.
+    AggregateStatus(Field<'a>),
     InterpretStatus,
     InterpretHealth,
     InterpretDependency,
@@ -66,10 +69,17 @@ pub(crate) enum Question<'a> {
 pub(crate) enum Answer {
     Replicas(Replicas),
     Components(Vec<Component>),
-    Patch(Vec<PatchOperation>),
+    Patch(Change),
     Status(Status),
     Health(Health),
     Dependencies(Dependencies),
+}
+
+/// A patch, with what is worth telling about it besides.
+#[derive(Debug, Default)]
+pub(crate) struct Change {
+    pub operations: Vec<PatchOperation>,
+    pub unread: Vec<Unread>,
 }
 
 impl Handler {
@@ -117,6 +127,8 @@ impl Handler {
     }
 
     /// Offers AggregateStatus: `f` returns the template's whole new status.
+    ///
+    /// If `f` fails on a field of one member's status, it is called again without that field.
     pub fn aggregate_status(
         self,
         f: impl Fn(&Object<'_>, &[Member<'_>]) -> Result<Status> + Send + Sync + 'static,
@@ -184,32 +196,39 @@ impl Handler {
     }
 
     pub(crate) fn answer(&self, object: &Object<'_>, question: &Question<'_>, options: &Options) -> Result<Answer> {
-        let mut patch = Patch::new();
         match question {
-            Question::InterpretReplica => return self.replicas(object).map(Answer::Replicas),
-            Question::InterpretComponent => return self.components(object).map(Answer::Components),
-            Question::InterpretHealth => return self.health(object).map(Answer::Health),
-            Question::InterpretDependency => return self.dependencies(object, options).map(Answer::Dependencies),
+            Question::InterpretReplica => self.replicas(object).map(Answer::Replicas),
+            Question::InterpretComponent => self.components(object).map(Answer::Components),
+            Question::InterpretHealth => self.health(object).map(Answer::Health),
+            Question::InterpretDependency => self.dependencies(object, options).map(Answer::Dependencies),
             Question::InterpretStatus => {
-                return self.offered(&self.status, Operation::InterpretStatus)?(object).map(Answer::Status);
+                self.offered(&self.status, Operation::InterpretStatus)?(object).map(Answer::Status)
             }
-            Question::ReviseReplica(share) => return self.revise(object, *share, options).map(Answer::Patch),
-            Question::Retain(observed) => {
-                self.offered(&self.retain, Operation::Retain)?(object, observed, &mut patch)?;
-                retain::annotated(object, observed, &mut patch)?;
-            }
-            Question::AggregateStatus(members) => {
-                let status = self.offered(&self.aggregate, Operation::AggregateStatus)?(object, members)?;
-                if !status.is_empty() || object.get("status").exists() {
-                    patch.set(&["status"], status);
-                }
-            }
+            Question::ReviseReplica(share) => self.revise(object, *share, options).map(Answer::Patch),
+            Question::Retain(observed) => self.retained(object, observed).map(Answer::Patch),
+            Question::AggregateStatus(items) => self.aggregate(object, *items).map(Answer::Patch),
         }
-        patch.operations(**object).map(Answer::Patch)
+    }
+
+    fn retained(&self, desired: &Object<'_>, observed: &Object<'_>) -> Result<Change> {
+        let mut patch = Patch::new();
+        self.offered(&self.retain, Operation::Retain)?(desired, observed, &mut patch)?;
+        retain::annotated(desired, observed, &mut patch)?;
+        Ok(Change { operations: patch.operations(**desired)?, ..Change::default() })
+    }
+
+    fn aggregate(&self, template: &Object<'_>, items: Field<'_>) -> Result<Change> {
+        let aggregate = self.offered(&self.aggregate, Operation::AggregateStatus)?;
+        let (status, unread) = members::aggregate(items, |members| aggregate(template, members))?;
+        let mut patch = Patch::new();
+        if !status.is_empty() || template.get("status").exists() {
+            patch.set(&["status"], status);
+        }
+        Ok(Change { operations: patch.operations(**template)?, unread })
     }
 
     /// Writes a share, unless it is one that Karmada cannot have meant.
-    fn revise(&self, object: &Object<'_>, share: i32, options: &Options) -> Result<Vec<PatchOperation>> {
+    fn revise(&self, object: &Object<'_>, share: i32, options: &Options) -> Result<Change> {
         let mut patch = Patch::new();
         self.offered(&self.revise, Operation::ReviseReplica)?(object, share, &mut patch)?;
         let operations = patch.operations(**object)?;
@@ -217,7 +236,7 @@ impl Handler {
 
         // A workload that is another's dependency is revised with that one's share.
         if count == Some(0) && share > 0 {
-            return Ok(Vec::new());
+            return Ok(Change::default());
         }
         // The binding of a kind that Karmada could not count before lists its clusters without replicas, and
         // Karmada revises with that 0 before it schedules again. It has always counted the native kinds.
@@ -225,7 +244,7 @@ impl Handler {
         if may_be_stale && count.map_or(!operations.is_empty(), |count| count > 0) {
             return Err(Error::SharesNotAssigned);
         }
-        Ok(operations)
+        Ok(Change { operations, ..Change::default() })
     }
 
     pub(crate) fn replicas(&self, object: &Object<'_>) -> Result<Replicas> {

@@ -29,6 +29,7 @@ mod handler;
 mod input;
 mod json;
 mod kinds;
+mod members;
 mod object;
 mod operation;
 mod options;

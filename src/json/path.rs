@@ -2,6 +2,9 @@
 
 use std::{fmt, str::FromStr};
 
+use json_patch::jsonptr::{Pointer, PointerBuf};
+use serde_json::Value;
+
 use super::Field;
 use crate::{Result, error::excerpt};
 
@@ -40,7 +43,7 @@ impl Path {
 
     /// Reads an RFC 6901 pointer.
     pub fn from_pointer(pointer: &str) -> Option<Self> {
-        let pointer = json_patch::jsonptr::Pointer::parse(pointer).ok()?;
+        let pointer = Pointer::parse(pointer).ok()?;
         let steps: Vec<Step> = pointer.tokens().map(|token| Step::Key(token.decoded().into_owned())).collect();
         (1..=MAX_STEPS).contains(&steps.len()).then_some(Self(steps))
     }
@@ -68,6 +71,15 @@ impl Path {
     /// The keys, unless there is a wildcard among them.
     pub fn keys(&self) -> Option<Vec<&str>> {
         self.0.iter().map(Step::key).collect()
+    }
+
+    pub fn starts_with(&self, key: &str) -> bool {
+        self.0.first().and_then(Step::key) == Some(key)
+    }
+
+    /// Takes the value at a path without wildcards out of `from`.
+    pub fn remove(&self, from: &mut Value) -> Option<Value> {
+        PointerBuf::from_tokens(self.keys()?).delete(from)
     }
 
     /// The one field at a path without wildcards.
@@ -186,7 +198,7 @@ impl fmt::Display for Path {
                 Step::Every => write!(f, "{dot}*")?,
                 Step::Key(key) if is_position(key) => write!(f, "[{key}]")?,
                 Step::Key(key) if !key.is_empty() && key.chars().all(is_plain) => write!(f, "{dot}{key}")?,
-                Step::Key(key) => write!(f, "[{}]", serde_json::Value::from(key.as_str()))?,
+                Step::Key(key) => write!(f, "[{}]", Value::from(key.as_str()))?,
             }
         }
         Ok(())

@@ -1,6 +1,6 @@
 //! Reading a request out of either envelope.
 
-use crate::{Error, Field, Member, Object, Operation, Result, handler::Question, registry::Gvk};
+use crate::{Error, Field, Object, Operation, Result, handler::Question, registry::Gvk};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Envelope {
@@ -139,9 +139,7 @@ impl<'a> Request<'a> {
                 self.checked(self.fields.get("observedObject"), "observedObject")?,
                 self.namespace()?,
             )?),
-            Operation::AggregateStatus => Question::AggregateStatus(
-                self.fields.get("aggregatedStatus").items()?.map(Member::new).collect::<Result<_>>()?,
-            ),
+            Operation::AggregateStatus => Question::AggregateStatus(self.fields.get("aggregatedStatus")),
         })
     }
 

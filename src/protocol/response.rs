@@ -7,7 +7,11 @@ use json_patch::PatchOperation;
 use serde::{Serialize, Serializer, ser::Error as _};
 
 use super::{Envelope, Request};
-use crate::{Component, Error, Replicas, Result, Status, handler::Answer, rules::dependencies::Dependency};
+use crate::{
+    Component, Error, Replicas, Result, Status,
+    handler::{Answer, Change},
+    rules::dependencies::Dependency,
+};
 
 /// What an API server is told about an object that it admits.
 #[derive(Debug, Default, Serialize)]
@@ -82,7 +86,9 @@ impl<'a> Response<'a> {
         let fields = match answer {
             Ok(Answer::Replicas(replicas)) => Some(Fields::Replicas(replicas)),
             Ok(Answer::Components(components)) => Some(Fields::Components { components }),
-            Ok(Answer::Patch(patch)) => (!patch.is_empty()).then_some(Fields::Patch { patch, patch_type: "JSONPatch" }),
+            Ok(Answer::Patch(Change { operations: patch, .. })) => {
+                (!patch.is_empty()).then_some(Fields::Patch { patch, patch_type: "JSONPatch" })
+            }
             Ok(Answer::Status(raw_status)) => Some(Fields::Status { raw_status }),
             Ok(Answer::Health(health)) => Some(Fields::Health { healthy: health.healthy }),
             Ok(Answer::Dependencies(found)) => Some(Fields::Dependencies { dependencies: &found.followed }),

@@ -25,6 +25,7 @@ use crate::{
     Error, Operation,
     error::excerpt,
     handler::{Answer, Question},
+    members::Unread,
     profile::cel::cost,
     protocol::{Action, Unreadable},
     webhook::{Exchange, Outcome},
@@ -39,6 +40,8 @@ pub(super) const SLOW_LANE_THREADS: usize = 2;
 const SLOW_LANE_WAIT: Duration = Duration::from_secs(3);
 /// The CEL loop steps that may run on the server's own threads: about a millisecond.
 const QUICK_STEPS: u64 = 2_000;
+/// One request may have a fault in each of hundreds of members.
+const LOGGED_UNREAD_FIELDS: usize = 8;
 
 pub(super) async fn interpret(State(shared): State<Arc<Shared>>, request: Request) -> Response {
     let _in_flight = shared.metrics.in_flight();
@@ -127,9 +130,20 @@ fn log(exchange: &Exchange<'_>, log_revisions: bool) {
             "Request failed"
         );
     }
+    let Outcome::Answered(Ok(Answer::Patch(change))) = &exchange.outcome else { return };
+    for Unread { cluster, cause } in change.unread.iter().take(LOGGED_UNREAD_FIELDS) {
+        warn!(
+            uid = short(request.uid),
+            kind = kind(),
+            object = short(&request.object_name()),
+            cluster = short(cluster),
+            cause = &*excerpt(cause, 600),
+            "A member's field is unreadable, and counts as not reported"
+        );
+    }
     if log_revisions
         && exchange.action == Some(Action::Interpret(Operation::ReviseReplica))
-        && matches!(&exchange.outcome, Outcome::Answered(Ok(Answer::Patch(patch))) if !patch.is_empty())
+        && !change.operations.is_empty()
         && let Ok(Question::ReviseReplica(share)) = request.question(Operation::ReviseReplica)
     {
         info!(

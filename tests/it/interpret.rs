@@ -56,7 +56,9 @@ fn status_items_come_as_documents_a_list_or_a_binding() {
     ] {
         assert_eq!(aggregate(statuses).json()["objects"][0]["patched"]["status"]["replicas"], 5);
     }
-    aggregate(format!("- {a}\n- clusterName: b\n  status:\n    replicas: many")).fails(1, "status.yaml:4: ");
+    let odd = aggregate(format!("- {a}\n- {{clusterName: b, status: {{replicas: many}}}}"));
+    assert!(odd.stderr.contains("taken as not reported by b: status.replicas: "), "{odd:?}");
+    aggregate(format!("- {a}\n- status: {{}}\n  clusterName: [b]")).fails(1, "status.yaml:3: ");
     aggregate("replicas: 2".to_owned()).fails(1, "status.yaml:1: expected a status item");
     aggregate("# nothing".to_owned()).fails(1, "status.yaml: holds no status items");
     aggregate("[]".to_owned()).ok();

@@ -63,8 +63,8 @@ fn a_readable_envelope_with_bad_content_is_refused_under_its_uid() {
         (changed(json!({"operation": "ReviseReplica", "replicas": -1})), "found -1"),
         (changed(json!({"operation": "Retain"})), "observedObject: is required"),
         (
-            changed(json!({"operation": "AggregateStatus", "aggregatedStatus": [{"status": {"replicas": "2"}}]})),
-            "aggregatedStatus[0].status.replicas: ",
+            changed(json!({"operation": "AggregateStatus", "aggregatedStatus": [{"clusterName": 2}]})),
+            "aggregatedStatus[0].clusterName: ",
         ),
         (changed(json!({"object": null})), "object: is required"),
         (changed(json!({"object": {"kind": "StatefulSet"}})), "but the object is StatefulSet"),
@@ -234,4 +234,18 @@ fn a_refused_share_of_zero_is_counted_apart_and_the_flag_lets_it_through() {
 
     let server = Server::start(&["--enable-empty-workload-propagation"]);
     assert_eq!(server.client().post(&request).unwrap().response()["patchType"], "JSONPatch");
+}
+
+#[test]
+fn a_members_unreadable_field_is_logged_with_its_cluster() {
+    let template = json!({"apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"name": "web"}});
+    let items = json!([
+        {"clusterName": "ams", "status": {"replicas": 1}},
+        {"clusterName": "fra", "status": {"replicas": 1, "conditions": {}}},
+    ]);
+    let server = Server::start(&[]);
+    let reply = server.client().post(envelope("AggregateStatus", template, json!({"aggregatedStatus": items})));
+    assert_eq!(reply.unwrap().response()["successful"], true);
+    let [line] = &server.logged("A member's field is unreadable, and counts as not reported")[..] else { panic!() };
+    assert_eq!([&line["cluster"], &line["cause"]], ["fra", "status.conditions: expected a list, found an object"]);
 }

@@ -8,10 +8,11 @@ use serde_json::{Value, json};
 
 use crate::{
     Component, Handler, Object, Operation, Registry, Replicas, Requirements, Result, Status,
-    cli::screen::{BAD, GOOD, PLAIN, Screen, WARNING},
-    handler::Answer,
+    cli::screen::{self, BAD, GOOD, PLAIN, Screen, WARNING},
+    handler::{self, Answer},
     input::{Manifest, yaml},
     json::{Document, patched},
+    members::Unread,
     plan::Footprint,
     protocol::{Action, Request, Review},
     rules::dependencies::Dependency,
@@ -99,7 +100,10 @@ impl Report {
                 self.health = Some(Verdict { healthy: health.healthy, reason: health.reason.into_owned() })
             }
             Answer::Status(status) => self.raw_status = Some(status),
-            Answer::Patch(patch) => {
+            Answer::Patch(handler::Change { operations: patch, unread }) => {
+                for Unread { cluster, cause } in unread {
+                    screen::warn(format_args!("taken as not reported by {cluster}: {cause}"));
+                }
                 self.change = Some(Change { after: patched(object, &patch)?, before: object.clone(), patch })
             }
         }

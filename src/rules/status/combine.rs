@@ -69,7 +69,7 @@ impl Combine {
             Self::Sum(_) if reports.is_empty() => Ok(zeroed(stored)),
             Self::Sum(width) => {
                 values().try_for_each(Field::charge_copy)?;
-                sum(&values().collect::<Vec<_>>(), *width).map(Some)
+                sum(&values().collect::<Vec<_>>(), stored, *width).map(Some)
             }
             Self::Max => max(reports),
             Self::Earliest => Ok(times(reports)?.into_iter().min().map(Value::from)),
@@ -80,7 +80,7 @@ impl Combine {
             }
             Self::Same => same(reports, fleet),
             Self::Worst { order, unreported } => worst(order, unreported.as_ref(), reports, fleet),
-            Self::Union => union(reports),
+            Self::Union => union(reports, stored),
             Self::Join => items(reports).map(non_empty),
             Self::Conditions => conditions::merge(reports, stored, fleet),
             Self::With(combine) => combine(reports),
@@ -97,15 +97,27 @@ fn zeroed(stored: Field<'_>) -> Option<Value> {
     }
 }
 
-fn sum(terms: &[Field<'_>], width: Width) -> Result<Value> {
-    if terms.iter().any(|term| term.is_object()) {
+/// Whether a field is a map. Members may disagree, and then the stored value or the majority shows which are at fault.
+pub(super) fn is_map<'a>(values: impl Iterator<Item = Field<'a>>, stored: Field<'_>) -> bool {
+    let (maps, others) = values.fold((0, 0), |(maps, others), value| match value.is_object() {
+        true => (maps + 1, others),
+        false => (maps, others + 1),
+    });
+    if maps > 0 && others > 0 && stored.exists() { stored.is_object() } else { maps > others }
+}
+
+fn sum(terms: &[Field<'_>], stored: Field<'_>, width: Width) -> Result<Value> {
+    if is_map(terms.iter().copied(), stored) {
         let mut by_key: BTreeMap<&str, Vec<Field<'_>>> = BTreeMap::new();
         for term in terms {
             term.entries()?
                 .filter(|(_, value)| value.exists())
                 .for_each(|(key, value)| by_key.entry(key).or_default().push(value));
         }
-        return by_key.into_iter().map(|(key, terms)| Ok((key, sum(&terms, width)?))).collect();
+        return by_key.into_iter().map(|(key, terms)| Ok((key, sum(&terms, stored.absent(), width)?))).collect();
+    }
+    if width == Width::Int32 {
+        terms.iter().try_for_each(|term| term.int().map(drop))?;
     }
     if let Some(numbers) = terms.iter().map(|term| term.as_int()).collect::<Option<Vec<_>>>() {
         let total = numbers.iter().fold(0_i64, |total, number| total.saturating_add(*number));
@@ -171,8 +183,8 @@ fn worst(
     }
 }
 
-fn union(reports: &[Report<'_>]) -> Result<Option<Value>> {
-    if reports.iter().any(|report| report.value.is_object()) {
+fn union(reports: &[Report<'_>], stored: Field<'_>) -> Result<Option<Value>> {
+    if is_map(reports.iter().map(|report| report.value), stored) {
         let mut entries = Status::new();
         for report in reports {
             for (key, value) in report.value.entries()? {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use indexmap::IndexMap;
 use serde_json::Value;
 
-use super::{Combine, Fleet, Report, Status, copy_object, put};
+use super::{Combine, Fleet, Report, Status, combine::is_map, copy_object, put};
 use crate::{Field, Result, json::Step, rules::generation};
 
 #[derive(Clone, Debug)]
@@ -119,7 +119,10 @@ fn merge_entries(
     stored: Field<'_>,
     fleet: &Fleet<'_>,
 ) -> Result<Option<Value>> {
-    let Some(is_list) = reports.first().map(|report| report.value.is_list()) else { return Ok(None) };
+    if reports.is_empty() {
+        return Ok(None);
+    }
+    let is_list = !is_map(reports.iter().map(|report| report.value), stored);
     let identified = |(key, entry): (&str, Field<'_>)| -> Result<String> {
         if !is_list {
             return Ok(key.to_owned());
