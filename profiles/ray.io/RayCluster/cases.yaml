@@ -17,11 +17,67 @@ cases:
   - name: the pods' references follow
     expect:
       dependencies: [v1/ServiceAccount/robot]
+  - name: without a status it is unhealthy
+    expect: {healthy: false}
+  - name: an empty object is unhealthy, and no error
+    object: {spec: null, status: {}}
+    expect: {healthy: false}
+  - name: a first start is unhealthy while its workers are not ready
+    object: {status: {conditions: [{type: HeadPodReady, status: 'True'}, {type: RayClusterProvisioned, status: 'False'}]}}
+    expect: {healthy: false}
+  - name: a first start whose workers are refused is unhealthy
+    object:
+      status:
+        conditions: [{type: HeadPodReady, status: 'True'}, {type: RayClusterProvisioned, status: 'True'}, {type: ReplicaFailure, status: 'True'}]
+    expect: {healthy: false}
   - name: it is healthy once provisioned
     object: {status: {conditions: [{type: HeadPodReady, status: 'True'}, {type: RayClusterProvisioned, status: 'True'}]}}
     expect: {healthy: true}
-  - name: a replica failure makes it unhealthy
-    object: {status: {conditions: [{type: HeadPodReady, status: 'True'}, {type: RayClusterProvisioned, status: 'True'}, {type: ReplicaFailure, status: 'True'}]}}
+  - name: a scale-up is healthy while the new workers start
+    object:
+      status:
+        state: ready
+        desiredWorkerReplicas: 8
+        readyWorkerReplicas: 2
+        conditions: [{type: HeadPodReady, status: 'True'}, {type: RayClusterProvisioned, status: 'True'}]
+    expect: {healthy: true}
+  - name: a refused scale-up is healthy while it has its minimum
+    object:
+      status:
+        state: ready
+        minWorkerReplicas: 2
+        readyWorkerReplicas: 2
+        conditions: [{type: HeadPodReady, status: 'True'}, {type: RayClusterProvisioned, status: 'True'}, {type: ReplicaFailure, status: 'True'}]
+    expect: {healthy: true}
+  - name: refused workers are unhealthy below the minimum
+    object:
+      status:
+        state: ready
+        minWorkerReplicas: 2
+        readyWorkerReplicas: 1
+        conditions: [{type: HeadPodReady, status: 'True'}, {type: RayClusterProvisioned, status: 'True'}, {type: ReplicaFailure, status: 'True'}]
+    expect: {healthy: false}
+  - name: a lost head is unhealthy, though the state stays ready
+    object:
+      status:
+        state: ready
+        conditions: [{type: HeadPodReady, status: 'False'}, {type: RayClusterProvisioned, status: 'True'}]
+    expect: {healthy: false}
+  - name: without conditions the state decides
+    object: {apiVersion: ray.io/v1alpha1, status: {state: ready}}
+    expect: {healthy: true}
+  - name: a suspended one is healthy without a status
+    object: {spec: {suspend: true}}
+    expect: {healthy: true}
+  - name: a suspended one is healthy with a status
+    object:
+      spec: {suspend: true}
+      status: {state: suspended, conditions: [{type: HeadPodReady, status: 'False'}]}
+    expect: {healthy: true}
+  - name: a resumed one is unhealthy until it is provisioned again
+    object:
+      spec: {suspend: false}
+      status: {state: suspended, conditions: [{type: HeadPodReady, status: 'False'}]}
     expect: {healthy: false}
   - name: quantities add up
     members:

@@ -25,8 +25,10 @@ status:
   # KubeRay does not write a status in which only the generation has changed.
   observedGeneration: false
 
-# v1alpha1, and releases before the conditions, have only the state.
+# This follows raycluster_controller.go of KubeRay 1.7. v1alpha1, and releases before the conditions, have only the state.
+# The state stays ready once every pod has run, so it tells a refused scale-up from a refused first start.
 healthy: >-
-  !has(status.conditions) ? status.state == 'ready'
+  status.condition('HeadPodReady') == '' ? status.state == 'ready'
   : status.condition('HeadPodReady') == 'True' && status.condition('RayClusterProvisioned') == 'True' &&
-    status.condition('ReplicaFailure') != 'True'
+    (status.condition('ReplicaFailure') != 'True' ||
+     status.state == 'ready' && status.?readyWorkerReplicas.orValue(0) >= status.?minWorkerReplicas.orValue(0))

@@ -23,4 +23,8 @@ status:
   # KubeRay does not write a status in which only the generation has changed.
   observedGeneration: false
 
-healthy: status.jobDeploymentStatus == 'Running' || status.jobDeploymentStatus == 'Complete' && status.jobStatus == 'SUCCEEDED'
+# This follows rayjob_controller.go of KubeRay 1.7. The deployment is Running before the job has started, and the job's
+# status goes stale when the deployment fails. An interactive job waits for its user, and only a user stops a job.
+healthy: >-
+  status.jobDeploymentStatus == 'Waiting' ? spec.submissionMode == 'InteractiveMode'
+  : status.jobDeploymentStatus in ['Running', 'Complete'] && status.jobStatus in ['RUNNING', 'SUCCEEDED', 'STOPPED']

@@ -18,11 +18,54 @@ cases:
   - name: the pods' references follow
     expect:
       dependencies: [v1/ServiceAccount/robot]
+  - name: without a status it is unhealthy
+    expect: {healthy: false}
+  - name: an empty object is unhealthy, and no error
+    object: {spec: null, status: {}}
+    expect: {healthy: false}
+  - name: a first start is unhealthy
+    object: {status: {conditions: [{type: Ready, status: 'False'}, {type: UpgradeInProgress, status: 'False'}]}}
+    expect: {healthy: false}
   - name: it is healthy when Ready
     object: {status: {conditions: [{type: Ready, status: 'True'}]}}
     expect: {healthy: true}
-  - name: it is unhealthy when not Ready
-    object: {status: {conditions: [{type: Ready, status: 'False'}]}}
+  - name: an upgrade is healthy while a pod serves
+    object: {status: {conditions: [{type: Ready, status: 'True'}, {type: UpgradeInProgress, status: 'True'}]}}
+    expect: {healthy: true}
+  - name: an upgrade is unhealthy when no pod serves
+    object: {status: {conditions: [{type: Ready, status: 'False'}, {type: UpgradeInProgress, status: 'True'}]}}
+    expect: {healthy: false}
+  - name: a suspended one is healthy without a status
+    object: {spec: {suspend: true}}
+    expect: {healthy: true}
+  - name: a suspended one is healthy with a status
+    object:
+      spec: {suspend: true}
+      status: {conditions: [{type: Ready, status: 'False'}, {type: Suspended, status: 'True'}]}
+    expect: {healthy: true}
+  - name: without conditions the service status decides
+    object: {apiVersion: ray.io/v1alpha1, status: {serviceStatus: Running}}
+    expect: {healthy: true}
+  - name: without conditions a first start is unhealthy
+    object:
+      status:
+        serviceStatus: WaitForServeDeploymentReady
+        pendingServiceStatus: {rayClusterName: new}
+        activeServiceStatus: {}
+    expect: {healthy: false}
+  - name: without conditions an upgrade is healthy while the active cluster serves
+    object:
+      status:
+        serviceStatus: WaitForServeDeploymentReady
+        pendingServiceStatus: {rayClusterName: new}
+        activeServiceStatus: {rayClusterName: old, applicationStatuses: {shop: {status: RUNNING}}}
+    expect: {healthy: true}
+  - name: without conditions an upgrade is unhealthy when the active cluster has failed
+    object:
+      status:
+        serviceStatus: WaitForServeDeploymentReady
+        pendingServiceStatus: {rayClusterName: new}
+        activeServiceStatus: {rayClusterName: old, applicationStatuses: {shop: {status: UNHEALTHY}}}
     expect: {healthy: false}
   - name: one member that is not Ready decides
     members:

@@ -20,5 +20,12 @@ status:
   # KubeRay does not write a status in which only the generation has changed.
   observedGeneration: false
 
-# v1alpha1, and releases before the conditions, have only the service status.
-healthy: "has(status.conditions) ? status.condition('Ready') == 'True' : status.serviceStatus == 'Running'"
+# This follows rayservice_controller.go of KubeRay 1.7, where Ready means that some pod serves, even during an upgrade.
+# v1alpha1 and releases up to 1.2 have no conditions. In an upgrade those releases give the pending cluster's service
+# status, so the active cluster's applications decide.
+healthy: >-
+  status.condition('Ready') != '' ? status.condition('Ready') == 'True'
+  : status.serviceStatus == 'Running' ||
+    has(status.pendingServiceStatus.rayClusterName) && size(status.activeServiceStatus.applicationStatuses) > 0 &&
+    status.activeServiceStatus.applicationStatuses.all(name,
+      status.activeServiceStatus.applicationStatuses[name].status == 'RUNNING')
