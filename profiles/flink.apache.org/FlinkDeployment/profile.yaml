@@ -36,9 +36,14 @@ status:
   count: taskManager.replicas
   same: taskManager.labelSelector
 
-# Healthy means that moving it would not help: it runs, has ended, or cannot start for a fault of its own.
+held: spec.job.state == 'suspended'
+
+# This follows AbstractFlinkDeploymentObserver.java of the Flink operator 1.15. A session cluster goes by its JobManager,
+# since one fault leaves its job state at RECONCILING for good. A job that has ended or that its user cancelled would
+# only run again elsewhere, but an upgrade ends the old job too.
 healthy: >-
-  !has(status.?jobStatus.state) ? status.jobManagerDeploymentStatus == 'READY' && status.lifecycleState == 'STABLE'
-  : status.jobStatus.state in ['CREATED', 'INITIALIZING', 'RECONCILING']
-    ? status.error.contains('ImagePull') || status.error.contains('CrashLoopBackOff')
-    : status.jobStatus.state in ['RUNNING', 'RESTARTING', 'FAILING', 'FAILED', 'CANCELLING', 'CANCELED', 'SUSPENDED', 'FINISHED']
+  !has(spec.job) && status.?jobManagerDeploymentStatus.orValue('') == 'READY'
+  ? status.lifecycleState in ['STABLE', 'ROLLED_BACK']
+  : status.jobStatus.state == 'RUNNING' ||
+    status.jobStatus.state in ['FINISHED', 'CANCELLING', 'CANCELED'] &&
+    !(status.?lifecycleState.orValue('') in ['UPGRADING', 'ROLLING_BACK', 'SUSPENDED'])
