@@ -18,11 +18,52 @@ cases:
   - name: claims and the pods' references follow
     expect:
       dependencies: [v1/ServiceAccount/robot, v1/PersistentVolumeClaim/data]
-  - name: a failed one is unhealthy
-    object: {status: {state: {phase: Failed}}}
+  - name: without a status it is unhealthy
+    expect: {healthy: false}
+  - name: an empty object is unhealthy, and no error
+    object: {spec: null, status: {}}
+    expect: {healthy: false}
+  - name: one that waits in its queue is unhealthy
+    object: {status: {state: {phase: Pending}}}
     expect: {healthy: false}
   - name: a running one is healthy
     object: {status: {state: {phase: Running}}}
+    expect: {healthy: true}
+  - name: a scale-up is healthy while it has its minimum
+    object: {status: {minAvailable: 2, running: 2, pending: 3, state: {phase: Running}}}
+    expect: {healthy: true}
+  - name: one that has fallen below its minimum is unhealthy
+    object: {status: {minAvailable: 2, running: 1, pending: 4, state: {phase: Pending}}}
+    expect: {healthy: false}
+  - name: a restarting one is unhealthy
+    object: {status: {state: {phase: Restarting}}}
+    expect: {healthy: false}
+  - name: one scaled to zero is healthy without a status
+    object: {spec: {tasks: [{name: train, replicas: 0}]}}
+    expect: {healthy: true}
+  - name: one scaled to zero is healthy with a status
+    object: {spec: {tasks: [{name: train, replicas: 0}]}, status: {state: {phase: Pending}}}
+    expect: {healthy: true}
+  - name: one that its user suspended is healthy
+    object:
+      spec: {policies: [{event: PodFailed, action: TerminateJob}]}
+      status: {state: {phase: Aborted}}
+    expect: {healthy: true}
+  - name: one that its policy aborted is unhealthy
+    object:
+      spec: {policies: [{event: PodEvicted, action: AbortJob}]}
+      status: {state: {phase: Aborted}}
+    expect: {healthy: false}
+  - name: one that a task's policy terminated is unhealthy
+    object:
+      spec: {tasks: [{replicas: 1, policies: [{event: PodFailed, action: TerminateJob}]}]}
+      status: {state: {phase: Terminated}}
+    expect: {healthy: false}
+  - name: a failed one is unhealthy
+    object: {status: {state: {phase: Failed}}}
+    expect: {healthy: false}
+  - name: a completed one is healthy
+    object: {status: {state: {phase: Completed}}}
     expect: {healthy: true}
   - name: the worst state comes whole
     members:

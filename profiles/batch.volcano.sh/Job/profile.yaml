@@ -24,7 +24,12 @@ status:
   conditions: false
   observedGeneration: false
 
-# Aborted and Terminated are what a user or a policy asked for.
+held: size(spec.tasks) > 0 && spec.tasks.all(task, task.?replicas.orValue(0) == 0)
+
+# This follows pkg/controllers/job/state/running.go of Volcano 1.15. A job is Running while it has its minAvailable pods,
+# and Pending otherwise. If none of its own policies aborts or terminates it after a fault, then a user's command did.
 healthy: >-
-  status.state.phase in ['Pending', 'Running', 'Restarting', 'Completing', 'Completed',
-                         'Aborting', 'Aborted', 'Terminating', 'Terminated']
+  status.state.phase in ['Running', 'Completing', 'Completed'] ||
+  status.state.phase in ['Aborting', 'Aborted', 'Terminating', 'Terminated'] &&
+  !([spec] + spec.?tasks.orValue([])).exists(owner, owner.?policies.orValue([]).exists(policy,
+    policy.?action.orValue('') == (status.state.phase.startsWith('Abort') ? 'AbortJob' : 'TerminateJob')))

@@ -17,12 +17,40 @@ cases:
   - name: the pods' references follow
     expect:
       dependencies: [v1/ServiceAccount/robot]
-  - name: a running one is healthy
-    object: {status: {restarts: 0}}
-    expect: {healthy: true}
-  - name: a failed one is not
-    object: {status: {terminalState: Failed}}
+  - name: without a status it is unhealthy
     expect: {healthy: false}
+  - name: an empty object is unhealthy, and no error
+    object: {spec: null, status: {}}
+    expect: {healthy: false}
+  - name: it is unhealthy before it has Jobs
+    object: {status: {restarts: 0}}
+    expect: {healthy: false}
+  - name: it is unhealthy while its pods are pending
+    object: {status: {replicatedJobsStatus: [{name: workers, active: 2, ready: 0}]}}
+    expect: {healthy: false}
+  - name: it is healthy once a Job runs
+    object: {status: {replicatedJobsStatus: [{name: driver, active: 1, ready: 1}, {name: workers, ready: 0}]}}
+    expect: {healthy: true}
+  - name: it is unhealthy when the next step does not start
+    object: {status: {replicatedJobsStatus: [{name: driver, succeeded: 1}, {name: workers, active: 2, ready: 0}]}}
+    expect: {healthy: false}
+  - name: a restarted one is healthy once it runs again
+    object: {status: {restarts: 1, replicatedJobsStatus: [{name: workers, active: 2, ready: 2}]}}
+    expect: {healthy: true}
+  - name: a suspended one is healthy without a status
+    object: {spec: {suspend: true}}
+    expect: {healthy: true}
+  - name: a suspended one is healthy with a status
+    object:
+      spec: {suspend: true}
+      status: {replicatedJobsStatus: [{name: workers, suspended: 2}], conditions: [{type: Suspended, status: 'True'}]}
+    expect: {healthy: true}
+  - name: a failed one is unhealthy, though a Job is still ready
+    object: {status: {terminalState: Failed, replicatedJobsStatus: [{name: workers, ready: 1, failed: 1}]}}
+    expect: {healthy: false}
+  - name: a completed one is healthy
+    object: {status: {terminalState: Completed, conditions: [{type: Completed, status: 'True'}]}}
+    expect: {healthy: true}
   - name: it has not ended while a member runs
     members:
       ams: {terminalState: Completed, replicatedJobsStatus: [{name: a, succeeded: 2}]}

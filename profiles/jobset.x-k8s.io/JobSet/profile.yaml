@@ -18,4 +18,10 @@ status:
   badWhenTrue: [StartupPolicyInProgress]
   observedGeneration: false
 
-healthy: size(status) > 0 && status.?terminalState.orValue('') != 'Failed' && status.condition('Failed') != 'True'
+# This follows jobset_controller.go of JobSet 0.12. A Job is active while its pods are still pending, and ready once
+# they all run.
+healthy:
+  - status.?terminalState.orValue('') != 'Failed' && status.condition('Failed') != 'True'
+  - >-
+    status.?terminalState.orValue('') == 'Completed' || status.condition('Completed') == 'True' ||
+    status.replicatedJobsStatus.exists(jobs, jobs.?ready.orValue(0) > 0)

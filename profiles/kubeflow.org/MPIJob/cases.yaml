@@ -17,11 +17,35 @@ cases:
   - name: the pods' references follow
     expect:
       dependencies: [v1/ServiceAccount/robot]
-  - name: a failed one is unhealthy
-    object: {status: {conditions: [{type: Failed, status: 'True'}]}}
+  - name: without a status it is unhealthy
+    expect: {healthy: false}
+  - name: an empty object is unhealthy, and no error
+    object: {spec: null, status: {}}
+    expect: {healthy: false}
+  - name: it is unhealthy until its pods run
+    object: {status: {conditions: [{type: Created, status: 'True'}]}}
     expect: {healthy: false}
   - name: a running one is healthy
-    object: {status: {conditions: [{type: Running, status: 'True'}]}}
+    object: {status: {conditions: [{type: Created, status: 'True'}, {type: Running, status: 'True'}]}}
+    expect: {healthy: true}
+  - name: a suspended one is healthy without a status
+    object: {spec: {runPolicy: {suspend: true}}}
+    expect: {healthy: true}
+  - name: a suspended one is healthy with a status
+    object:
+      spec: {runPolicy: {suspend: true}}
+      status: {conditions: [{type: Running, status: 'False'}, {type: Suspended, status: 'True'}]}
+    expect: {healthy: true}
+  - name: a resumed one is unhealthy until it runs
+    object:
+      spec: {runPolicy: {suspend: false}}
+      status: {conditions: [{type: Running, status: 'False'}, {type: Suspended, status: 'False'}]}
+    expect: {healthy: false}
+  - name: a failed one is unhealthy
+    object: {status: {conditions: [{type: Running, status: 'False'}, {type: Failed, status: 'True'}]}}
+    expect: {healthy: false}
+  - name: one that succeeded is healthy
+    object: {status: {conditions: [{type: Running, status: 'False'}, {type: Succeeded, status: 'True'}]}}
     expect: {healthy: true}
   - name: it has not succeeded while a member runs
     members:

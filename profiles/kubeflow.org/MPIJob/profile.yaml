@@ -16,4 +16,9 @@ status:
   badWhenTrue: [Created, Running, Restarting]
   observedGeneration: false
 
-healthy: size(status.conditions) > 0 && status.condition('Failed') != 'True'
+held: spec.runPolicy.suspend
+
+# This follows mpi_job_controller.go of the MPI operator 0.8. Created is true before any pod runs.
+healthy:
+  - status.condition('Failed') != 'True'
+  - status.condition('Running') == 'True' || status.condition('Succeeded') == 'True'

@@ -17,4 +17,9 @@ status:
   badWhenTrue: [Created, Running, Restarting]
   observedGeneration: false
 
-healthy: size(status.conditions) > 0 && status.condition('Failed') != 'True'
+held: spec.runPolicy.suspend
+
+# This follows pytorchjob_controller.go of the training operator 1.9. Created is true before any pod runs.
+healthy:
+  - status.condition('Failed') != 'True'
+  - status.condition('Running') == 'True' || status.condition('Succeeded') == 'True'

@@ -26,4 +26,8 @@ status:
   required: {conditions: []}
   observedGeneration: false
 
-healthy: size(status) > 0 && status.condition('Failed') != 'True'
+# This follows plugins/jobset/jobset.go of Kubeflow Trainer 2.3, which copies the counts of the job's JobSet.
+# A Job is active while its pods are still pending, and ready once they all run.
+healthy:
+  - status.condition('Failed') != 'True'
+  - status.condition('Complete') == 'True' || status.jobsStatus.exists(jobs, jobs.?ready.orValue(0) > 0)
