@@ -12,11 +12,39 @@ cases:
   - name: its pod's references follow
     expect:
       dependencies: [v1/ServiceAccount/robot]
-  - name: a running one is healthy
-    object: {status: {containerState: {running: {}}}}
+  - name: without a status it is unhealthy
+    expect: {healthy: false}
+  - name: an empty object is unhealthy, and no error
+    object: {spec: null, status: {}}
+    expect: {healthy: false}
+  - name: it is unhealthy while its container is created
+    object: {status: {readyReplicas: 0, containerState: {waiting: {reason: ContainerCreating}}}}
+    expect: {healthy: false}
+  - name: it is unhealthy until its pod is ready
+    object: {status: {readyReplicas: 0, containerState: {running: {}}}}
+    expect: {healthy: false}
+  - name: a ready one is healthy
+    object: {status: {readyReplicas: 1, containerState: {running: {}}}}
     expect: {healthy: true}
-  - name: a crashing one is not
-    object: {status: {containerState: {waiting: {reason: CrashLoopBackOff}}}}
+  - name: a ready one is healthy when its container has another name
+    object: {status: {readyReplicas: 1, containerState: {}}}
+    expect: {healthy: true}
+  - name: a crashing one is unhealthy
+    object: {status: {readyReplicas: 0, containerState: {waiting: {reason: CrashLoopBackOff}}}}
+    expect: {healthy: false}
+  - name: one whose server has exited is unhealthy
+    object: {status: {readyReplicas: 0, containerState: {terminated: {reason: Completed, exitCode: 0}}}}
+    expect: {healthy: false}
+  - name: a stopped one is healthy without a status
+    object: {metadata: {annotations: {kubeflow-resource-stopped: '2026-05-01T10:00:00Z'}}}
+    expect: {healthy: true}
+  - name: a stopped one is healthy with a status
+    object:
+      metadata: {annotations: {kubeflow-resource-stopped: '2026-05-01T10:00:00Z'}}
+      status: {readyReplicas: 0, containerState: {}}
+    expect: {healthy: true}
+  - name: another annotation does not hold it
+    object: {metadata: {annotations: {owner: ada}}, status: {readyReplicas: 0, containerState: {}}}
     expect: {healthy: false}
   - name: required fields are there before any member reports
     members:

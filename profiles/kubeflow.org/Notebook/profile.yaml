@@ -13,8 +13,9 @@ status:
   required: {readyReplicas: 0, conditions: [], containerState: {}}
   observedGeneration: false
 
-healthy: >-
-  has(status.containerState.running) ||
-  status.containerState.?waiting.?reason.orValue('') == 'ContainerCreating' ||
-  status.containerState.terminated.?exitCode.orValue(0) == 0 &&
-    !(status.containerState.terminated.?reason.orValue('') in ['Error', 'OOMKilled', 'ContainerCannotRun'])
+# The user or the culler stops a notebook with this annotation, whatever its value.
+held: "'kubeflow-resource-stopped' in metadata.annotations"
+
+# This follows notebook_controller.go of Kubeflow Notebooks 1.11. The container state would not do: it stays empty
+# unless the container has the notebook's name.
+healthy: status.readyReplicas > 0
