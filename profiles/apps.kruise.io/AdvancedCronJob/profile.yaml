@@ -10,3 +10,6 @@ status:
   same: type
   conditions: false
   observedGeneration: false
+
+# It has no health. Its status names the active jobs, and says nothing of how they fare
+# (apis/apps/v1beta1/advancedcronjob_types.go in Kruise v1.9.0).

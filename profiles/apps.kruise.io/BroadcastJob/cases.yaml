@@ -19,15 +19,50 @@ cases:
     object: {spec: {parallelism: null}}
     share: 1
     expect: {replicas: 1, revised: {}}
-  - name: a failed pod makes it unhealthy
-    object: {status: {desired: 2, active: 1, failed: 1}}
-    expect: {healthy: false}
-  - name: a running one is healthy
-    object: {status: {desired: 2, active: 2}}
-    expect: {healthy: true}
   - name: it is not complete while a member runs
     members:
       ams: {phase: completed, completionTime: '2026-05-01T10:00:00Z', conditions: [{type: Complete, status: 'True'}]}
       fra: {phase: running}
     expect:
       status: {phase: running, completionTime: null, conditions: [{type: Complete, status: Unknown}]}
+  - name: it is unhealthy without a status
+    expect: {healthy: false}
+  - name: one that has no pod yet is unhealthy
+    object: {status: {phase: running, desired: 2, active: 0, succeeded: 0, failed: 0}}
+    expect: {healthy: false}
+  - name: a running one is healthy
+    object: {status: {phase: running, desired: 2, active: 2}}
+    expect: {healthy: true}
+  - name: a completed one is healthy
+    object: {status: {phase: completed, desired: 2, succeeded: 2}}
+    expect: {healthy: true}
+  - name: a failed pod makes it unhealthy
+    object: {status: {desired: 2, active: 1, failed: 1}}
+    expect: {healthy: false}
+  - name: unless its policy is to continue
+    object: {spec: {failurePolicy: {type: Continue}}, status: {phase: running, desired: 2, active: 1, failed: 1}}
+    expect: {healthy: true}
+  - name: even then some pod must run or succeed
+    object: {spec: {failurePolicy: {type: Continue}}, status: {phase: completed, desired: 2, failed: 2}}
+    expect: {healthy: false}
+  - name: a passed deadline is unhealthy without a failed pod
+    object: {status: {phase: failed, desired: 3, succeeded: 1, failed: 0}}
+    expect: {healthy: false}
+  - name: a pause that a failure caused is unhealthy
+    object: {spec: {failurePolicy: {type: Pause}}, status: {phase: paused, desired: 2, succeeded: 1, failed: 1}}
+    expect: {healthy: false}
+  - name: a paused one is held, without a status
+    object: {spec: {paused: true}}
+    expect: {healthy: true}
+  - name: and with one
+    object: {spec: {paused: true}, status: {phase: paused, desired: 2, active: 0}}
+    expect: {healthy: true}
+  - name: a parallelism of 0 holds it
+    object: {spec: {parallelism: 0}}
+    expect: {healthy: true}
+  - name: so does 0%
+    object: {spec: {parallelism: 0%, paused: false}}
+    expect: {healthy: true}
+  - name: another percentage does not
+    object: {spec: {parallelism: 50%}}
+    expect: {healthy: false}

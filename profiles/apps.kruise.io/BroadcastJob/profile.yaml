@@ -21,6 +21,11 @@ status:
   worst: {phase: [failed, paused, running, completed]}
   observedGeneration: false
 
+# Health follows pkg/controller/broadcastjob/broadcastjob_controller.go in Kruise v1.9.0.
+# A failure under the Pause policy sets only the phase, so it does not count as held.
+held: spec.paused || spec.parallelism in [0, '0%']
 healthy:
-  - status.desired > 0 && status.?failed.orValue(0) == 0
+  # A job that passes its deadline may have no failed pod.
+  - status.?phase.orValue('') != 'failed'
+  - status.?failed.orValue(0) == 0 || spec.failurePolicy.type == 'Continue'
   - status.?active.orValue(0) + status.?succeeded.orValue(0) > 0

@@ -14,21 +14,71 @@ cases:
   - name: its pods' references follow
     expect:
       dependencies: [v1/ServiceAccount/robot]
-  - name: pods behind the partition may stay old
-    object: {spec: {updateStrategy: {rollingUpdate: {partition: 50%}}}, status: {updatedReplicas: 2, availableReplicas: 4}}
-    expect: {healthy: true}
-  - name: v1alpha1 has the partition one level up
-    object: {spec: {updateStrategy: {partition: 3}}, status: {updatedReplicas: 1, availableReplicas: 4}}
-    expect: {healthy: true}
-  - name: without one, all must be updated
-    object: {status: {updatedReplicas: 2, availableReplicas: 4}}
-    expect: {healthy: false}
-  - name: it is unhealthy without a status
-    object: {status: null}
-    expect: {healthy: false}
   - name: counts add up, and a revision shows only where all agree
     members:
       ams: {replicas: 3, updateRevision: a}
       fra: {replicas: 1, updateRevision: b}
     expect:
       status: {replicas: 4, readyReplicas: 0, updateRevision: null}
+  - name: it is unhealthy without a status
+    expect: {healthy: false}
+  - name: a first start needs every pod
+    object: {metadata: {generation: 1}, status: {observedGeneration: 1, updatedReplicas: 4, availableReplicas: 3}}
+    expect: {healthy: false}
+  - name: it is healthy once they serve
+    object: {metadata: {generation: 1}, status: {observedGeneration: 1, updatedReplicas: 4, availableReplicas: 4}}
+    expect: {healthy: true}
+  - name: a status of an older spec is unhealthy
+    object: {status: {observedGeneration: 1, updatedReplicas: 4, availableReplicas: 4}}
+    expect: {healthy: false}
+  - name: an update may lack a fifth of its pods, rounded up
+    object: {status: {updatedReplicas: 1, availableReplicas: 3}}
+    expect: {healthy: true}
+  - name: but no more
+    object: {status: {updatedReplicas: 2, availableReplicas: 2}}
+    expect: {healthy: false}
+  - name: a scale-up has the same floor
+    object: {spec: {replicas: 5}, status: {updatedReplicas: 5, availableReplicas: 4}}
+    expect: {healthy: true}
+  - name: with a surge the percentage rounds down
+    object: {spec: {updateStrategy: {rollingUpdate: {maxSurge: 1}}}, status: {availableReplicas: 3}}
+    expect: {healthy: false}
+  - name: its own maxUnavailable sets the floor
+    object: {spec: {updateStrategy: {rollingUpdate: {maxSurge: 10%, maxUnavailable: 60%}}}, status: {availableReplicas: 2}}
+    expect: {healthy: true}
+  - name: v1alpha1 has the bounds one level up
+    object: {apiVersion: apps.kruise.io/v1alpha1, spec: {updateStrategy: {maxUnavailable: 2}}, status: {availableReplicas: 2}}
+    expect: {healthy: true}
+  - name: some pod must serve, whatever the bounds
+    object: {spec: {updateStrategy: {rollingUpdate: {maxUnavailable: 100%}}}, status: {availableReplicas: 0}}
+    expect: {healthy: false}
+  - name: a bound that the controller cannot read allows nothing
+    object: {spec: {updateStrategy: {rollingUpdate: {maxUnavailable: 99.5%}}}, status: {availableReplicas: 3}}
+    expect: {healthy: false}
+  - name: a negative bound is no error
+    object: {spec: {updateStrategy: {rollingUpdate: {maxSurge: 1, maxUnavailable: -1}}}, status: {availableReplicas: 3}}
+    expect: {healthy: false}
+  - name: pods behind the partition may stay old
+    object: {spec: {updateStrategy: {rollingUpdate: {partition: 99.5%}}}, status: {updatedReplicas: 1, availableReplicas: 4}}
+    expect: {healthy: true}
+  - name: a paused update is healthy while its pods serve
+    object: {spec: {updateStrategy: {rollingUpdate: {paused: true}}}, status: {updatedReplicas: 1, availableReplicas: 4}}
+    expect: {healthy: true}
+  - name: and not when they do not
+    object: {spec: {updateStrategy: {rollingUpdate: {paused: true}}}, status: {updatedReplicas: 1, availableReplicas: 1}}
+    expect: {healthy: false}
+  - name: under OnDelete no pod need be updated
+    object: {spec: {updateStrategy: {type: OnDelete}}, status: {updatedReplicas: 0, availableReplicas: 4}}
+    expect: {healthy: true}
+  - name: but all must serve
+    object: {spec: {updateStrategy: {type: OnDelete}}, status: {updatedReplicas: 0, availableReplicas: 3}}
+    expect: {healthy: false}
+  - name: a passed progress deadline is unhealthy
+    object: {status: {availableReplicas: 4, conditions: [{type: Progressing, status: 'False'}]}}
+    expect: {healthy: false}
+  - name: at zero it is held, without a status
+    object: {spec: {replicas: 0}}
+    expect: {healthy: true}
+  - name: and with a stale one
+    object: {spec: {replicas: 0}, status: {observedGeneration: 1, replicas: 4}}
+    expect: {healthy: true}

@@ -12,4 +12,11 @@ status:
   required: {matchedPods: 0, updatedPods: 0, readyPods: 0}
   conditions: false
 
-healthy: status.matchedPods == 0 || status.?updatedPods.orValue(0) >= status.matchedPods
+# Health follows pkg/controller/sidecarset/sidecarset_strategy.go in Kruise v1.9.0. Pods may stay old for good, since
+# only an image can change in place. So an update is judged by its updated pods that are unready, as the controller
+# judges it. Once all are updated, readiness is the concern of the pods' own workloads.
+healthy: >-
+  status.?updatedPods.orValue(0) >= status.matchedPods ||
+  [spec.?updateStrategy.?maxUnavailable.orValue(1)].all(bound,
+    status.?updatedPods.orValue(0) - status.?updatedReadyPods.orValue(0) <=
+      scaled((type(bound) == int ? bound >= 0 : bound.matches('^[0-9]+%$')) ? bound : 0, status.matchedPods))

@@ -13,7 +13,33 @@ status:
   required: {replicas: 0, updatedReplicas: 0, currentRevision: ''}
   badWhenTrue: [SubsetFailure]
 
+# Health follows pkg/controller/uniteddeployment/uniteddeployment_controller.go in Kruise v1.9.0.
 healthy:
-  # A manual update may hold pods back on purpose.
-  - has(spec.?updateStrategy.manualUpdate) || status.updatedReplicas >= spec.?replicas.orValue(1)
-  - status.?readyReplicas.orValue(0) >= spec.?replicas.orValue(1)
+  - status.readyReplicas > 0
+  # An update creates its first pod at once. With none it is stuck, unless something holds it back.
+  # Every object is given an empty manualUpdate, so only its partitions count.
+  - >-
+    status.updatedReplicas > 0 ||
+    spec.updateStrategy.manualUpdate.partitions.exists(subset, spec.updateStrategy.manualUpdate.partitions[subset] > 0) ||
+    spec.template.exists(kind, [spec.template[kind].spec].all(workload,
+      workload.paused || workload.updateStrategy.paused || workload.updateStrategy.rollingUpdate.paused ||
+      workload.updateStrategy.type == 'OnDelete'))
+  # The first generation is neither an update nor a scale-up, so it needs every pod. Later, all subsets update at
+  # once, each within the bounds of the wrapped kind. Only a CloneSet without a surge rounds a percentage up.
+  - >-
+    status.readyReplicas >= spec.?replicas.orValue(1) ||
+    metadata.generation > 1 && spec.template.exists(kind, [spec.template[kind].spec].all(workload,
+      workload.?updateStrategy.?type.orValue('') != 'OnDelete' &&
+      [merged([
+        kind == 'deploymentTemplate' ? {'maxSurge': '25%', 'maxUnavailable': '25%'}
+          : {'maxSurge': 0, 'maxUnavailable': kind == 'cloneSetTemplate' ? '20%' : 1},
+        workload.?updateStrategy.orValue({}),
+        workload.?updateStrategy.or(workload.?strategy).?rollingUpdate.orValue({})
+      ])].all(update,
+        [update.maxSurge, update.maxUnavailable].all(bound, type(bound) == int ? bound >= 0 : bound.matches('^[0-9]+%$')) &&
+        spec.?replicas.orValue(1) - status.readyReplicas <=
+          (has(status.subsetReplicas) ? status.subsetReplicas.map(subset, status.subsetReplicas[subset])
+            : status.subsetStatuses.map(subset, subset.?replicas.orValue(0)))
+          .map(size, kind == 'cloneSetTemplate' && scaled(update.maxSurge, size) == 0
+            ? math.least(size, scaled(update.maxUnavailable, size)) : size - rollingFloor(update, size))
+          .sum())))
