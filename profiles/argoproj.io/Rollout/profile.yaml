@@ -31,7 +31,17 @@ status:
   badWhenTrue: [InvalidSpec]
   observedGeneration: string
 
-# A canary may progress or pause for hours, and must not start a failover while it serves.
-healthy: >-
-  status.phase == 'Healthy' ||
-  status.phase in ['Progressing', 'Paused'] && status.condition('Available') != 'False' && status.availableReplicas > 0
+# Health follows rollout/sync.go in Argo Rollouts v1.9.1.
+healthy:
+  # An abort leaves the stable release serving. Another cluster would start the rejected one, and skip its steps.
+  - status.phase in ['Healthy', 'Progressing', 'Paused'] || status.abort
+  # Available needs every pod, and so does a first start: its release is Completed at once, and it has no Healthy
+  # condition until it has served in full. Later the floor is enough. Any string is a percentage, even without a sign.
+  - >-
+    status.phase == 'Healthy' || status.condition('Available') == 'True' ||
+    (status.condition('Completed') != 'True' || status.condition('Healthy') != '') && status.availableReplicas > 0 &&
+    [spec.?strategy.?canary.or(spec.?strategy.?blueGreen).orValue({})].all(strategy,
+      status.availableReplicas >= rollingFloor(
+        merged(['maxSurge', 'maxUnavailable'].map(name, [strategy[?name].orValue('25%')].map(bound, {name:
+          !string(bound).matches('^[0-9]{1,9}%?$') ? 0 : type(bound) == int ? bound : bound.replace('%', '') + '%'})[0])),
+        spec.?replicas.orValue(1)))
