@@ -30,4 +30,15 @@ retain: [status, spec.suspend]
 skip: [AggregateStatus]
 
 status: {conditions: false, omit: [nodes, compressedNodes, storedTemplates, storedWorkflowTemplateSpec]}
-healthy: status.phase in ['Pending', 'Running', 'Succeeded']
+
+# Health follows workflow/controller/operator.go in Argo Workflows v4.1.2.
+# A workflow that is shut down ends as Failed, and a parallelism of 0 lets no pod start.
+held: spec.suspend || spec.shutdown in ['Stop', 'Terminate'] || spec.parallelism == 0
+# The phase is Running before any pod is, so some step must have begun. A large workflow keeps its nodes elsewhere.
+healthy: >-
+  status.phase == 'Succeeded' ||
+  status.phase == 'Running' && (
+    status.condition('PodRunning') == 'True' || status.progress.matches('^[1-9]') ||
+    status.nodes.exists(id,
+      status.nodes[id].type in ['Pod', 'HTTP', 'Plugin', 'Suspend'] &&
+      status.nodes[id].phase in ['Running', 'Succeeded', 'Failed']))
