@@ -50,12 +50,41 @@ cases:
       fra: {replicas: 1, versions: [{version: v1.34.0, replicas: 1}], v1beta2: {upToDateReplicas: 1}}
     expect:
       status: {replicas: 4, versions: [{version: v1.34.0, replicas: 4}], v1beta2: {upToDateReplicas: 1}}
+  - name: it is unhealthy without a status
+    expect: {healthy: false}
+  - name: a first start is unhealthy before a machine serves, whatever the bounds
+    object: {spec: {rollout: {strategy: {rollingUpdate: {maxUnavailable: 100%}}}}, status: {observedGeneration: 2, availableReplicas: 0}}
+    expect: {healthy: false}
+  - name: it is healthy when all are available
+    object: {status: {observedGeneration: 2, availableReplicas: 4}}
+    expect: {healthy: true}
   - name: a rollout within its bounds is healthy
     object: {spec: {rollout: {strategy: {rollingUpdate: {maxUnavailable: 25%}}}}, status: {observedGeneration: 2, availableReplicas: 3}}
     expect: {healthy: true}
   - name: v1beta1 has the bounds elsewhere
-    object: {spec: {strategy: {rollingUpdate: {maxUnavailable: 1}}}, status: {observedGeneration: 2, availableReplicas: 3}}
+    object: {apiVersion: cluster.x-k8s.io/v1beta1, spec: {strategy: {rollingUpdate: {maxUnavailable: 1}}}, status: {observedGeneration: 2, availableReplicas: 3}}
     expect: {healthy: true}
   - name: below the floor it is not, whatever the phase
     object: {status: {observedGeneration: 2, availableReplicas: 3, phase: Running}}
     expect: {healthy: false}
+  - name: a negative bound is no error
+    object: {spec: {rollout: {strategy: {rollingUpdate: {maxUnavailable: -1}}}}, status: {observedGeneration: 2, availableReplicas: 3}}
+    expect: {healthy: false}
+  - name: under OnDelete every machine must serve
+    object: {spec: {rollout: {strategy: {type: OnDelete, rollingUpdate: {maxUnavailable: 1}}}}, status: {observedGeneration: 2, availableReplicas: 3}}
+    expect: {healthy: false}
+  - name: a paused rollout's machines must still serve
+    object: {spec: {paused: true}, status: {observedGeneration: 2, availableReplicas: 3}}
+    expect: {healthy: false}
+  - name: a status of an older spec is unhealthy
+    object: {status: {observedGeneration: 1, availableReplicas: 4}}
+    expect: {healthy: false}
+  - name: the paused annotation holds it, without a status
+    object: {metadata: {annotations: {cluster.x-k8s.io/paused: ''}}}
+    expect: {healthy: true}
+  - name: and with a stale one
+    object: {metadata: {annotations: {cluster.x-k8s.io/paused: 'true'}}, status: {observedGeneration: 1}}
+    expect: {healthy: true}
+  - name: at zero it is held
+    object: {spec: {replicas: 0}}
+    expect: {healthy: true}

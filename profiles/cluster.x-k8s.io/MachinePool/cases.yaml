@@ -50,12 +50,41 @@ cases:
       fra: {replicas: 1, versions: [{version: v1.34.0, replicas: 1}], v1beta2: {upToDateReplicas: 1}}
     expect:
       status: {replicas: 4, versions: [{version: v1.34.0, replicas: 4}], v1beta2: {upToDateReplicas: 1}}
-  - name: a running pool is healthy
-    object: {status: {phase: Running}}
-    expect: {healthy: true}
-  - name: one that is still provisioning is not
-    object: {status: {phase: Provisioning}}
-    expect: {healthy: false}
   - name: what the member's controller wrote is kept
     observed: &written {spec: {providerIDList: [a], template: {spec: {bootstrap: {dataSecretName: boot}}}}}
     expect: {retained: *written}
+  - name: it is unhealthy without a status
+    expect: {healthy: false}
+  - name: one that is still provisioning is unhealthy
+    object: {status: {phase: Provisioning}}
+    expect: {healthy: false}
+  - name: so is one that lacks ready nodes
+    object: {status: {phase: ScalingUp, readyReplicas: 4, deprecated: {v1beta1: {readyReplicas: 2}}}}
+    expect: {healthy: false}
+  - name: a running pool is healthy
+    object: {status: {phase: Running}}
+    expect: {healthy: true}
+  - name: so is one that shrinks
+    object: {status: {phase: ScalingDown, readyReplicas: 5}}
+    expect: {healthy: true}
+  - name: under an external autoscaler it needs enough ready nodes
+    object: {status: {phase: Scaling, deprecated: {v1beta1: {readyReplicas: 5}}}}
+    expect: {healthy: true}
+  - name: instances without a ready node do not count
+    object: {status: {phase: Scaling, replicas: 4, readyReplicas: 4}}
+    expect: {healthy: false}
+  - name: v1beta1 counts ready nodes at the top
+    object: {apiVersion: cluster.x-k8s.io/v1beta1, status: {phase: Scaling, readyReplicas: 5}}
+    expect: {healthy: true}
+  - name: a failed pool is unhealthy
+    object: {status: {phase: Failed}}
+    expect: {healthy: false}
+  - name: the paused annotation holds it, without a status
+    object: {metadata: {annotations: {cluster.x-k8s.io/paused: ''}}}
+    expect: {healthy: true}
+  - name: and with a stale one
+    object: {metadata: {annotations: {cluster.x-k8s.io/paused: 'true'}}, status: {observedGeneration: 1}}
+    expect: {healthy: true}
+  - name: at zero it is held
+    object: {spec: {replicas: 0}}
+    expect: {healthy: true}

@@ -52,7 +52,12 @@ status:
   keys: {versions: version}
   required: {replicas: 0}
 
-# Running means provisioned, with every machine ready. On the way down, it has more than it needs.
+# Health follows core/reconcilers/machinepool/machinepool_controller_phases.go in Cluster API v1.14.0.
+# The controller leaves an object with this annotation alone, status included.
+held: "'cluster.x-k8s.io/paused' in metadata.annotations"
+# Running and ScalingDown mean that enough nodes are ready, and Scaling may go either way. Only v1beta1's counter
+# tells which: in a pool without Machine objects, v1beta2's counts every instance as ready.
 healthy: >-
-  status.phase == 'Running' ||
-  status.phase in ['ScalingDown', 'Scaling'] && status.readyReplicas >= spec.?replicas.orValue(1)
+  status.phase in ['Running', 'ScalingDown'] ||
+  status.phase == 'Scaling' && spec.?replicas.orValue(1) <=
+    (object.apiVersion.endsWith('/v1beta1') ? status : status.deprecated.v1beta1).readyReplicas

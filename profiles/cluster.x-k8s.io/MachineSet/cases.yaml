@@ -50,9 +50,23 @@ cases:
       fra: {replicas: 1, versions: [{version: v1.34.0, replicas: 1}], v1beta2: {upToDateReplicas: 1}}
     expect:
       status: {replicas: 4, versions: [{version: v1.34.0, replicas: 4}], v1beta2: {upToDateReplicas: 1}}
+  - name: it is unhealthy without a status
+    expect: {healthy: false}
   - name: it is healthy when all are available
     object: {status: {observedGeneration: 2, availableReplicas: 4}}
     expect: {healthy: true}
   - name: and not before
     object: {status: {observedGeneration: 2, availableReplicas: 3}}
     expect: {healthy: false}
+  - name: a failure in v1beta1 is unhealthy
+    object: {apiVersion: cluster.x-k8s.io/v1beta1, status: {observedGeneration: 2, availableReplicas: 4, failureReason: InvalidConfiguration}}
+    expect: {healthy: false}
+  - name: the paused annotation holds it, without a status
+    object: {metadata: {annotations: {cluster.x-k8s.io/paused: ''}}}
+    expect: {healthy: true}
+  - name: and with a stale one
+    object: {metadata: {annotations: {cluster.x-k8s.io/paused: 'true'}}, status: {observedGeneration: 1}}
+    expect: {healthy: true}
+  - name: at zero it is held
+    object: {spec: {replicas: 0}}
+    expect: {healthy: true}

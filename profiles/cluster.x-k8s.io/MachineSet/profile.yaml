@@ -41,6 +41,10 @@ status:
   keys: {versions: version}
   required: {replicas: 0}
 
+# Health follows core/reconcilers/machineset/machineset_controller_status.go in Cluster API v1.14.0.
+# The controller leaves an object with this annotation alone, status included.
+held: "'cluster.x-k8s.io/paused' in metadata.annotations"
+# A set has no rollout, and so no floor below its count.
 healthy:
   - status.observedGeneration > 0 && !has(status.failureReason)
   - status.?availableReplicas.orValue(0) >= spec.?replicas.orValue(1)
