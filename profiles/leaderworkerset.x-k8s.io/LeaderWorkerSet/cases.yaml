@@ -17,6 +17,17 @@ cases:
   - name: both templates give dependencies
     expect:
       dependencies: [v1/ServiceAccount/robot]
+  - name: groups add up
+    members:
+      ams: {readyReplicas: 2}
+      fra: {readyReplicas: 1}
+    expect:
+      status: {readyReplicas: 3}
+  - name: it is unhealthy without a status
+    expect: {healthy: false}
+  - name: a first start needs every group
+    object: {status: {readyReplicas: 3, conditions: [{type: Progressing, status: 'True'}]}}
+    expect: {healthy: false}
   - name: an available one is healthy
     object: {status: {conditions: [{type: Available, status: 'True'}]}}
     expect: {healthy: true}
@@ -26,9 +37,27 @@ cases:
   - name: but not one below them
     object: {status: {readyReplicas: 2, conditions: [{type: UpdateInProgress, status: 'True'}]}}
     expect: {healthy: false}
-  - name: groups add up
-    members:
-      ams: {readyReplicas: 2}
-      fra: {readyReplicas: 1}
-    expect:
-      status: {readyReplicas: 3}
+  - name: a scale-up has the same floor
+    object: {spec: {replicas: 5}, status: {readyReplicas: 4, conditions: [{type: Available, status: 'False'}, {type: Progressing, status: 'True'}]}}
+    expect: {healthy: true}
+  - name: its own maxUnavailable sets the floor
+    object: {spec: {rolloutStrategy: {rollingUpdateConfiguration: {maxUnavailable: 50%}}}, status: {readyReplicas: 2, conditions: [{type: UpdateInProgress, status: 'True'}]}}
+    expect: {healthy: true}
+  - name: a percentage rounds down
+    object: {spec: {rolloutStrategy: {rollingUpdateConfiguration: {maxUnavailable: 40%}}}, status: {readyReplicas: 2, conditions: [{type: UpdateInProgress, status: 'True'}]}}
+    expect: {healthy: false}
+  - name: a bound that is left out keeps its default
+    object: {spec: {rolloutStrategy: {rollingUpdateConfiguration: {maxSurge: 2}}}, status: {readyReplicas: 3, conditions: [{type: UpdateInProgress, status: 'True'}]}}
+    expect: {healthy: true}
+  - name: a bound that is no percentage allows nothing
+    object: {spec: {rolloutStrategy: {rollingUpdateConfiguration: {maxUnavailable: some}}}, status: {readyReplicas: 3, conditions: [{type: UpdateInProgress, status: 'True'}]}}
+    expect: {healthy: false}
+  - name: a single group must serve
+    object: {spec: {replicas: 1}, status: {readyReplicas: 0, conditions: [{type: UpdateInProgress, status: 'True'}]}}
+    expect: {healthy: false}
+  - name: at zero it is held, without a status
+    object: {spec: {replicas: 0}}
+    expect: {healthy: true}
+  - name: and with a stale one
+    object: {spec: {replicas: 0}, status: {observedGeneration: 1, replicas: 4}}
+    expect: {healthy: true}

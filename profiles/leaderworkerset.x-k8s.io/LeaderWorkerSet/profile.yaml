@@ -14,8 +14,13 @@ status:
   # Here Progressing is True only until every group is ready.
   badWhenTrue: [Progressing, UpdateInProgress]
 
-# An update is healthy while it keeps its floor.
+# Health follows pkg/controllers/leaderworkerset_controller.go in LeaderWorkerSet v0.10.0. Available needs every group,
+# and is absent until it has once been True. So a first start needs every group, and an update or a scale-up its floor.
 healthy: >-
   status.condition('Available') == 'True' ||
-  status.condition('UpdateInProgress') == 'True' && status.readyReplicas >= rollingFloor(
-    spec.?rolloutStrategy.?rollingUpdateConfiguration.orValue({'maxUnavailable': 1}), spec.?replicas.orValue(1))
+  (status.condition('Available') == 'False' || status.condition('UpdateInProgress') == 'True') &&
+  status.readyReplicas > 0 &&
+  [merged([{'maxSurge': 0, 'maxUnavailable': 1}, spec.?rolloutStrategy.?rollingUpdateConfiguration.orValue({})])].all(update,
+    status.readyReplicas >= spec.?replicas.orValue(1) ||
+    [update.maxSurge, update.maxUnavailable].all(bound, type(bound) == int ? bound >= 0 : bound.matches('^[0-9]+%$')) &&
+    status.readyReplicas >= rollingFloor(update, spec.?replicas.orValue(1)))
