@@ -27,3 +27,12 @@ status:
     - lastHandled{Reconcile,Force,Reset}At
   badWhenTrue: [Remediated, Drifted]
   omit: [inventory]
+
+# Health follows internal/reconcile/atomic_release.go of helm-controller v1.6.3.
+# Ready is Unknown during an upgrade, and again during each retry. Only `failures` tells them apart: it is cleared for
+# a new spec, chart or values. A first install also waits for its tests. Releases before v0.37 keep no history.
+lastGood: >-
+  status.condition('Ready') == 'True' ||
+  status.?failures.orValue(0) == 0 && (has(status.history)
+    ? status.history[0].status == 'deployed' && (size(status.history) > 1 || status.condition('TestSuccess') != 'Unknown')
+    : has(status.lastAppliedRevision))

@@ -18,3 +18,13 @@ retain: [{path: spec.suspend, unlessSet: true}]
 status:
   same: [lastAppliedRevision, lastAppliedOriginRevision, lastAttemptedRevision, lastHandledReconcileAt]
   omit: [inventory]
+
+# Health follows internal/controller/kustomization_controller.go of kustomize-controller v1.9.4.
+# Ready is Unknown during every run, retries included. The history, kept since v1.7, tells whether the last apply failed.
+# A failed fetch or build leaves no record, so a change counts only once it is past those short steps.
+lastGood: >-
+  status.condition('Ready') == 'True' ||
+  has(status.lastAppliedRevision) && status.condition('Healthy') != 'False' &&
+  (size(status.?history.orValue([])) == 0 || status.history[0].lastReconciledStatus == 'ReconciliationSucceeded') &&
+  (status.lastAttemptedRevision == status.lastAppliedRevision && status.observedGeneration == metadata.generation ||
+    !status.conditions.exists(c, ['Fetching', 'Building'].exists(step, c.?message.orValue('').startsWith(step))))

@@ -15,3 +15,9 @@ status:
   same: [artifact.revision, lastHandledReconcileAt, url, observedIgnore]
   follow: {artifact: artifact.revision}
   badWhenTrue: [ArtifactOutdated, FetchFailed, StorageOperationFailed]
+
+# Health follows internal/controller/bucket_controller.go of source-controller v1.9.1.
+# The stored artifact is served while a new one is built. A failure that is still listed marks a retry.
+lastGood: >-
+  has(status.artifact) &&
+  ['FetchFailed', 'StorageOperationFailed'].all(name, status.condition(name) != 'True')

@@ -16,3 +16,9 @@ status:
          observedIgnore, observedInclude, observedRecurseSubmodules, observedSparseCheckout]
   follow: {artifact: artifact.revision}
   badWhenTrue: [ArtifactOutdated, FetchFailed, StorageOperationFailed, IncludeUnavailable]
+
+# Health follows internal/controller/gitrepository_controller.go of source-controller v1.9.1.
+# The stored artifact is served while a new one is built. A failure that is still listed marks a retry.
+lastGood: >-
+  has(status.artifact) && status.condition('SourceVerified') != 'False' &&
+  ['FetchFailed', 'StorageOperationFailed', 'IncludeUnavailable'].all(name, status.condition(name) != 'True')

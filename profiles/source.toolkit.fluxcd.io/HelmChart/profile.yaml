@@ -17,3 +17,9 @@ status:
          observedChartName, observedSourceArtifactRevision, observedValuesFiles]
   follow: {artifact: artifact.revision}
   badWhenTrue: [ArtifactOutdated, FetchFailed, StorageOperationFailed, BuildFailed]
+
+# Health follows internal/controller/helmchart_controller.go of source-controller v1.9.1.
+# The stored artifact is served while a new one is built. A failure that is still listed marks a retry.
+lastGood: >-
+  has(status.artifact) && status.condition('SourceVerified') != 'False' &&
+  ['FetchFailed', 'StorageOperationFailed', 'BuildFailed'].all(name, status.condition(name) != 'True')

@@ -14,5 +14,10 @@ status:
   follow: {artifact: artifact.revision}
   badWhenTrue: [ArtifactOutdated, FetchFailed, StorageOperationFailed]
 
-# An OCI repository is never reconciled. It is usable once it exists.
-healthy: spec.?type.orValue('default') == 'oci' || ready
+# Health follows internal/controller/helmrepository_controller.go of source-controller v1.9.1.
+# Since v1.2 an OCI repository is never reconciled. It has no conditions, and is usable once it exists.
+healthy: ready || spec.type == 'oci' && status.condition('Ready') == ''
+# The stored artifact is served while a new one is built. A failure that is still listed marks a retry.
+lastGood: >-
+  has(status.artifact) &&
+  ['FetchFailed', 'StorageOperationFailed'].all(name, status.condition(name) != 'True')

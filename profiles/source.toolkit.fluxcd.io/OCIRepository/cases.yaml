@@ -11,12 +11,74 @@ cases:
   - name: its references follow
     expect:
       dependencies: [v1/ServiceAccount/robot, v1/Secret/root]
-  - name: it is healthy when Ready
-    object: {status: {conditions: [{type: Ready, status: 'True'}]}}
-    expect: {healthy: true}
-  - name: it is unhealthy when not Ready
-    object: {status: {conditions: [{type: Ready, status: 'False'}]}}
+  - name: it is unhealthy without a status
     expect: {healthy: false}
+  - name: a first fetch is unhealthy
+    object:
+      status:
+        observedGeneration: -1
+        conditions:
+          - {type: Reconciling, status: 'True', observedGeneration: 2}
+          - {type: Ready, status: Unknown, observedGeneration: 2}
+    expect: {healthy: false}
+  - name: a stored artifact is healthy
+    object: {status: {observedGeneration: 2, artifact: {revision: a}, conditions: [{type: Ready, status: 'True'}]}}
+    expect: {healthy: true}
+  - name: it is healthy while it fetches for a new spec
+    object:
+      status:
+        observedGeneration: 1
+        artifact: {revision: a}
+        conditions:
+          - {type: Reconciling, status: 'True', observedGeneration: 2}
+          - {type: Ready, status: 'True', observedGeneration: 1}
+    expect: {healthy: true}
+  - name: it is healthy while it stores a new revision
+    object:
+      status:
+        observedGeneration: 2
+        artifact: {revision: a}
+        conditions:
+          - {type: Reconciling, status: 'True', observedGeneration: 2}
+          - {type: Ready, status: Unknown, observedGeneration: 2}
+          - {type: ArtifactOutdated, status: 'True'}
+    expect: {healthy: true}
+  - name: a failed fetch is unhealthy
+    object:
+      status:
+        observedGeneration: 2
+        artifact: {revision: a}
+        conditions:
+          - {type: Reconciling, status: 'True', observedGeneration: 2}
+          - {type: Ready, status: 'False', observedGeneration: 2}
+          - {type: FetchFailed, status: 'True'}
+    expect: {healthy: false}
+  - name: a retry stays unhealthy
+    object:
+      status:
+        observedGeneration: 2
+        artifact: {revision: a}
+        conditions:
+          - {type: Reconciling, status: 'True', observedGeneration: 2}
+          - {type: Ready, status: Unknown, observedGeneration: 2}
+          - {type: FetchFailed, status: 'True'}
+    expect: {healthy: false}
+  - name: a retry of a bad signature stays unhealthy
+    object:
+      status:
+        observedGeneration: 2
+        artifact: {revision: a}
+        conditions:
+          - {type: Reconciling, status: 'True', observedGeneration: 2}
+          - {type: Ready, status: Unknown, observedGeneration: 2}
+          - {type: SourceVerified, status: 'False'}
+    expect: {healthy: false}
+  - name: it is healthy when created suspended
+    object: {spec: {suspend: true}}
+    expect: {healthy: true}
+  - name: it is healthy when suspended after a failure
+    object: {spec: {suspend: true}, status: {observedGeneration: 1, conditions: [{type: Ready, status: 'False'}]}}
+    expect: {healthy: true}
   - name: a member stays suspended where the template is silent
     observed: {spec: {suspend: true}}
     expect: {retained: {spec: {suspend: true}}}

@@ -15,3 +15,9 @@ status:
   same: [artifact.revision, lastHandledReconcileAt, url, observedIgnore, observedLayerSelector]
   follow: {artifact: artifact.revision}
   badWhenTrue: [ArtifactOutdated, FetchFailed, StorageOperationFailed]
+
+# Health follows internal/controller/ocirepository_controller.go of source-controller v1.9.1.
+# The stored artifact is served while a new one is built. A failure that is still listed marks a retry.
+lastGood: >-
+  has(status.artifact) && status.condition('SourceVerified') != 'False' &&
+  ['FetchFailed', 'StorageOperationFailed'].all(name, status.condition(name) != 'True')
