@@ -19,3 +19,12 @@ status:
   same: revision
   badWhenTrue: [Issuing]
   observedGeneration: false
+
+# Health follows internal/controller/certificates/policies/policies.go of cert-manager v1.21.1.
+# A renewal stays Ready. A new spec does not, although the Secret keeps the old certificate until the new one is issued.
+# These reasons hide an expiry, so the old one must have been valid when Ready fell. Times in UTC compare as text.
+healthy: >-
+  ready ||
+  has(status.revision) && status.condition('Issuing') == 'True' && !has(status.lastFailureTime) &&
+  status.conditions.exists(c, c.type == 'Ready' && c.reason in ['RequestChanged', 'SecretMismatch', 'IncorrectIssuer'] &&
+    c.lastTransitionTime < status.notAfter)
