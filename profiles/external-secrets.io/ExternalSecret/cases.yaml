@@ -17,12 +17,29 @@ cases:
         - external-secrets.io/v1/SecretStore/vault
         - generators.external-secrets.io/v1alpha1/Password/random
         - v1/ConfigMap/layout
-  - name: it is healthy when Ready
-    object: {status: {conditions: [{type: Ready, status: 'True'}]}}
-    expect: {healthy: true}
-  - name: it is unhealthy when not Ready
-    object: {status: {conditions: [{type: Ready, status: 'False'}]}}
+  - name: it is unhealthy without a status
     expect: {healthy: false}
+  - name: a synced one is healthy
+    object: {status: {conditions: [{type: Ready, status: 'True', reason: SecretSynced}]}}
+    expect: {healthy: true}
+  - name: it is healthy while the Secret of an older spec stands
+    object: {status: {syncedResourceVersion: 1-abc, conditions: [{type: Ready, status: 'True'}]}}
+    expect: {healthy: true}
+  - name: a failed sync is unhealthy
+    object: {status: {conditions: [{type: Ready, status: 'False', reason: SecretSyncedError}]}}
+    expect: {healthy: false}
+  - name: it is unhealthy without the Secret that it merges into
+    object:
+      spec: {target: {creationPolicy: Merge}}
+      status:
+        conditions: [{type: Ready, status: 'True', reason: SecretMissing}]
+    expect: {healthy: false}
+  - name: it is healthy when its policy has deleted the Secret
+    object:
+      spec: {target: {deletionPolicy: Delete}}
+      status:
+        conditions: [{type: Ready, status: 'True', reason: SecretDeleted}]
+    expect: {healthy: true}
   - name: one member that is not Ready decides
     members:
       ams: {conditions: [{type: Ready, status: 'True'}]}

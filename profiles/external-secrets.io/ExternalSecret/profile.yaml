@@ -22,3 +22,9 @@ status:
   same: binding
   badWhenTrue: [Deleted]
   observedGeneration: false
+
+# Health follows pkg/controllers/externalsecret/externalsecret_controller.go of external-secrets v2.9.0.
+healthy:
+  - ready
+  # Ready is also True when there is no target to merge into, and so nothing was written.
+  - "!status.conditions.exists(c, c.?reason.orValue('') in ['SecretMissing', 'ResourceMissing'])"
