@@ -13,11 +13,39 @@ cases:
   - name: authentication and the pod's references follow
     expect:
       dependencies: [v1/ServiceAccount/robot, keda.sh/v1alpha1/TriggerAuthentication/queue]
-  - name: it is healthy when Ready
-    object: {status: {conditions: [{type: Ready, status: 'True'}]}}
+  - name: it is unhealthy without a status
+    expect: {healthy: false}
+  - name: it is unhealthy until its first check
+    object: {status: {conditions: [{type: Ready, status: Unknown}, {type: Active, status: Unknown}]}}
+    expect: {healthy: false}
+  - name: an active one is healthy
+    object: {status: {conditions: [{type: Ready, status: 'True'}, {type: Active, status: 'True'}]}}
     expect: {healthy: true}
-  - name: it is unhealthy when not Ready
-    object: {status: {conditions: [{type: Ready, status: 'False'}]}}
+  - name: it is unhealthy when its triggers fail
+    object: {status: {conditions: [{type: Ready, status: 'False', reason: TriggerError}]}}
+    expect: {healthy: false}
+  - name: it is unhealthy when some of them fail
+    object:
+      status:
+        conditions: [{type: Ready, status: Unknown, reason: PartialTriggerError}, {type: Active, status: 'True'}]
+    expect: {healthy: false}
+  - name: it is healthy when created paused
+    object: {metadata: {annotations: {autoscaling.keda.sh/paused: 'true'}}}
+    expect: {healthy: true}
+  - name: it is healthy when paused after a failure
+    object:
+      metadata: {annotations: {autoscaling.keda.sh/paused: 'true'}}
+      status:
+        conditions: [{type: Ready, status: 'False'}]
+    expect: {healthy: true}
+  - name: a value that is no boolean pauses it
+    object: {metadata: {annotations: {autoscaling.keda.sh/paused: 'for the move'}}}
+    expect: {healthy: true}
+  - name: a false value does not, whatever the status says
+    object:
+      metadata: {annotations: {autoscaling.keda.sh/paused: 'False'}}
+      status:
+        conditions: [{type: Ready, status: 'False'}, {type: Paused, status: 'True'}]
     expect: {healthy: false}
   - name: an idle one is healthy
     object: {status: {conditions: [{type: Ready, status: 'True'}, {type: Active, status: 'False'}]}}

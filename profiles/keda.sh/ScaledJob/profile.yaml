@@ -18,3 +18,8 @@ status:
   union: externalMetricNames
   badWhenTrue: [Active, Fallback]
   observedGeneration: false
+
+# Health follows controllers/keda/scaledjob_controller.go of KEDA v2.20.2.
+# Any value pauses it that Go does not read as false.
+held: >-
+  !(metadata.annotations['autoscaling.keda.sh/paused'] in ['false', 'False', 'FALSE', 'f', 'F', '0'])

@@ -18,3 +18,11 @@ status:
   union: [externalMetricNames, resourceMetricNames]
   badWhenTrue: [Active, Fallback]
   observedGeneration: false
+
+# Health follows controllers/keda/scaledobject_controller.go and pkg/scaling/executor of KEDA v2.20.2.
+# Any count pauses it, and so does any value of `paused` that Go does not read as false.
+held: >-
+  'autoscaling.keda.sh/paused-replicas' in metadata.annotations ||
+  !(metadata.annotations['autoscaling.keda.sh/paused'] in ['false', 'False', 'FALSE', 'f', 'F', '0'])
+# Ready stays True while a fallback stands in for failing triggers, and while the HPA gets no metrics.
+healthy: ready && status.condition('Fallback') != 'True' && status.condition('HPAActive') != 'False'
