@@ -26,3 +26,47 @@ cases:
       status:
         addresses: [{value: a}, {value: b}]
         listeners: [{name: web, attachedRoutes: 3, conditions: [{type: Programmed, status: 'False'}]}]
+  - name: it is unhealthy without a status
+    expect: {healthy: false}
+  - name: it is unhealthy until a controller takes it
+    object:
+      status:
+        conditions:
+          - {type: Accepted, status: Unknown, reason: Pending}
+          - {type: Programmed, status: Unknown, reason: Pending}
+    expect: {healthy: false}
+  - name: it is unhealthy until it has an address
+    object:
+      status:
+        conditions:
+          - {type: Accepted, status: 'True', observedGeneration: 2}
+          - {type: Programmed, status: 'False', reason: AddressNotAssigned, observedGeneration: 2}
+    expect: {healthy: false}
+  - name: it is healthy while an accepted update is being programmed
+    object:
+      status:
+        conditions:
+          - {type: Accepted, status: 'True', observedGeneration: 2}
+          - {type: Programmed, status: 'True', observedGeneration: 1}
+    expect: {healthy: true}
+  - name: conditions for an older spec do not count
+    object:
+      status:
+        conditions:
+          - {type: Accepted, status: 'True', observedGeneration: 1}
+          - {type: Programmed, status: 'True', observedGeneration: 1}
+    expect: {healthy: false}
+  - name: a refused update is unhealthy
+    object:
+      status:
+        conditions:
+          - {type: Accepted, status: 'False', observedGeneration: 2}
+          - {type: Programmed, status: 'True', observedGeneration: 1}
+    expect: {healthy: false}
+  - name: it is unhealthy without its certificate for the backends
+    object:
+      status:
+        conditions:
+          - {type: Programmed, status: 'True'}
+          - {type: ResolvedRefs, status: 'False', reason: InvalidClientCertificateRef}
+    expect: {healthy: false}

@@ -24,8 +24,11 @@ status:
   # Its conditions carry the generation.
   observedGeneration: false
 
+# Health follows apis/v1/gateway_types.go of Gateway API v1.6.1, and internal/gatewayapi/status/gateway.go of Envoy
+# Gateway v1.9.0, where Programmed stays True through an update while any proxy is available.
 healthy:
-  - status.condition('Programmed') == 'True' && status.condition('Accepted') != 'False'
+  - status.condition('Programmed') == 'True'
+  - status.condition('Accepted') != 'False' && status.condition('ResolvedRefs') != 'False'
   - >-
     status.?listeners.orValue([]).all(listener, listener.condition('Conflicted') != 'True' &&
       ['Accepted', 'Programmed', 'ResolvedRefs'].all(name, listener.condition(name) != 'False'))

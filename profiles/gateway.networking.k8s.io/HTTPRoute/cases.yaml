@@ -25,3 +25,69 @@ cases:
       fra: {parents: [{parentRef: {name: edge}, conditions: [{type: Accepted, status: 'False', observedGeneration: 2}]}]}
     expect:
       status: {parents: [{parentRef: {name: edge}, conditions: [{status: 'False', message: fra, observedGeneration: 2}]}]}
+  - name: it is unhealthy without a status
+    expect: {healthy: false}
+  - name: it is unhealthy while one parent refuses it
+    object:
+      spec: {parentRefs: [{name: edge}, {name: inner}]}
+      status:
+        parents:
+          - parentRef: {name: edge}
+            conditions: [{type: Accepted, status: 'True', observedGeneration: 2}]
+          - parentRef: {name: inner}
+            conditions: [{type: Accepted, status: 'False', observedGeneration: 2}]
+    expect: {healthy: false}
+  - name: it is unhealthy while one parent is undecided
+    object:
+      spec: {parentRefs: [{name: edge}, {name: inner}]}
+      status:
+        parents:
+          - parentRef: {name: edge}
+            conditions: [{type: Accepted, status: 'True', observedGeneration: 2}]
+          - parentRef: {name: inner}
+            conditions: [{type: Accepted, status: Unknown, observedGeneration: 2}]
+    expect: {healthy: false}
+  - name: it is unhealthy while a backend is missing
+    object:
+      status:
+        parents:
+          - parentRef: {name: edge}
+            conditions:
+              - {type: Accepted, status: 'True', observedGeneration: 2}
+              - {type: ResolvedRefs, status: 'False', reason: BackendNotFound, observedGeneration: 2}
+    expect: {healthy: false}
+  - name: a former parent's refusal does not count
+    object:
+      status:
+        parents:
+          - parentRef: {name: former}
+            conditions: [{type: Accepted, status: 'False', observedGeneration: 1}]
+          - parentRef: {name: edge}
+            conditions: [{type: Accepted, status: 'True', observedGeneration: 2}]
+    expect: {healthy: true}
+  - name: a former parent's acceptance does not count
+    object:
+      status:
+        parents:
+          - parentRef: {name: former}
+            conditions: [{type: Accepted, status: 'True', observedGeneration: 1}]
+          - parentRef: {name: edge}
+            conditions: [{type: ResolvedRefs, status: 'True', observedGeneration: 2}]
+    expect: {healthy: false}
+  - name: another controller's entry without a verdict does not count
+    object:
+      status:
+        parents:
+          - parentRef: {name: edge}
+            conditions: [{type: Accepted, status: 'True', observedGeneration: 2}]
+          - parentRef: {name: edge}
+            conditions: [{type: example.org/PolicyAffected, status: 'True', observedGeneration: 2}]
+    expect: {healthy: true}
+  - name: a parent that the member lacks is not waited for
+    object:
+      spec: {parentRefs: [{name: edge}, {name: elsewhere}]}
+      status:
+        parents:
+          - parentRef: {name: edge}
+            conditions: [{type: Accepted, status: 'True', observedGeneration: 2}]
+    expect: {healthy: true}

@@ -23,6 +23,14 @@ status:
   # Its conditions carry the generation.
   observedGeneration: false
 
+# Health follows apis/v1/shared_types.go of Gateway API v1.6.1, and internal/provider/kubernetes/status.go of Envoy
+# Gateway v1.9.0, which never removes a former parent's entry. So only conditions of the current generation count.
+# A parent that does not exist in the member gets no entry, and is not waited for.
 healthy:
-  - size(status.parents) > 0
-  - status.parents.all(parent, parent.condition('Accepted') == 'True' && parent.condition('ResolvedRefs') != 'False')
+  - >-
+    status.parents.exists(parent, parent.?conditions.orValue([]).exists(c, c.type == 'Accepted' && c.status == 'True' &&
+      (!has(c.observedGeneration) || c.observedGeneration >= metadata.?generation.orValue(0))))
+  - >-
+    status.parents.all(parent, parent.?conditions.orValue([])
+      .filter(c, !has(c.observedGeneration) || c.observedGeneration >= metadata.?generation.orValue(0))
+      .all(c, !(c.type == 'Accepted' && c.status != 'True' || c.type == 'ResolvedRefs' && c.status == 'False')))
