@@ -45,9 +45,38 @@ cases:
   - name: defaults are kept, but a removed part does not come back
     observed: {spec: {components: {karmadaScheduler: {replicas: 1}, karmadaSearch: {replicas: 1}}}}
     expect: {retained: {spec: {components: {karmadaScheduler: {replicas: 1}}}}}
-  - name: it is healthy when Ready
-    object: {status: {conditions: [{type: Ready, status: 'True'}]}}
-    expect: {healthy: true}
-  - name: it is unhealthy when not Ready
-    object: {status: {conditions: [{type: Ready, status: 'False'}]}}
+  - name: it is unhealthy without a status
     expect: {healthy: false}
+  - name: a first install is unhealthy
+    object: {status: {conditions: [{type: Ready, status: 'False', reason: Progressing}]}}
+    expect: {healthy: false}
+  - name: an installed control plane is healthy
+    object:
+      status:
+        secretRef: {namespace: shop, name: sample-admin-config}
+        conditions: [{type: Ready, status: 'True', reason: Completed}]
+    expect: {healthy: true}
+  - name: it is healthy while the install runs again
+    object:
+      status:
+        secretRef: {namespace: shop, name: sample-admin-config}
+        conditions: [{type: Ready, status: 'False', reason: Progressing}]
+    expect: {healthy: true}
+  - name: a failed update is unhealthy
+    object:
+      status:
+        secretRef: {namespace: shop, name: sample-admin-config}
+        conditions: [{type: Ready, status: 'False', reason: Failed}]
+    expect: {healthy: false}
+  - name: an invalid spec is unhealthy
+    object:
+      status:
+        secretRef: {namespace: shop, name: sample-admin-config}
+        conditions: [{type: Ready, status: 'False', reason: ValidationError}]
+    expect: {healthy: false}
+  - name: it is healthy when created suspended
+    object: {spec: {suspend: true}}
+    expect: {healthy: true}
+  - name: it is healthy when suspended after a failure
+    object: {spec: {suspend: true}, status: {conditions: [{type: Ready, status: 'False', reason: Failed}]}}
+    expect: {healthy: true}

@@ -52,4 +52,9 @@ status:
   # It is in the schema, but the operator never sets it.
   observedGeneration: false
 
-healthy: status.condition('Ready') == 'True'
+# Health follows operator/pkg/controller/karmada/planner.go of Karmada at commit f8fdd02.
+# Each new spec reruns the install with Ready False, and `secretRef` shows that an earlier run completed.
+# A retry looks the same, so a failing update fails over only once the operator's back-off outlasts the toleration.
+healthy: >-
+  status.condition('Ready') == 'True' ||
+  has(status.secretRef) && status.conditions.exists(c, c.type == 'Ready' && c.reason == 'Progressing')
