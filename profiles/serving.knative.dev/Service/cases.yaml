@@ -10,11 +10,80 @@ cases:
   - name: its pods' references follow
     expect:
       dependencies: [v1/ServiceAccount/robot]
-  - name: it is healthy when Ready
-    object: {status: {conditions: [{type: Ready, status: 'True'}]}}
+  - name: it is unhealthy without a status
+    expect: {healthy: false}
+  - name: a first start is unhealthy without a ready revision
+    object:
+      status:
+        observedGeneration: 2
+        latestCreatedRevisionName: one
+        conditions: [{type: Ready, status: Unknown}, {type: RoutesReady, status: Unknown, reason: RevisionMissing}]
+    expect: {healthy: false}
+  - name: a first start is unhealthy until its ingress is ready
+    object:
+      status:
+        observedGeneration: 2
+        latestReadyRevisionName: one
+        latestCreatedRevisionName: one
+        traffic: [{revisionName: one, percent: 100}]
+        conditions: [{type: Ready, status: Unknown}, {type: RoutesReady, status: Unknown, reason: IngressNotConfigured}]
+    expect: {healthy: false}
+  - name: one that serves is healthy
+    object:
+      status:
+        observedGeneration: 2
+        latestReadyRevisionName: one
+        latestCreatedRevisionName: one
+        traffic: [{revisionName: one, percent: 100}]
+        conditions: [{type: Ready, status: 'True'}, {type: RoutesReady, status: 'True'}]
     expect: {healthy: true}
-  - name: it is unhealthy when not Ready
-    object: {status: {conditions: [{type: Ready, status: 'False'}]}}
+  - name: it is healthy while a new revision starts
+    object:
+      status:
+        observedGeneration: 2
+        latestReadyRevisionName: one
+        latestCreatedRevisionName: two
+        traffic: [{revisionName: one, percent: 100}]
+        conditions:
+          - {type: Ready, status: Unknown}
+          - {type: ConfigurationsReady, status: Unknown}
+          - {type: RoutesReady, status: 'True'}
+    expect: {healthy: true}
+  - name: it is healthy while its traffic waits for a revision that it names
+    object:
+      status:
+        observedGeneration: 2
+        latestReadyRevisionName: one
+        latestCreatedRevisionName: two
+        traffic: [{revisionName: one, percent: 100}]
+        conditions: [{type: Ready, status: Unknown}, {type: RoutesReady, status: Unknown, reason: RevisionMissing}]
+    expect: {healthy: true}
+  - name: it is healthy during a gradual rollout
+    object:
+      status:
+        observedGeneration: 2
+        latestReadyRevisionName: two
+        latestCreatedRevisionName: two
+        traffic: [{revisionName: one, percent: 60}, {revisionName: two, percent: 40}]
+        conditions: [{type: Ready, status: Unknown}, {type: RoutesReady, status: Unknown, reason: RolloutInProgress}]
+    expect: {healthy: true}
+  - name: it is unhealthy when its only revision stops being ready
+    object:
+      status:
+        observedGeneration: 2
+        latestReadyRevisionName: one
+        latestCreatedRevisionName: one
+        traffic: [{revisionName: one, percent: 100}]
+        conditions: [{type: Ready, status: Unknown}, {type: RoutesReady, status: Unknown, reason: RevisionMissing}]
+    expect: {healthy: false}
+  - name: a failed revision is unhealthy
+    object:
+      status:
+        observedGeneration: 2
+        latestReadyRevisionName: one
+        latestCreatedRevisionName: two
+        traffic: [{revisionName: one, percent: 100}]
+        conditions: [{type: Ready, status: 'False', reason: RevisionFailed}, {type: RoutesReady, status: 'True'}]
     expect: {healthy: false}
   - name: Ready for an older spec does not count
     object: {status: {observedGeneration: 1, conditions: [{type: Ready, status: 'True'}]}}
