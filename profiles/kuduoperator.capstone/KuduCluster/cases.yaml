@@ -26,3 +26,5 @@ cases:
       fra: null
     expect:
       status: {kudu-masters: [a], kudu-tservers: []}
+  - name: its health is left to Karmada, since the operator reports none
+    expect: {healthy: {refusal: does not offer InterpretHealth}}

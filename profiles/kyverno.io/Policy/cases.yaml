@@ -6,11 +6,16 @@ object:
   metadata: {name: sample, namespace: shop, generation: 2}
   spec: {rules: []}
 cases:
-  - name: it is healthy when Ready
-    object: {status: {conditions: [{type: Ready, status: 'True'}]}}
+  - name: it is unhealthy without a status
+    expect: {healthy: false}
+  - name: it is unhealthy until the webhook has its rules
+    object: {status: {conditions: [{type: Ready, status: 'False', reason: Failed}]}}
+    expect: {healthy: false}
+  - name: it is healthy once the webhook has them
+    object: {status: {conditions: [{type: Ready, status: 'True', reason: Succeeded}]}}
     expect: {healthy: true}
-  - name: it is unhealthy when not Ready
-    object: {status: {conditions: [{type: Ready, status: 'False'}]}}
+  - name: the old field can make it unhealthy
+    object: {status: {ready: false}}
     expect: {healthy: false}
   - name: the old field still counts
     object: {status: {ready: true}}

@@ -8,5 +8,5 @@ status:
   same: [autogen, validatingadmissionpolicy]
   observedGeneration: false
 
-# Older releases set `ready`, and newer ones only the condition.
+# Health follows api/kyverno/v1/policy_status.go of Kyverno v1.19.0. Releases before v1.13 also set `ready`.
 healthy: "has(status.ready) ? status.ready : status.condition('Ready') == 'True'"
