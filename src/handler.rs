@@ -206,7 +206,7 @@ impl Handler {
             }
             Question::ReviseReplica(share) => self.revise(object, *share, options).map(Answer::Patch),
             Question::Retain(observed) => self.retained(object, observed).map(Answer::Patch),
-            Question::AggregateStatus(items) => self.aggregate(object, *items).map(Answer::Patch),
+            Question::AggregateStatus(items) => self.aggregate(object, *items, options).map(Answer::Patch),
         }
     }
 
@@ -217,14 +217,16 @@ impl Handler {
         Ok(Change { operations: patch.operations(**desired)?, ..Change::default() })
     }
 
-    fn aggregate(&self, template: &Object<'_>, items: Field<'_>) -> Result<Change> {
+    fn aggregate(&self, template: &Object<'_>, items: Field<'_>, options: &Options) -> Result<Change> {
+        let mut template = *template;
+        template.default_counts = options.counts;
         let aggregate = self.offered(&self.aggregate, Operation::AggregateStatus)?;
-        let (status, unread) = members::aggregate(items, |members| aggregate(template, members))?;
+        let (status, unread) = members::aggregate(items, |members| aggregate(&template, members))?;
         let mut patch = Patch::new();
         if !status.is_empty() || template.get("status").exists() {
             patch.set(&["status"], status);
         }
-        Ok(Change { operations: patch.operations(**template)?, unread })
+        Ok(Change { operations: patch.operations(*template)?, unread })
     }
 
     /// Writes a share, unless it is one that Karmada cannot have meant.

@@ -2,20 +2,22 @@
 
 use std::ops::Deref;
 
-use crate::{Field, Result, rules::generation};
+use crate::{Field, Result, options::Counts, rules::generation};
 
 /// A Kubernetes object. It dereferences to its root [`Field`].
 #[derive(Clone, Copy, Debug)]
 pub struct Object<'a> {
     root: Field<'a>,
     namespace: &'a str,
+    /// What the object's counts are unless it is annotated.
+    pub(crate) default_counts: Counts,
 }
 
 impl<'a> Object<'a> {
     /// `namespace` stands in where the object names none.
     pub(crate) fn new(root: Field<'a>, namespace: &'a str) -> Result<Self> {
         let namespace = root.at("metadata.namespace").identifier()?.unwrap_or(namespace);
-        Ok(Self { root, namespace })
+        Ok(Self { root, namespace, default_counts: Counts::default() })
     }
 
     /// The namespace, which is empty for a cluster-scoped object.
@@ -52,6 +54,9 @@ impl<'a> Deref for Object<'a> {
     }
 }
 
+/// The key under which a reflected status has the count that the member's spec asks for.
+pub(crate) const SPEC_REPLICAS: &str = "specReplicas";
+
 /// A member cluster's entry in an AggregateStatus request.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -65,11 +70,16 @@ pub struct Member<'a> {
 impl<'a> Member<'a> {
     pub(crate) fn new(item: Field<'a>) -> Result<Self> {
         let status = item.get("status");
-        // A status that holds nothing but the generations that reflection added says nothing.
-        let has_reported = status.entries()?.any(|(key, _)| !generation::is_added_key(key));
+        // A status that holds nothing but what reflection added says nothing.
+        let has_reported = status.entries()?.any(|(key, _)| !generation::is_added_key(key) && key != SPEC_REPLICAS);
         Ok(Self {
             cluster: item.get("clusterName").identifier()?.unwrap_or_default(),
             status: if has_reported { status } else { status.absent() },
         })
+    }
+
+    /// The count that the member was given. Karmada's own reflected statuses lack it.
+    pub(crate) fn desired(&self) -> Option<i32> {
+        self.status.get(SPEC_REPLICAS).count().ok().flatten()
     }
 }

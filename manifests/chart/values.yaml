@@ -28,6 +28,8 @@ certManager:
 profiles: {}
 # Versions for references that give only a group, as {Kind.group: version}.
 apiVersions: {}
+# The counts that a duplicated workload shows: sum, or per-copy for its least advanced copy, which `helm --wait` needs.
+counts: sum
 # Set this if karmada-scheduler runs with --enable-empty-workload-propagation. Otherwise a share of 0 is refused.
 emptyWorkloadPropagation: false
 

@@ -17,7 +17,7 @@ use self::screen::Screen;
 use crate::{
     Registry,
     input::{Fault, read_sources},
-    options::Options,
+    options::{Counts, Options},
     rules::dependencies::ApiVersions,
     server::{ServeError, tls::TlsError},
 };
@@ -67,6 +67,9 @@ struct RegistryArgs {
     /// Versions for references that give only a group, as Kind.group=version,...
     #[arg(long, env = "DRAGOMAN_API_VERSIONS", value_name = "LIST")]
     api_versions: Option<ApiVersions>,
+    /// The counts that a duplicated workload shows: the sum of its copies, or its least advanced copy
+    #[arg(long, env = "DRAGOMAN_COUNTS", value_name = "MODE", default_value = "sum")]
+    counts: Counts,
     /// Accept a share of 0. Set this if karmada-scheduler has the flag of the same name
     #[arg(long, env = "DRAGOMAN_ENABLE_EMPTY_WORKLOAD_PROPAGATION", value_parser = BoolishValueParser::new())]
     enable_empty_workload_propagation: bool,
@@ -77,6 +80,7 @@ impl RegistryArgs {
     fn configure(&self, mut base: Registry) -> Registry {
         base.options = Options {
             api_versions: self.api_versions.clone().unwrap_or_default(),
+            counts: self.counts,
             empty_workload_propagation: self.enable_empty_workload_propagation,
         };
         base

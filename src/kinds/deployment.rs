@@ -20,6 +20,7 @@ pub(super) fn handler() -> Handler {
             &["replicas", "updatedReplicas", "readyReplicas", "availableReplicas", "unavailableReplicas"],
         )
         .with_conditions()
+        .with_desired(workload::replicas)
         .with_observed_generation();
     native::<Deployment>()
         .scalable()

@@ -12,6 +12,7 @@ use crate::{
 pub(super) fn handler() -> Handler {
     let rules = StatusRules::default()
         .with(Combine::Count, &["replicas", "readyReplicas", "availableReplicas", "fullyLabeledReplicas"])
+        .with_desired(workload::replicas)
         .with_observed_generation();
     native::<ReplicaSet>().scalable().pod_template().status(rules).interpret_health(|set| {
         Ok(observed(set)?.and(at_least(status_count(set, "availableReplicas")?, workload::replicas(set)?, "available")))

@@ -15,6 +15,7 @@ const REVISIONS: [&str; 2] = ["currentRevision", "updateRevision"];
 pub(super) fn handler() -> Handler {
     let rules = StatusRules::default()
         .with(Combine::Count, &["replicas", "readyReplicas", "currentReplicas", "updatedReplicas", "availableReplicas"])
+        .with_desired(workload::replicas)
         .with_observed_generation();
     let reflected = rules.clone();
     native::<StatefulSet>()

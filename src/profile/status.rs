@@ -4,12 +4,13 @@ use serde_json::Value;
 
 use super::{
     check::Mistake,
-    format::{GenerationType, Profile, Switch},
+    format::{Count, GenerationType, Profile, Switch},
+    operand::Scope,
 };
 use crate::{
     Field, Member, Object, Result, Status,
     json::{Path, Step},
-    rules::status::{Combine, ObservedGeneration, Rule, RuleConflict, StatusRules, Width, put, reflect_where},
+    rules::status::{Combine, Desired, ObservedGeneration, Rule, RuleConflict, StatusRules, Width, put},
 };
 
 pub(super) struct Compiled {
@@ -35,7 +36,7 @@ impl Compiled {
 
     /// Users' failover rules may read any of a member's status, so all of it is kept.
     pub fn reflect(&self, object: &Object<'_>) -> Result<Status> {
-        reflect_where(object, |key| !self.omit.iter().any(|omitted| omitted == key))
+        self.rules.reflect_where(object, |key| !self.omit.iter().any(|omitted| omitted == key))
     }
 
     pub fn aggregate(&self, template: &Object<'_>, members: &[Member<'_>]) -> Result<Status> {
@@ -149,7 +150,10 @@ fn rules(profile: &Profile) -> Result<StatusRules, Mistake> {
         Switch::Plain(true) | Switch::Set(GenerationType::Integer) => ObservedGeneration::Integer,
         Switch::Set(GenerationType::String) => ObservedGeneration::String,
     };
-    Ok(StatusRules { fields, bad_when_true: status.bad_when_true.clone(), observed_generation })
+    // A limit on parallel work, or a total of unlike components, is not what the status counts.
+    let count = profile.replicas.as_deref().filter(|count| !count.only_if_set && !count.total).map(Count::operand);
+    let desired = count.map(|count| Desired::new(move |workload| count.count(&Scope::of(workload))));
+    Ok(StatusRules { fields, bad_when_true: status.bad_when_true.clone(), observed_generation, desired })
 }
 
 #[cfg(test)]

@@ -37,9 +37,13 @@ pub(crate) fn keep(
     Walk { when, patch, keys: Vec::new() }.descend(path.steps(), **desired, **observed)
 }
 
+pub(crate) fn keeps_replicas(template: &Object<'_>) -> Result<bool> {
+    Ok(template.label(RETAIN_REPLICAS_LABEL).str()? == Some("true"))
+}
+
 /// Keeps the member's count if the template has Karmada's label for that.
 pub(crate) fn replicas(desired: &Object<'_>, observed: &Object<'_>, path: &Path, patch: &mut Patch) -> Result<()> {
-    if desired.label(RETAIN_REPLICAS_LABEL).str()? == Some("true") {
+    if keeps_replicas(desired)? {
         keep(desired, observed, path, Keep::Always, patch)?;
     }
     Ok(())

@@ -15,6 +15,7 @@ EVERYTHING = {
     "tls": {"extraNames": ["dragoman.example.org"], "extraIPs": ["192.0.2.1"]},
     "profiles": {"renderer": yaml.safe_load(PROFILE), "other.yml": PROFILE.replace("Renderer", "Encoder")},
     "apiVersions": {"A.example.org": "v1", "B.example.org": "v2"},
+    "counts": "per-copy",
     "emptyWorkloadPropagation": True,
     "logRevisions": True,
     "extraArgs": ["--max-connections=64"],
@@ -155,6 +156,8 @@ def test_the_server_runs_on_what_the_chart_gives_it_and_the_notes_register_it(cl
             target = {"apiVersion": "media.example.org/v1", "kind": kind, "spec": {"size": 7}}
             assert webhook.ask("InterpretReplica", target)["replicas"] == 7
             assert webhook.patch("ReviseReplica", target, replicas=0)[0]["value"] == 0
+        copies = [{"clusterName": name, "status": {"specReplicas": 7, "size": 7}} for name in "ab"]
+        assert webhook.patch("AggregateStatus", target, aggregatedStatus=copies)[0]["value"]["size"] == 7
 
     command = notes.stdout.split(" -- dragoman ")[1].split(" | ")[0]
     (registered,) = yaml.safe_load(run(DRAGOMAN, *shlex.split(local(command))).stdout)["webhooks"]

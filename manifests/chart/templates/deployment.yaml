@@ -71,6 +71,9 @@ spec:
             - name: DRAGOMAN_API_VERSIONS
               value: "{{ range $kind, $version := . }}{{ $kind }}={{ $version }},{{ end }}"
             {{- end }}
+            {{- if eq (.Values.counts | toString) "per-copy" }}
+            - {name: DRAGOMAN_COUNTS, value: per-copy}
+            {{- end }}
             {{- if .Values.emptyWorkloadPropagation }}
             - {name: DRAGOMAN_ENABLE_EMPTY_WORKLOAD_PROPAGATION, value: "true"}
             {{- end }}

@@ -59,17 +59,23 @@ impl Combine {
 
     /// The combined value, or none if the field is to be left out.
     pub(super) fn apply(&self, reports: &[Report<'_>], stored: Field<'_>, fleet: &Fleet<'_>) -> Result<Option<Value>> {
-        let values = || reports.iter().map(|report| report.value);
+        let counted = || {
+            let is_counted = |report: &&Report<'_>| fleet.counted_alone.is_none_or(|alone| alone == report.member);
+            reports.iter().filter(is_counted).map(|report| report.value)
+        };
         match self {
             Self::Count => {
-                let sum = values().try_fold(0_i32, |sum, value| Ok(sum.saturating_add(value.count()?.unwrap_or(0))))?;
+                let sum =
+                    counted().try_fold(0_i32, |sum, value| Ok(sum.saturating_add(value.count()?.unwrap_or(0))))?;
                 // Kubernetes drops a zero that it does not require, so to add one would cost a write on every pass.
                 Ok((sum > 0 || stored.exists()).then_some(sum.into()))
             }
-            Self::Sum(_) if reports.is_empty() => Ok(zeroed(stored)),
             Self::Sum(width) => {
-                values().try_for_each(Field::charge_copy)?;
-                sum(&values().collect::<Vec<_>>(), stored, *width).map(Some)
+                let terms = counted().map(|term| term.charge_copy().map(|()| term)).collect::<Result<Vec<_>>>()?;
+                if terms.is_empty() {
+                    return Ok(zeroed(stored).or_else(|| zeroed(reports.first()?.value)));
+                }
+                sum(&terms, stored, *width).map(Some)
             }
             Self::Max => max(reports),
             Self::Earliest => Ok(times(reports)?.into_iter().min().map(Value::from)),

@@ -1,6 +1,7 @@
 //! Status aggregation. A kind states each field once, with how it combines, and the rest follows.
 
 mod combine;
+mod copies;
 mod rule;
 
 use std::sync::Arc;
@@ -8,10 +9,11 @@ use std::sync::Arc;
 use serde_json::{Map, Value};
 
 pub(crate) use combine::{Combine, Width};
+pub(crate) use copies::Desired;
 pub(crate) use rule::{Rule, RuleConflict};
 
 use super::generation;
-use crate::{Field, Handler, Member, Object, Result};
+use crate::{Field, Handler, Member, Object, Result, object::SPEC_REPLICAS};
 
 /// The fields of a status.
 pub type Status = Map<String, Value>;
@@ -23,6 +25,8 @@ pub(crate) struct StatusRules {
     /// Condition types that are bad when True, besides the usual ones.
     pub bad_when_true: Vec<String>,
     pub observed_generation: ObservedGeneration,
+    /// Set for a workload.
+    pub desired: Option<Desired>,
 }
 
 /// How the template's `status.observedGeneration` is written.
@@ -58,6 +62,8 @@ pub(crate) struct Fleet<'a> {
     pub advanced_generation: Option<i64>,
     pub stored_generation: Option<i64>,
     pub bad_when_true: &'a [String],
+    /// The one member whose counts are shown, if they are not summed.
+    pub counted_alone: Option<usize>,
 }
 
 impl Fleet<'_> {
@@ -81,6 +87,10 @@ impl StatusRules {
         Self { observed_generation: ObservedGeneration::Integer, ..self }
     }
 
+    pub fn with_desired(self, read: fn(&Object<'_>) -> Result<i32>) -> Self {
+        Self { desired: Some(Desired::new(read)), ..self }
+    }
+
     /// The generation that a status describes: its own word for it, else its conditions' newest.
     pub fn observed(&self, status: Field<'_>) -> Option<i64> {
         let own = generation::observed(status).filter(|_| self.observed_generation != ObservedGeneration::Omitted);
@@ -99,12 +109,14 @@ impl StatusRules {
         let reports: Vec<_> = reports
             .map(|(index, member)| Report { member: index, cluster: member.cluster, value: member.status })
             .collect();
+        let count = self.desired.as_ref().and_then(|desired| desired.of(template));
         let fleet = Fleet {
             members,
             unreported: members.iter().filter(|member| !member.status.exists()).map(|member| member.cluster).collect(),
             advanced_generation: members.iter().all(|member| self.is_current(member, generation)).then_some(generation),
             stored_generation: generation::observed(stored),
             bad_when_true: &self.bad_when_true,
+            counted_alone: count.map_or(Ok(None), |count| copies::counted_alone(template, count, members))?,
         };
 
         let mut status = copy_object(stored)?;
@@ -122,16 +134,27 @@ impl StatusRules {
         Ok(status)
     }
 
-    /// The fields that these rules combine, those in `also`, and the generations.
+    /// The fields that these rules combine, those in `also`, and what aggregation needs besides.
     pub fn reflect(&self, object: &Object<'_>, also: &[&str]) -> Result<Status> {
-        reflect_where(object, |key| {
+        self.reflect_where(object, |key| {
             key == "observedGeneration" || also.contains(&key) || self.fields.iter().any(|(name, _)| name == key)
         })
+    }
+
+    /// The status fields for which `wanted` holds, and what aggregation needs besides.
+    pub fn reflect_where(&self, object: &Object<'_>, wanted: impl Fn(&str) -> bool) -> Result<Status> {
+        let mut reflected = reflect_where(object, wanted)?;
+        if object.get("status").exists()
+            && let Some(count) = self.desired.as_ref().and_then(|desired| desired.of(object))
+        {
+            reflected.entry(SPEC_REPLICAS).or_insert(count.into());
+        }
+        Ok(reflected)
     }
 }
 
 /// The status fields for which `wanted` holds, and the generations; nothing without a status.
-pub(crate) fn reflect_where(object: &Object<'_>, wanted: impl Fn(&str) -> bool) -> Result<Status> {
+fn reflect_where(object: &Object<'_>, wanted: impl Fn(&str) -> bool) -> Result<Status> {
     let status = object.get("status");
     let fields = status.entries()?.filter(|(key, _)| wanted(key));
     let mut reflected = fields.map(|(key, value)| Ok((key.to_owned(), value.to_value()?))).collect::<Result<_>>()?;
@@ -218,7 +241,7 @@ mod tests {
             |status| Subject::new("apps/v1", "ReplicaSet", &format!("{{{metadata}, status: {status}}}")).reflected();
         assert_eq!(
             reflected("{observedGeneration: 7, replicas: 2, other: 1}"),
-            yaml("{generation: 8, observedGeneration: 7, resourceTemplateGeneration: 5, replicas: 2}")
+            yaml("{generation: 8, observedGeneration: 7, resourceTemplateGeneration: 5, replicas: 2, specReplicas: 1}")
         );
         assert_eq!(reflected("null"), yaml("{}"));
     }
