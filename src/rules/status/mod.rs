@@ -110,10 +110,15 @@ impl StatusRules {
             .map(|(index, member)| Report { member: index, cluster: member.cluster, value: member.status })
             .collect();
         let count = self.desired.as_ref().and_then(|desired| desired.of(template));
+        // Karmada also asks before it has listed any member, and only a workload at 0 is done without one.
+        let is_current = match members {
+            [] => count == Some(0),
+            _ => members.iter().all(|member| self.is_current(member, generation)),
+        };
         let fleet = Fleet {
             members,
             unreported: members.iter().filter(|member| !member.status.exists()).map(|member| member.cluster).collect(),
-            advanced_generation: members.iter().all(|member| self.is_current(member, generation)).then_some(generation),
+            advanced_generation: is_current.then_some(generation),
             stored_generation: generation::observed(stored),
             bad_when_true: &self.bad_when_true,
             counted_alone: count.map_or(Ok(None), |count| copies::counted_alone(template, count, members))?,
@@ -213,10 +218,18 @@ mod tests {
         let observed = |members: &[&str]| template().aggregated(members)["observedGeneration"].take();
         let current = "{generation: 8, observedGeneration: 8, resourceTemplateGeneration: 5}";
         assert_eq!(observed(&[current, current]), 5);
-        assert_eq!(observed(&[]), 5);
         assert_eq!(observed(&[current, "null"]), 4);
         assert_eq!(observed(&[current, "{generation: 8, observedGeneration: 7, resourceTemplateGeneration: 5}"]), 4);
         assert_eq!(observed(&[current, "{generation: 8, observedGeneration: 8, resourceTemplateGeneration: 4}"]), 4);
+    }
+
+    #[test]
+    fn without_members_the_generation_advances_only_for_a_workload_at_zero() {
+        let observed = |kind, spec| {
+            Subject::new("apps/v1", kind, &format!("{{metadata: {{generation: 5}}, spec: {spec}}}")).aggregated(&[])["observedGeneration"].take()
+        };
+        assert_eq!(observed("ReplicaSet", "{replicas: 0}"), 5);
+        assert!(observed("ReplicaSet", "{replicas: 2}").is_null() && observed("DaemonSet", "{}").is_null());
     }
 
     #[test]
