@@ -19,7 +19,7 @@ pub(super) fn handler() -> Handler {
             Combine::Count,
             &["replicas", "updatedReplicas", "readyReplicas", "availableReplicas", "unavailableReplicas"],
         )
-        .with_conditions()
+        .with_conditions_that_karmada_drops()
         .with_desired(workload::replicas)
         .with_observed_generation();
     native::<Deployment>()

@@ -7,8 +7,11 @@ use crate::{
 };
 
 pub(super) fn handler() -> Handler {
-    native::<HorizontalPodAutoscaler>()
-        .status(StatusRules::default().with(Combine::Count, &["currentReplicas", "desiredReplicas"]).with_conditions())
+    native::<HorizontalPodAutoscaler>().status(
+        StatusRules::default()
+            .with(Combine::Count, &["currentReplicas", "desiredReplicas"])
+            .with_conditions_that_karmada_drops(),
+    )
 }
 
 #[cfg(test)]

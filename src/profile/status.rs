@@ -153,7 +153,10 @@ fn rules(profile: &Profile) -> Result<StatusRules, Mistake> {
     // A limit on parallel work, or a total of unlike components, is not what the status counts.
     let count = profile.replicas.as_deref().filter(|count| !count.only_if_set && !count.total).map(Count::operand);
     let desired = count.map(|count| Desired::new(move |workload| count.count(&Scope::of(workload))));
-    Ok(StatusRules { fields, bad_when_true: status.bad_when_true.clone(), observed_generation, desired })
+    // Karmada's scripts for workloads reflect little more than their counts.
+    let karmada_drops_conditions = profile.replicas.is_some() && fields.iter().any(|(name, _)| name == "conditions");
+    let bad_when_true = status.bad_when_true.clone();
+    Ok(StatusRules { fields, bad_when_true, observed_generation, desired, karmada_drops_conditions })
 }
 
 #[cfg(test)]

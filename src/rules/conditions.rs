@@ -88,15 +88,22 @@ pub(crate) fn merge(lists: &[Report<'_>], stored: Field<'_>, fleet: &Fleet<'_>) 
     if fleet.reporting() == 0 && !fleet.members.is_empty() {
         by_type.extend(stored_by_type.keys().map(|name| (*name, Vec::new())));
     }
+    let abstaining = fleet.members.iter().filter(|member| fleet.abstains(member)).count();
     let merged = by_type.iter().map(|(name, reports)| {
         let stored = stored_by_type.get(name).copied().unwrap_or(stored.absent());
-        merge_type(name, reports, stored, fleet).map(Value::Object)
+        merge_type(name, reports, stored, fleet, abstaining).map(Value::Object)
     });
     let merged = merged.collect::<Result<Vec<_>>>()?;
     Ok((!merged.is_empty()).then_some(merged.into()))
 }
 
-fn merge_type(name: &str, reports: &[Report<'_>], stored: Field<'_>, fleet: &Fleet<'_>) -> Result<Status> {
+fn merge_type(
+    name: &str,
+    reports: &[Report<'_>],
+    stored: Field<'_>,
+    fleet: &Fleet<'_>,
+    abstaining: usize,
+) -> Result<Status> {
     let true_is_bad = BAD_WHEN_TRUE.contains(&name) || fleet.bad_when_true.iter().any(|bad| bad == name);
     let (bad, good) = if true_is_bad { ("True", "False") } else { ("False", "True") };
     let (mut in_bad, mut unknown, mut in_good) = (Vec::new(), Vec::new(), Vec::new());
@@ -108,7 +115,11 @@ fn merge_type(name: &str, reports: &[Report<'_>], stored: Field<'_>, fleet: &Fle
         }
     }
     // Where True is bad, a member that reports without the type is taken to mean False.
-    let silent = if true_is_bad { fleet.unreported.len() } else { fleet.members.len() - reports.len() };
+    let silent = if true_is_bad {
+        fleet.unreported.len()
+    } else {
+        (fleet.members.len() - reports.len()).saturating_sub(abstaining)
+    };
 
     let (state, deciders) = match (in_bad.is_empty(), unknown.is_empty() && silent == 0) {
         (false, _) => (bad, in_bad),
@@ -151,7 +162,8 @@ fn merge_type(name: &str, reports: &[Report<'_>], stored: Field<'_>, fleet: &Fle
 /// The members that have no condition among `reports`, whether or not they have reported.
 fn lacking<'a>(reports: &[Report<'_>], fleet: &Fleet<'a>) -> impl Iterator<Item = &'a str> {
     let lacks = |index: &usize| reports.binary_search_by_key(index, |report| report.member).is_err();
-    fleet.members.iter().enumerate().filter(move |(index, _)| lacks(index)).map(|(_, member)| member.cluster)
+    let members = fleet.members.iter().enumerate();
+    members.filter(move |(index, member)| lacks(index) && !fleet.abstains(member)).map(|(_, member)| member.cluster)
 }
 
 #[cfg(test)]
@@ -180,7 +192,7 @@ mod tests {
         assert_eq!(state(&[&yes, "null", &no]), "False");
         assert_eq!(state(&[&yes, "null"]), "Unknown");
         assert_eq!(state(&[&yes, "{}"]), "Unknown");
-        assert_eq!(state(&[&yes, "desiredReplicas: 1"]), "Unknown");
+        assert_eq!(state(&[&yes, "{desiredReplicas: 1, conditions: []}"]), "Unknown");
         assert_eq!(state(&[&yes, &yes]), "True");
     }
 
@@ -237,5 +249,22 @@ mod tests {
         let stored = "{type: AbleToScale, status: 'True'}";
         assert_eq!(merged(stored, &["null"])[0]["status"], "Unknown");
         assert_eq!(merged(stored, &[]), Value::Null);
+    }
+
+    #[test]
+    fn an_item_in_karmadas_own_shape_turns_no_condition_unknown_but_a_member_without_any_does() {
+        let ready = "conditions: [{type: Available, status: 'True'}]";
+        let status = "status: {replicas: 1, currentReplicas: 1}";
+        for subject in [
+            Subject::new("apps/v1", "Deployment", status),
+            Subject::new("autoscaling/v2", "HorizontalPodAutoscaler", status),
+            Subject::widget("replicas: {path: spec.size, default: 1}", status),
+        ] {
+            let beside_ready =
+                |others: &[&str]| subject.aggregated(&[&[ready], others].concat())["conditions"][0].take();
+            assert_eq!(beside_ready(&["replicas: 1"])["status"], "True");
+            assert_eq!(beside_ready(&["replicas: 1", "null"])["message"], "waiting for m3");
+            assert_eq!(beside_ready(&[&subject.reflected().to_string()])["status"], "Unknown");
+        }
     }
 }

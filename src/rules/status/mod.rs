@@ -27,6 +27,9 @@ pub(crate) struct StatusRules {
     pub observed_generation: ObservedGeneration,
     /// Set for a workload.
     pub desired: Option<Desired>,
+    /// Karmada's own interpreter may reflect this kind without its conditions. Ours always has the key, so an item
+    /// without it says nothing about them.
+    pub karmada_drops_conditions: bool,
 }
 
 /// How the template's `status.observedGeneration` is written.
@@ -64,11 +67,20 @@ pub(crate) struct Fleet<'a> {
     pub bad_when_true: &'a [String],
     /// The one member whose counts are shown, if they are not summed.
     pub counted_alone: Option<usize>,
+    pub karmada_drops_conditions: bool,
 }
 
 impl Fleet<'_> {
     pub fn reporting(&self) -> usize {
         self.members.len() - self.unreported.len()
+    }
+
+    /// Whether the member's item is still in Karmada's own shape, which has no conditions to give.
+    pub fn abstains(&self, member: &Member<'_>) -> bool {
+        self.karmada_drops_conditions
+            && member.status.exists()
+            && !member.status.get("conditions").exists()
+            && member.desired().is_none()
     }
 }
 
@@ -81,6 +93,11 @@ impl StatusRules {
 
     pub fn with_conditions(self) -> Self {
         self.with(Combine::Conditions, &["conditions"])
+    }
+
+    /// For a kind whose conditions Karmada's own interpreter does not reflect.
+    pub fn with_conditions_that_karmada_drops(self) -> Self {
+        Self { karmada_drops_conditions: true, ..self.with_conditions() }
     }
 
     pub fn with_observed_generation(self) -> Self {
@@ -121,6 +138,7 @@ impl StatusRules {
             advanced_generation: is_current.then_some(generation),
             stored_generation: generation::observed(stored),
             bad_when_true: &self.bad_when_true,
+            karmada_drops_conditions: self.karmada_drops_conditions,
             counted_alone: count.map_or(Ok(None), |count| copies::counted_alone(template, count, members))?,
         };
 
@@ -149,6 +167,9 @@ impl StatusRules {
     /// The status fields for which `wanted` holds, and what aggregation needs besides.
     pub fn reflect_where(&self, object: &Object<'_>, wanted: impl Fn(&str) -> bool) -> Result<Status> {
         let mut reflected = reflect_where(object, wanted)?;
+        if self.karmada_drops_conditions && !object.get("status").is_empty() {
+            reflected.entry("conditions").or_insert(Value::Array(Vec::new()));
+        }
         if object.get("status").exists()
             && let Some(count) = self.desired.as_ref().and_then(|desired| desired.of(object))
         {
