@@ -1,7 +1,7 @@
 use k8s_openapi::api::apps::v1::Deployment;
 use serde_json::Value;
 
-use super::{native, workload};
+use super::{native, progress, workload};
 use crate::{
     Handler, Health, Member, Object, Result, Status,
     rules::{
@@ -12,12 +12,21 @@ use crate::{
 
 /// The reason with which Progressing says that a rollout has finished.
 const FINISHED: &str = "NewReplicaSetAvailable";
+/// The reason on which `kubectl rollout status` and kstatus give up.
+const TOO_LATE: &str = "ProgressDeadlineExceeded";
 
 pub(super) fn handler() -> Handler {
     let rules = StatusRules::default()
         .with(
             Combine::Count,
-            &["replicas", "updatedReplicas", "readyReplicas", "availableReplicas", "unavailableReplicas"],
+            &[
+                "replicas",
+                "updatedReplicas",
+                "readyReplicas",
+                "availableReplicas",
+                "unavailableReplicas",
+                "terminatingReplicas",
+            ],
         )
         .with_conditions_that_karmada_drops()
         .with_desired(workload::replicas)
@@ -32,13 +41,13 @@ pub(super) fn handler() -> Handler {
 
 fn aggregate(rules: &StatusRules, template: &Object<'_>, members: &[Member<'_>]) -> Result<Status> {
     let mut status = rules.aggregate(template, members)?;
-    let conditions = status.get_mut("conditions").and_then(Value::as_array_mut).into_iter().flatten();
-    let mut conditions = conditions.filter_map(Value::as_object_mut);
-    let Some(progressing) =
-        conditions.find(|condition| condition.get("reason").is_some_and(|reason| reason == FINISHED))
-    else {
-        return Ok(status);
-    };
+    progress::make_consistent(&mut status);
+    // The tools look for a failure only in a generation that is observed.
+    let has_failed = condition_with(&mut status, TOO_LATE).is_some();
+    progress::wait_for_lagging(&mut status, template, members, |counts, wanted| {
+        !has_failed && counts.updated >= wanted.max(counts.replicas) && counts.available >= counts.updated
+    })?;
+    let Some(progressing) = condition_with(&mut status, FINISHED) else { return Ok(status) };
 
     // Helm and Flux take that reason to mean that the whole rollout is over.
     let generation = template.generation()?;
@@ -58,10 +67,16 @@ fn aggregate(rules: &StatusRules, template: &Object<'_>, members: &[Member<'_>])
     Ok(status)
 }
 
+fn condition_with<'s>(status: &'s mut Status, reason: &str) -> Option<&'s mut Status> {
+    let conditions = status.get_mut("conditions")?.as_array_mut()?;
+    let mut conditions = conditions.iter_mut().filter_map(Value::as_object_mut);
+    conditions.find(|condition| condition.get("reason").is_some_and(|found| found == reason))
+}
+
 fn health(deployment: &Object<'_>) -> Result<Health> {
     // Old pods can keep the counts up while the new ones never start.
     let reason = conditions::find(deployment.get("status"), "Progressing")?.get("reason").str()?;
-    let in_time = Health::new(reason != Some("ProgressDeadlineExceeded"), "its progress deadline is exceeded");
+    let in_time = Health::new(reason != Some(TOO_LATE), "its progress deadline is exceeded");
     Ok(health::observed(deployment)?.and(in_time).and(workload::rolled_out(deployment)?))
 }
 

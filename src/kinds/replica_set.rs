@@ -1,8 +1,8 @@
 use k8s_openapi::api::apps::v1::ReplicaSet;
 
-use super::{native, workload};
+use super::{native, progress, workload};
 use crate::{
-    Handler,
+    Handler, Health, Object, Result,
     rules::{
         health::{at_least, observed, status_count},
         status::{Combine, StatusRules},
@@ -11,12 +11,27 @@ use crate::{
 
 pub(super) fn handler() -> Handler {
     let rules = StatusRules::default()
-        .with(Combine::Count, &["replicas", "readyReplicas", "availableReplicas", "fullyLabeledReplicas"])
+        .with(
+            Combine::Count,
+            &["replicas", "readyReplicas", "availableReplicas", "fullyLabeledReplicas", "terminatingReplicas"],
+        )
         .with_desired(workload::replicas)
         .with_observed_generation();
-    native::<ReplicaSet>().scalable().pod_template().status(rules).interpret_health(|set| {
-        Ok(observed(set)?.and(at_least(status_count(set, "availableReplicas")?, workload::replicas(set)?, "available")))
-    })
+    native::<ReplicaSet>()
+        .scalable()
+        .pod_template()
+        .status(rules.clone())
+        .aggregate_status(move |template, members| {
+            let mut status = rules.aggregate(template, members)?;
+            progress::make_consistent(&mut status);
+            progress::wait_for_lagging(&mut status, template, members, |counts, wanted| counts.available >= wanted)?;
+            Ok(status)
+        })
+        .interpret_health(health)
+}
+
+fn health(set: &Object<'_>) -> Result<Health> {
+    Ok(observed(set)?.and(at_least(status_count(set, "availableReplicas")?, workload::replicas(set)?, "available")))
 }
 
 #[cfg(test)]
@@ -39,10 +54,9 @@ mod tests {
     }
 
     #[test]
-    fn fully_labelled_replicas_are_summed() {
-        assert_eq!(
-            set(0).aggregated(&["fullyLabeledReplicas: 2", "fullyLabeledReplicas: 5"])["fullyLabeledReplicas"],
-            7
-        );
+    fn fully_labelled_and_terminating_replicas_are_summed() {
+        let member = "{fullyLabeledReplicas: 2, terminatingReplicas: 1}";
+        let status = set(0).aggregated(&[member, member]);
+        assert_eq!([&status["fullyLabeledReplicas"], &status["terminatingReplicas"]], [4, 2]);
     }
 }

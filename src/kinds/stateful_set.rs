@@ -1,10 +1,10 @@
 use k8s_openapi::api::apps::v1::StatefulSet;
 
-use super::{native, workload};
+use super::{native, progress, workload};
 use crate::{
     Handler, Health, Member, Object, Result, Status,
     rules::{
-        health::{self, at_least, status_count},
+        health,
         pod_references::claim_templates,
         status::{Combine, StatusRules, put},
     },
@@ -25,8 +25,26 @@ pub(super) fn handler() -> Handler {
             dependencies.add_pod_with(workload::pod_spec(set), &[], &templates)
         })
         .interpret_status(move |set| reflected.reflect(set, &REVISIONS))
-        .aggregate_status(move |template, members| with_revisions(rules.aggregate(template, members)?, members))
+        .aggregate_status(move |template, members| aggregate(&rules, template, members))
         .interpret_health(health)
+}
+
+fn aggregate(rules: &StatusRules, template: &Object<'_>, members: &[Member<'_>]) -> Result<Status> {
+    let mut status = with_revisions(rules.aggregate(template, members)?, members)?;
+    progress::make_consistent(&mut status);
+    let held_back = i64::from(held_back(template)?);
+    progress::wait_for_lagging(&mut status, template, members, |counts, wanted| {
+        counts.ready >= wanted && counts.updated >= wanted - held_back
+    })?;
+    Ok(status)
+}
+
+/// How many pods are meant to stay old.
+fn held_back(set: &Object<'_>) -> Result<i32> {
+    Ok(match workload::updates_on_delete(set)? {
+        true => i32::MAX,
+        false => set.at("spec.updateStrategy.rollingUpdate.partition").count()?.unwrap_or(0),
+    })
 }
 
 /// `kubectl rollout status` waits until the two revisions are equal, so a member in mid-rollout decides.
@@ -47,19 +65,9 @@ fn with_revisions(mut status: Status, members: &[Member<'_>]) -> Result<Status> 
 }
 
 fn health(set: &Object<'_>) -> Result<Health> {
-    let replicas = workload::replicas(set)?;
-    let held_back = match workload::updates_on_delete(set)? {
-        true => replicas,
-        false => set.at("spec.updateStrategy.rollingUpdate.partition").count()?.unwrap_or(0),
-    };
-    let rollout = if held_back == 0 {
-        workload::rolled_out(set)?
-    } else {
-        at_least(status_count(set, "updatedReplicas")?, replicas - held_back, "due pods updated").and(at_least(
-            status_count(set, "availableReplicas")?,
-            replicas,
-            "available",
-        ))
+    let rollout = match held_back(set)? {
+        0 => workload::rolled_out(set)?,
+        held_back => workload::rolled_out_but_for(held_back, set)?,
     };
     Ok(health::observed(set)?.and(rollout))
 }

@@ -25,6 +25,13 @@ pub(super) fn rolled_out(workload: &Object<'_>) -> Result<Health> {
     Ok(at_least(updated, replicas(workload)?, "updated").and(at_least(available, updated, "available")))
 }
 
+/// Healthy when all but `held_back` replicas are updated, and all are available.
+pub(super) fn rolled_out_but_for(held_back: i32, workload: &Object<'_>) -> Result<Health> {
+    let replicas = replicas(workload)?;
+    let updated = at_least(status_count(workload, "updatedReplicas")?, replicas - held_back, "due pods updated");
+    Ok(updated.and(at_least(status_count(workload, "availableReplicas")?, replicas, "available")))
+}
+
 /// Whether pods are updated only when someone deletes them.
 pub(super) fn updates_on_delete(workload: &Object<'_>) -> Result<bool> {
     Ok(workload.at("spec.updateStrategy.type").str()? == Some("OnDelete"))
