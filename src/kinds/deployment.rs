@@ -36,7 +36,7 @@ pub(super) fn handler() -> Handler {
         .pod_template()
         .status(rules.clone())
         .aggregate_status(move |template, members| aggregate(&rules, template, members))
-        .interpret_health(health)
+        .interpret_health(workload::held_at_zero(health))
 }
 
 fn aggregate(rules: &StatusRules, template: &Object<'_>, members: &[Member<'_>]) -> Result<Status> {
@@ -74,6 +74,9 @@ fn condition_with<'s>(status: &'s mut Status, reason: &str) -> Option<&'s mut St
 }
 
 fn health(deployment: &Object<'_>) -> Result<Health> {
+    if deployment.at("spec.paused").bool()? == Some(true) {
+        return Ok(health::observed(deployment)?.and(workload::rolled_out_but_for(i32::MAX, deployment)?));
+    }
     // Old pods can keep the counts up while the new ones never start.
     let reason = conditions::find(deployment.get("status"), "Progressing")?.get("reason").str()?;
     let in_time = Health::new(reason != Some(TOO_LATE), "its progress deadline is exceeded");
@@ -128,5 +131,15 @@ mod tests {
             ))
             .is_healthy()
         );
+    }
+
+    #[test]
+    fn a_pause_holds_old_pods_back_and_they_must_still_serve() {
+        let healthy = |available: i32| {
+            let status = format!("{{replicas: 3, availableReplicas: {available}}}");
+            Subject::new("apps/v1", "Deployment", &format!("{{spec: {{replicas: 3, paused: true}}, status: {status}}}"))
+                .is_healthy()
+        };
+        assert!(healthy(3) && !healthy(2));
     }
 }

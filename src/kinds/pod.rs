@@ -53,6 +53,9 @@ fn with_containers(mut status: Status, template: &Object<'_>, members: &[Member<
 }
 
 fn health(pod: &Object<'_>) -> Result<Health> {
+    if !pod.at("spec.schedulingGates").is_empty() {
+        return Ok(Health::held("it has scheduling gates"));
+    }
     let status = pod.get("status");
     Ok(match status.get("phase").name()? {
         Some("Running") => {
@@ -144,6 +147,11 @@ mod tests {
         assert!(pod("status: {phase: Succeeded}").is_healthy());
         assert!(pod("status: {phase: Running, conditions: [{type: Ready, status: 'True'}]}").is_healthy());
         assert!(!pod("status: {phase: Running}").is_healthy() && !pod("status: {phase: Pending}").is_healthy());
+    }
+
+    #[test]
+    fn a_gated_pod_is_held_on_purpose() {
+        assert!(pod("{spec: {schedulingGates: [{name: quota}]}, status: {phase: Pending}}").is_healthy());
     }
 
     #[test]

@@ -27,7 +27,7 @@ pub(super) fn handler() -> Handler {
             progress::wait_for_lagging(&mut status, template, members, |counts, wanted| counts.available >= wanted)?;
             Ok(status)
         })
-        .interpret_health(health)
+        .interpret_health(workload::held_at_zero(health))
 }
 
 fn health(set: &Object<'_>) -> Result<Health> {

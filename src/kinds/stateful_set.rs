@@ -26,7 +26,7 @@ pub(super) fn handler() -> Handler {
         })
         .interpret_status(move |set| reflected.reflect(set, &REVISIONS))
         .aggregate_status(move |template, members| aggregate(&rules, template, members))
-        .interpret_health(health)
+        .interpret_health(workload::held_at_zero(health))
 }
 
 fn aggregate(rules: &StatusRules, template: &Object<'_>, members: &[Member<'_>]) -> Result<Status> {

@@ -18,6 +18,11 @@ pub(super) fn replicas(workload: &Object<'_>) -> Result<i32> {
     Ok(workload.at("spec.replicas").count()?.unwrap_or(1))
 }
 
+/// `health`, but a workload at 0 is healthy whatever its status.
+pub(super) fn held_at_zero(health: fn(&Object<'_>) -> Result<Health>) -> impl Fn(&Object<'_>) -> Result<Health> {
+    move |workload| if replicas(workload)? == 0 { Ok(Health::scaled_to_zero()) } else { health(workload) }
+}
+
 /// Healthy when every replica is updated, and every updated one is available.
 pub(super) fn rolled_out(workload: &Object<'_>) -> Result<Health> {
     let updated = status_count(workload, "updatedReplicas")?;
@@ -101,7 +106,8 @@ mod tests {
     }
 
     #[test]
-    fn a_workload_without_a_status_is_unhealthy_even_at_zero() {
-        assert!(scalable("spec: {replicas: 0}").iter().all(|workload| !workload.is_healthy()));
+    fn a_workload_without_a_status_is_healthy_only_at_zero() {
+        assert!(scalable("spec: {replicas: 0}").iter().all(Subject::is_healthy));
+        assert!(!scalable("spec: {replicas: 1}").iter().any(Subject::is_healthy));
     }
 }

@@ -40,13 +40,22 @@ fn replicas(job: &Object<'_>) -> Result<i32> {
 }
 
 fn health(job: &Object<'_>) -> Result<Health> {
+    if let Some(held) = health::suspended(job).or((replicas(job)? == 0).then(Health::scaled_to_zero)) {
+        return Ok(held);
+    }
     let status = job.get("status");
     for failure in ["Failed", "FailureTarget"] {
         if conditions::is_true(status, failure)? {
             return Ok(health::described(conditions::find(status, failure)?, failure, false));
         }
     }
-    Ok(if status.is_empty() { Health::no_status() } else { Health::new(true, "it has not failed") })
+    // Clusters before Kubernetes 1.24 do not count ready pods.
+    let is_starting = status.get("ready").count()? == Some(0) && health::status_count(job, "succeeded")? == 0;
+    Ok(match is_starting {
+        _ if status.is_empty() => Health::no_status(),
+        true => Health::new(false, "no pod is ready or has succeeded yet"),
+        false => Health::new(true, "it has not failed"),
+    })
 }
 
 #[cfg(test)]
@@ -90,5 +99,23 @@ mod tests {
         assert!(job("status: {active: 1}").is_healthy());
         assert!(!job("status: {active: 1, conditions: [{type: FailureTarget, status: 'True'}]}").is_healthy());
         assert!(!job("{}").is_healthy());
+    }
+
+    #[test]
+    fn a_first_start_is_unhealthy_until_a_pod_is_ready_or_has_succeeded() {
+        assert!(!job("status: {active: 2, ready: 0}").is_healthy());
+        assert!(job("status: {active: 2, ready: 1}").is_healthy());
+        assert!(job("status: {active: 2, ready: 0, succeeded: 1}").is_healthy());
+    }
+
+    #[test]
+    fn a_job_that_is_held_on_purpose_is_healthy_with_any_status() {
+        for spec in ["{suspend: true}", "{parallelism: 0}"] {
+            assert!(
+                ["null", "{ready: 0}"]
+                    .iter()
+                    .all(|status| job(&format!("{{spec: {spec}, status: {status}}}")).is_healthy())
+            );
+        }
     }
 }
