@@ -39,6 +39,14 @@ impl<'a> Object<'a> {
         Ok(self.root.get("metadata").get("generation").int()?.unwrap_or(0))
     }
 
+    /// An annotation that is `"true"` or `"false"`.
+    pub(crate) fn annotation_flag(&self, key: &str) -> Result<Option<bool>> {
+        let annotation = self.annotation(key);
+        let parse =
+            |text: &str| text.trim().to_ascii_lowercase().parse().map_err(|_| annotation.expected("true or false"));
+        annotation.name()?.map(parse).transpose()
+    }
+
     /// The entries of a comma-separated annotation.
     pub(crate) fn annotation_list(&self, key: &str) -> Result<impl Iterator<Item = &'a str> + use<'a>> {
         let list = self.annotation(key).str()?.unwrap_or_default();

@@ -66,11 +66,7 @@ pub(super) fn wait_for_lagging(
         && members.iter().any(|member| member.desired().is_some())
         && is_done(Progress::new(|key| status.get(key)?.as_i64()), workload::replicas(template)?.into());
 
-    let mut conditions = match status.remove("conditions") {
-        Some(Value::Array(conditions)) => conditions,
-        _ => Vec::new(),
-    };
-    conditions.retain(|condition| condition.get("type").is_none_or(|name| name != RECONCILING));
+    let mut conditions = conditions::take_all_but(status, &[RECONCILING]);
     if is_misleading {
         let observed = status.get("observedGeneration").and_then(Value::as_i64).unwrap_or(0);
         let held = observed.min(template.generation()?.saturating_sub(1));

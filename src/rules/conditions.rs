@@ -68,16 +68,33 @@ pub(crate) fn attributed<'a>(
     Ok(message)
 }
 
-/// Merges the members' lists of conditions. `stored` is the template's list.
-pub(crate) fn merge(lists: &[Report<'_>], stored: Field<'_>, fleet: &Fleet<'_>) -> Result<Option<Value>> {
-    let mut stored_by_type = IndexMap::new();
+/// Takes the conditions out of a status that is being built, and drops those of some types.
+pub(crate) fn take_all_but(status: &mut Status, types: &[&str]) -> Vec<Value> {
+    let Some(Value::Array(mut conditions)) = status.remove("conditions") else { return Vec::new() };
+    conditions
+        .retain(|condition| condition.get("type").and_then(Value::as_str).is_none_or(|name| !types.contains(&name)));
+    conditions
+}
+
+/// Merges the members' conditions of the types that `is_merged` holds for. `stored` is the template's list.
+pub(crate) fn merge(
+    lists: &[Report<'_>],
+    stored: Field<'_>,
+    fleet: &Fleet<'_>,
+    is_merged: impl Fn(&str) -> bool,
+) -> Result<Option<Value>> {
+    let (mut stored_by_type, mut merged) = (IndexMap::new(), Vec::new());
     for condition in stored.items()? {
-        stored_by_type.extend(condition.get("type").name()?.map(|name| (name, condition)));
+        match condition.get("type").name()? {
+            Some(name) if is_merged(name) => drop(stored_by_type.insert(name, condition)),
+            Some(_) => merged.push(condition.to_value()?),
+            None => {}
+        }
     }
     let mut by_type: IndexMap<&str, Vec<Report<'_>>> = IndexMap::new();
     for list in lists {
         for condition in list.value.items()? {
-            let Some(name) = condition.get("type").name()? else { continue };
+            let Some(name) = condition.get("type").name()?.filter(|name| is_merged(name)) else { continue };
             let reports = by_type.entry(name).or_default();
             if reports.last().is_none_or(|last| last.member != list.member) {
                 reports.push(list.with(condition));
@@ -89,11 +106,10 @@ pub(crate) fn merge(lists: &[Report<'_>], stored: Field<'_>, fleet: &Fleet<'_>) 
         by_type.extend(stored_by_type.keys().map(|name| (*name, Vec::new())));
     }
     let abstaining = fleet.members.iter().filter(|member| fleet.abstains(member)).count();
-    let merged = by_type.iter().map(|(name, reports)| {
+    for (name, reports) in &by_type {
         let stored = stored_by_type.get(name).copied().unwrap_or(stored.absent());
-        merge_type(name, reports, stored, fleet, abstaining).map(Value::Object)
-    });
-    let merged = merged.collect::<Result<Vec<_>>>()?;
+        merged.push(merge_type(name, reports, stored, fleet, abstaining)?.into());
+    }
     Ok((!merged.is_empty()).then_some(merged.into()))
 }
 

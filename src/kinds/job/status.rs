@@ -19,14 +19,25 @@ use crate::{
 const LIVE: [&str; 3] = ["active", "ready", "terminating"];
 const ENDED: [&str; 2] = ["succeeded", "failed"];
 
-static COUNTS: LazyLock<StatusRules> =
-    LazyLock::new(|| StatusRules::default().with(Combine::Count, &LIVE).with(Combine::Count, &ENDED));
+/// What of its spec says how much of the work a member was given.
+const SHARES: [&str; 2] = ["completions", "parallelism"];
+
+/// The annotation that says that a failed member will be replaced. The request does not show the failover policy.
+const AWAIT_FAILOVER: &str = "dragoman/await-failover";
+
+static RULES: LazyLock<StatusRules> = LazyLock::new(|| {
+    StatusRules::default()
+        .with(Combine::Count, &LIVE)
+        .with(Combine::Count, &ENDED)
+        .with(Combine::Condition("Suspended"), &["conditions"])
+});
 
 pub(super) fn reflect(job: &Object<'_>) -> Result<Status> {
-    let mut reflected =
-        COUNTS.reflect(job, &["conditions", "startTime", "completionTime", "completedIndexes", "failedIndexes"])?;
+    let mut reflected = RULES.reflect(job, &["startTime", "completionTime", "completedIndexes", "failedIndexes"])?;
     if job.get("status").exists() {
-        put(&mut reflected, "completions", job.at("spec.completions").count()?);
+        for share in SHARES {
+            put(&mut reflected, share, job.get("spec").get(share).count()?);
+        }
         put(&mut reflected, "indexOffset", index_offset(job)?);
     }
     Ok(reflected)
@@ -49,7 +60,7 @@ pub(super) fn aggregate(template: &Object<'_>, members: &[Member<'_>]) -> Result
     if is_finished(stored)? {
         return copy_object(stored);
     }
-    let mut status = COUNTS.aggregate(template, members)?;
+    let mut status = RULES.aggregate(template, members)?;
     let count = |status: &Status, key: &str| status.get(key).and_then(Value::as_i64).unwrap_or(0);
     // A member that leaves takes its counts along, but these may not fall.
     for key in ENDED {
@@ -66,7 +77,7 @@ pub(super) fn aggregate(template: &Object<'_>, members: &[Member<'_>]) -> Result
     put(&mut status, "startTime", started);
     put_indexes(&mut status, template, members)?;
     if let Some(ending) = Ending::of(template, members)? {
-        ending.write(&mut status, stored, started)?;
+        ending.write(&mut status, started);
     }
     Ok(status)
 }
@@ -89,6 +100,11 @@ struct Ending<'a> {
 
 impl<'a> Ending<'a> {
     fn of(template: &Object<'_>, members: &[Member<'a>]) -> Result<Option<Self>> {
+        let mut members = members.to_vec();
+        if template.annotation_flag(AWAIT_FAILOVER)? == Some(true) {
+            members = replacing_failed(members)?;
+        }
+        let members = members.as_slice();
         let mut failures = Vec::new();
         let mut ends = times(members, "completionTime")?;
         for member in members {
@@ -132,7 +148,7 @@ impl<'a> Ending<'a> {
         })
     }
 
-    fn write(self, status: &mut Status, stored: Field<'_>, started: Option<Time<'a>>) -> Result<()> {
+    fn write(self, status: &mut Status, started: Option<Time<'a>>) {
         let started = started.unwrap_or(self.at);
         let at = self.at.max(started);
         put(status, "startTime", Some(started));
@@ -142,25 +158,35 @@ impl<'a> Ending<'a> {
         }
 
         let types = if self.failed { ["FailureTarget", "Failed"] } else { ["SuccessCriteriaMet", "Complete"] };
-        let others = stored
-            .get("conditions")
-            .items()?
-            .filter(|condition| !types.iter().any(|name| condition.get("type").as_str() == Some(name)));
-        let mut conditions = others.map(Field::to_value).collect::<Result<Vec<_>>>()?;
+        let mut conditions = conditions::take_all_but(status, &types);
         conditions.extend(types.map(|name| {
             json!({"type": name, "status": "True", "reason": self.reason, "message": self.message, "lastProbeTime": at.text, "lastTransitionTime": at.text})
         }));
         put(status, "conditions", Some(conditions));
-        Ok(())
     }
 }
 
-/// Whether the listed members were given all the completions. Karmada may list fewer members than
-/// it scheduled. Items that its built-in interpreter wrote lack the number, and are trusted.
+/// The members but for those that fail. These are on their way out, though a purge mode may keep them listed for good.
+fn replacing_failed<'a>(members: Vec<Member<'a>>) -> Result<Vec<Member<'a>>> {
+    let listed = members.len();
+    let mut others = Vec::new();
+    for member in members {
+        if !is_true(member.status, "Failed")? && !is_true(member.status, "FailureTarget")? {
+            others.push(member);
+        }
+    }
+    // Only their shares can show that the others do the work of one that has failed.
+    let has_share = |member: &Member<'_>| SHARES.iter().any(|share| member.status.get(share).exists());
+    Ok(if others.len() == listed || others.iter().all(has_share) { others } else { Vec::new() })
+}
+
+/// Whether the listed members were given all the work: the completions, or a work queue's workers. Karmada may list fewer
+/// members than it scheduled. Items that its built-in interpreter wrote lack the number, and are trusted.
 fn shares_cover(template: &Object<'_>, members: &[Member<'_>]) -> Result<bool> {
-    let shares = members.iter().map(|member| Ok(member.status.get("completions").count()?.map(i64::from)));
+    let share = if template.at("spec.completions").exists() { "completions" } else { "parallelism" };
+    let shares = members.iter().map(|member| Ok(member.status.get(share).count()?.map(i64::from)));
     let total = shares.sum::<Result<Option<i64>>>()?;
-    Ok(total.zip(template.at("spec.completions").count()?).is_none_or(|(total, wanted)| total >= wanted.into()))
+    Ok(total.zip(template.get("spec").get(share).count()?).is_none_or(|(total, wanted)| total >= wanted.into()))
 }
 
 fn put_indexes(status: &mut Status, template: &Object<'_>, members: &[Member<'_>]) -> Result<()> {
@@ -278,5 +304,44 @@ mod tests {
         };
         assert_eq!(member("400").reflected(), yaml("{ready: 1, completions: 8, indexOffset: 400}"));
         assert!(member("-1").refusal("InterpretStatus").contains("dragoman/index-offset"));
+    }
+
+    #[test]
+    fn awaiting_failover_no_failure_is_final_and_the_replacement_completes_it() {
+        let ended = |members: &[&str]| {
+            job("metadata: {annotations: {dragoman/await-failover: 'true'}}").aggregated(members)["conditions"][1]["type"].clone()
+        };
+        let unsized_member = COMPLETE.replace("completions: 4,", "");
+        for members in [&[FAILED][..], &[FAILED, FAILED], &[FAILED, COMPLETE], &[FAILED, &unsized_member]] {
+            assert_eq!(ended(members), Value::Null, "{members:?}");
+        }
+        assert_eq!(ended(&[COMPLETE, COMPLETE]), "Complete");
+        assert_eq!(ended(&[FAILED, COMPLETE, COMPLETE]), "Complete");
+        let misspelt = job("metadata: {annotations: {dragoman/await-failover: ture}}").refusal("AggregateStatus");
+        assert!(misspelt.contains("await-failover") && misspelt.contains("true or false"), "{misspelt}");
+    }
+
+    #[test]
+    fn a_work_queue_completes_only_when_all_its_workers_are_listed() {
+        let queue = Subject::new("batch/v1", "Job", "{spec: {parallelism: 4}, status: {}}");
+        assert_eq!(queue.reflected(), yaml("parallelism: 4"));
+        let half = COMPLETE.replace("completions: 4", "parallelism: 2");
+        assert_eq!(queue.aggregated(&[&half])["conditions"], Value::Null);
+        assert_eq!(queue.aggregated(&[&half, &half])["conditions"][1]["type"], "Complete");
+    }
+
+    #[test]
+    fn suspended_is_merged_and_other_stored_conditions_stay() {
+        let member = |state| {
+            format!("conditions: [{{type: Suspended, status: '{state}'}}, {{type: FailureTarget, status: 'True'}}]")
+        };
+        let conditions = |members: &[&str]| {
+            job("status: {conditions: [{type: Other, status: 'True'}]}").aggregated(members)["conditions"].take()
+        };
+        let expected = |state| {
+            yaml(&format!("[{{type: Other, status: 'True'}}, {{type: Suspended, status: '{state}', message: m1}}]"))
+        };
+        assert_eq!(conditions(&[&member("True"), &member("False")]), expected("True"));
+        assert_eq!(conditions(&[&member("False"), RUNNING]), expected("False"));
     }
 }

@@ -37,6 +37,8 @@ pub(crate) enum Combine {
     /// The items of lists, one after another.
     Join,
     Conditions,
+    /// The conditions of one type alone. Stored ones of other types stay.
+    Condition(&'static str),
     /// A rule that one kind needs.
     With(fn(&[Report<'_>]) -> Result<Option<Value>>),
 }
@@ -88,7 +90,8 @@ impl Combine {
             Self::Worst { order, unreported } => worst(order, unreported.as_ref(), reports, fleet),
             Self::Union => union(reports, stored),
             Self::Join => items(reports).map(non_empty),
-            Self::Conditions => conditions::merge(reports, stored, fleet),
+            Self::Conditions => conditions::merge(reports, stored, fleet, |_| true),
+            Self::Condition(name) => conditions::merge(reports, stored, fleet, |other| other == *name),
             Self::With(combine) => combine(reports),
         }
     }
