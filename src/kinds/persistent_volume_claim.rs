@@ -11,10 +11,13 @@ use crate::{
 };
 
 pub(super) fn handler() -> Handler {
+    let rules = StatusRules::default()
+        .with(Combine::phase(&["Lost", "Bound"]), &["phase"])
+        .with(Combine::Lone, &["accessModes", "capacity"]);
     native::<PersistentVolumeClaim>()
         // Both are immutable once the member has set them. An empty class is a choice, and not an omission.
         .keep(&[("spec.volumeName", Keep::Assigned), ("spec.storageClassName", Keep::WhereUnset)])
-        .status(StatusRules::default().with(Combine::phase(&["Lost", "Bound"]), &["phase"]))
+        .status(rules)
         .interpret_status(reflect_whole)
         .interpret_health(|claim| Ok(health::phase_is(claim.at("status.phase").name()?, "Bound")))
 }
@@ -42,5 +45,12 @@ mod tests {
         let observed = "spec: {volumeName: pv-1, storageClassName: standard}";
         assert_eq!(claim("{}").retained(observed)["spec"], yaml(observed)["spec"]);
         assert_eq!(claim("spec: {storageClassName: ''}").retained(observed)["spec"]["storageClassName"], "");
+    }
+
+    #[test]
+    fn it_has_the_capacity_and_access_modes_of_a_lone_member_only() {
+        let member = "{phase: Bound, accessModes: [ReadWriteOnce], capacity: {storage: 1Gi}}";
+        assert_eq!(claim("{}").aggregated(&[member]), yaml(member));
+        assert_eq!(claim(&format!("status: {member}")).aggregated(&[member, member]), yaml("phase: Bound"));
     }
 }

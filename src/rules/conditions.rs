@@ -10,7 +10,8 @@ use super::{
 use crate::{Field, Result, Status, error::excerpt};
 
 /// Types whose True state is the one to worry about, in Kubernetes and by common convention.
-const BAD_WHEN_TRUE: [&str; 15] = [
+const BAD_WHEN_TRUE: [&str; 16] = [
+    "AllContainersRestarting",
     "Degraded",
     "Deleting",
     "DisruptionTarget",

@@ -25,6 +25,8 @@ pub(crate) enum Combine {
     Completed,
     /// The value on which all reporting members agree.
     Same,
+    /// The value of the only member. With more, no one value is true of the whole.
+    Lone,
     /// The value that comes first in `order`, which runs from worst to best. A value that is not
     /// in it ranks just worse than the best. So does a member without one, which counts as
     /// `unreported` or else leaves the field out.
@@ -87,6 +89,9 @@ impl Combine {
                 Ok(times.iter().max().filter(|_| times.len() == fleet.members.len()).map(|time| (*time).into()))
             }
             Self::Same => same(reports, fleet),
+            Self::Lone => {
+                reports.first().filter(|_| fleet.members.len() == 1).map(|lone| lone.value.to_value()).transpose()
+            }
             Self::Worst { order, unreported } => worst(order, unreported.as_ref(), reports, fleet),
             Self::Union => union(reports, stored),
             Self::Join => items(reports).map(non_empty),
