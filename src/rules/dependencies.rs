@@ -70,6 +70,10 @@ impl Dependencies {
         }
     }
 
+    pub(crate) fn namespace(&self) -> &str {
+        &self.namespace
+    }
+
     /// Notes a reference that cannot be followed.
     pub(crate) fn add_elsewhere(&mut self, kind: &str, namespace: &str, name: &str) {
         if !self.is_overfull() {

@@ -41,6 +41,11 @@ impl Dependencies {
             self.add_named("resource.k8s.io/v1", "ResourceClaim", claim.get("resourceClaimName"))?;
             self.add_named("resource.k8s.io/v1", "ResourceClaimTemplate", claim.get("resourceClaimTemplateName"))?;
         }
+        if let Some(group) = spec.at("schedulingGroup.podGroupName").name()? {
+            // It is alpha, so a control plane may serve it at another version.
+            let known = [("PodGroup.scheduling.k8s.io".to_owned(), "v1alpha2".to_owned())].into();
+            self.add(&self.api_version_of("scheduling.k8s.io", "PodGroup", &known)?, "PodGroup", group);
+        }
         // `serviceAccount` is the old spelling, which Kubernetes still honours.
         let account = spec.get("serviceAccountName").name()?.or(spec.get("serviceAccount").as_str());
         self.add_referenced("v1", "ServiceAccount", account.unwrap_or_default());
@@ -103,12 +108,28 @@ impl Dependencies {
             "cephfs" | "cinder" | "flexVolume" | "iscsi" | "rbd" | "scaleIO" | "storageos" => {
                 self.add_named("v1", "Secret", source.at("secretRef.name"))
             }
+            "ephemeral" => ["dataSource", "dataSourceRef"]
+                .into_iter()
+                .try_for_each(|key| self.add_cloned_claim(source.at("volumeClaimTemplate.spec").get(key))),
             "projected" => source.get("sources").items()?.try_for_each(|projected| {
                 self.add_named("v1", "ConfigMap", projected.at("configMap.name"))?;
                 self.add_named("v1", "Secret", projected.at("secret.name"))
             }),
             _ => Ok(()),
         }
+    }
+
+    /// Other data sources, such as snapshots, belong to the storage of one cluster.
+    fn add_cloned_claim(&mut self, source: Field<'_>) -> Result<()> {
+        const CLAIM: &str = "PersistentVolumeClaim";
+        if source.get("kind").str()? == Some(CLAIM) && source.get("apiGroup").name()?.is_none() {
+            let name = source.get("name").str()?.unwrap_or_default();
+            match source.get("namespace").name()?.filter(|namespace| *namespace != self.namespace()) {
+                Some(elsewhere) => self.add_elsewhere(CLAIM, elsewhere, name),
+                None => self.add("v1", CLAIM, name),
+            }
+        }
+        Ok(())
     }
 }
 
@@ -179,5 +200,23 @@ mod tests {
     fn the_default_account_stays_and_the_old_spelling_counts() {
         assert!(references("serviceAccountName: default").is_empty());
         assert_eq!(references("serviceAccount: robot"), ["ServiceAccount/robot"]);
+    }
+
+    #[test]
+    fn a_pod_group_and_a_cloned_claim_of_the_same_namespace_follow() {
+        assert_eq!(references("schedulingGroup: {podGroupName: gang}"), ["PodGroup/gang"]);
+        let cloning = |source: &str| {
+            references(&format!("volumes: [{{ephemeral: {{volumeClaimTemplate: {{spec: {source}}}}}}}]"))
+        };
+        for key in ["dataSource", "dataSourceRef"] {
+            assert_eq!(
+                cloning(&format!("{{{key}: {{kind: PersistentVolumeClaim, name: seed}}}}")),
+                ["PersistentVolumeClaim/seed"]
+            );
+        }
+        assert!(cloning("{dataSourceRef: {kind: PersistentVolumeClaim, name: seed, namespace: bank}}").is_empty());
+        assert!(
+            cloning("{dataSource: {apiGroup: snapshot.storage.k8s.io, kind: VolumeSnapshot, name: seed}}").is_empty()
+        );
     }
 }
