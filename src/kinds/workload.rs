@@ -110,4 +110,15 @@ mod tests {
         assert!(scalable("spec: {replicas: 0}").iter().all(Subject::is_healthy));
         assert!(!scalable("spec: {replicas: 1}").iter().any(Subject::is_healthy));
     }
+
+    #[test]
+    fn the_priority_class_is_sent_but_alone_is_no_requirement_at_zero() {
+        for (count, expected) in [(2, "priorityClassName: high"), (0, "null")] {
+            for workload in
+                scalable(&format!("spec: {{replicas: {count}, template: {{spec: {{priorityClassName: high}}}}}}"))
+            {
+                assert_eq!(workload.answer("InterpretReplica")["replicaRequirements"], yaml(expected));
+            }
+        }
+    }
 }

@@ -19,7 +19,9 @@ pub struct Replicas {
 impl Replicas {
     /// `count` replicas that each need `requirements`.
     pub fn new(count: i32, requirements: Requirements) -> Self {
-        Self { count, requirements }
+        // As in Karmada, a priority alone does not take an object at zero out of its members.
+        let is_void = count == 0 && requirements.needs_nothing();
+        Self { count, requirements: if is_void { Requirements::default() } else { requirements } }
     }
 }
 

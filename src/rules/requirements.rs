@@ -16,6 +16,9 @@ pub struct Requirements {
     pub(crate) resource_request: Resources,
     #[serde(skip_serializing_if = "NodeClaim::is_empty")]
     pub(crate) node_claim: NodeClaim,
+    /// Karmada's estimator chooses resource quotas by it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) priority_class_name: Option<String>,
 }
 
 /// Amounts by resource name.
@@ -55,22 +58,28 @@ impl Requirements {
     fn with_overhead(spec: Field<'_>, mut total: Resources) -> Result<Self> {
         total.add(Resources::read(spec.get("overhead"))?, spec)?;
         total.0.retain(|_, amount| !amount.is_zero());
-        Ok(Self { resource_request: total, node_claim: NodeClaim::of(spec)? })
+        let priority_class_name = spec.get("priorityClassName").identifier()?.map(str::to_owned);
+        Ok(Self { resource_request: total, node_claim: NodeClaim::of(spec)?, priority_class_name })
     }
 
-    /// The most of each resource that any of `pods` asks for, on the nodes of the first to name any.
+    /// The most of each resource that any of `pods` asks for, with the nodes and the priority of the first to name any.
     pub(crate) fn largest(pods: impl IntoIterator<Item = Self>) -> Self {
         pods.into_iter().fold(Self::default(), |mut largest, pod| {
             largest.resource_request.raise_to(pod.resource_request);
             if largest.node_claim.is_empty() {
                 largest.node_claim = pod.node_claim;
             }
+            largest.priority_class_name = largest.priority_class_name.or(pod.priority_class_name);
             largest
         })
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
+    pub(crate) fn needs_nothing(&self) -> bool {
         self.resource_request.is_empty() && self.node_claim.is_empty()
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.needs_nothing() && self.priority_class_name.is_none()
     }
 }
 
@@ -207,7 +216,6 @@ mod tests {
     fn the_node_claim_has_only_what_is_required() {
         let terms = "{nodeSelectorTerms: [{matchExpressions: [{key: zone, operator: Exists}]}]}";
         let spec = format!("
-            priorityClassName: high
             nodeSelector: {{disk: ssd}}
             tolerations: [{{key: spot, operator: Exists}}]
             affinity: {{nodeAffinity: {{requiredDuringSchedulingIgnoredDuringExecution: {terms}, preferredDuringSchedulingIgnoredDuringExecution: [{{weight: 1}}]}}}}");

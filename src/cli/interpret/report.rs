@@ -173,6 +173,7 @@ fn needs(requirements: &Requirements) -> Vec<String> {
                 .map(|toleration| toleration.key.clone().unwrap_or("every taint".to_owned()))
                 .collect(),
         ),
+        requirements.priority_class_name.as_ref().map(|class| format!("priority class {class}")),
     ];
     phrases.into_iter().flatten().collect()
 }
