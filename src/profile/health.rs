@@ -13,7 +13,7 @@ impl Profile {
             return Ok(held);
         }
         let verdict = self.checked(object, observed)?;
-        if !verdict.healthy && self.serves_while_reconciling(object)? {
+        if !verdict.healthy && self.serves_while_reconciling(object, observed)? {
             return Ok(Health::new(true, "its last good release serves while it reconciles"));
         }
         Ok(verdict)
@@ -55,12 +55,12 @@ impl Profile {
         Ok(Health::new(true, "it meets its profile's checks"))
     }
 
-    fn serves_while_reconciling(&self, object: &Object<'_>) -> Result<bool> {
+    fn serves_while_reconciling(&self, object: &Object<'_>, observed: Option<i64>) -> Result<bool> {
         Ok(match &self.last_good {
-            Some(last_good) => health::is_reconciling(object)? && Scope::of(object).holds(Some(last_good))?,
+            Some(last_good) => health::is_reconciling(object, observed)? && Scope::of(object).holds(Some(last_good))?,
             None => {
                 self.healthy.is_empty()
-                    && health::is_reconciling(object)?
+                    && health::is_reconciling(object, observed)?
                     && conditions::is_true(object.get("status"), "Ready")?
             }
         })

@@ -96,8 +96,9 @@ pub(crate) fn ready(object: &Object<'_>) -> Result<Health> {
 
 /// Whether the controller says that it is working on the current spec, and has not failed at it.
 ///
-/// Flux raises `status.observedGeneration` only when it has finished, so the condition's own generation counts first.
-pub(crate) fn is_reconciling(object: &Object<'_>) -> Result<bool> {
+/// `observed` is the generation that the status describes. Flux raises that only when it has finished, so a
+/// condition's own generation counts first.
+pub(crate) fn is_reconciling(object: &Object<'_>, observed: Option<i64>) -> Result<bool> {
     let status = object.get("status");
     let (ready, reconciling) = (conditions::find(status, "Ready")?, conditions::find(status, "Reconciling")?);
     let is = |condition: Field<'_>, state| condition.get("status").as_str() == Some(state);
@@ -105,9 +106,7 @@ pub(crate) fn is_reconciling(object: &Object<'_>) -> Result<bool> {
         return Ok(false);
     }
     let current = object.generation()?;
-    let is_current = |condition| {
-        generation::observed(condition).or_else(|| generation::observed(status)).is_none_or(|seen| seen >= current)
-    };
+    let is_current = |condition| generation::observed(condition).or(observed).is_none_or(|seen| seen >= current);
     Ok(is(reconciling, "True") && is_current(reconciling) || is(ready, "Unknown") && is_current(ready))
 }
 
