@@ -45,7 +45,7 @@ fn require(holds: bool, key: &str, problem: impl fmt::Display) -> Checked {
 
 pub(super) fn check(profile: &Profile) -> Checked {
     target(&profile.target)?;
-    let top = Place { prefix: String::new(), has_item: false };
+    let top = Place::default();
     for (key, paths) in [
         ("podTemplate", &profile.pod_template),
         ("containers", &profile.containers),
@@ -54,9 +54,11 @@ pub(super) fn check(profile: &Profile) -> Checked {
         top.paths(key, paths)?;
     }
     top.pod_specs(&profile.pod_spec)?;
-    top.expressions("healthy", profile.healthy.iter())?;
-    top.expressions("held", &profile.held)?;
-    top.expressions("lastGood", &profile.last_good)?;
+    let health =
+        Place { has_replicas: profile.replicas.as_ref().is_some_and(|count| !count.total), ..Place::default() };
+    health.expressions("healthy", profile.healthy.iter())?;
+    health.expressions("held", &profile.held)?;
+    health.expressions("lastGood", &profile.last_good)?;
     if let Some(count) = &profile.replicas {
         replicas(&top, count, profile)?;
     }
@@ -65,10 +67,10 @@ pub(super) fn check(profile: &Profile) -> Checked {
         top.expressions(&format!("retain.{position}.when"), &retained.when)?;
     }
     for (position, part) in profile.components.iter().enumerate() {
-        component(Place { prefix: format!("components.{position}."), has_item: false }, part)?;
+        component(Place { prefix: format!("components.{position}."), ..Place::default() }, part)?;
     }
     for (position, entry) in profile.references.iter().enumerate() {
-        reference(Place { prefix: format!("references.{position}."), has_item: false }, entry)?;
+        reference(Place { prefix: format!("references.{position}."), ..Place::default() }, entry)?;
     }
     Ok(())
 }
@@ -153,14 +155,18 @@ fn reference(mut place: Place, reference: &Reference) -> Checked {
     }
 }
 
-/// Where in the profile a setting stands, and whether `item` means anything there.
+/// Where in the profile a setting stands, and whether `item` and `replicas` mean anything there.
+#[derive(Default)]
 struct Place {
     prefix: String,
     has_item: bool,
+    has_replicas: bool,
 }
 
 impl Place {
     const NO_ITEM: &str = "`item` and `key` exist only in a reference, and in a component that has `each` or `at`";
+
+    const NO_REPLICAS: &str = "`replicas` exists only in healthy, held and lastGood, where the profile states a count";
 
     fn key(&self, key: &str) -> String {
         format!("{}{key}", self.prefix)
@@ -190,7 +196,10 @@ impl Place {
     }
 
     fn expressions<'e>(&self, key: &str, expressions: impl IntoIterator<Item = &'e Expression>) -> Checked {
-        require(self.has_item || !expressions.into_iter().any(Expression::uses_item), &self.key(key), Self::NO_ITEM)
+        expressions.into_iter().try_for_each(|expression| {
+            require(self.has_item || !expression.uses_item(), &self.key(key), Self::NO_ITEM)?;
+            require(self.has_replicas || !expression.uses_replicas(), &self.key(key), Self::NO_REPLICAS)
+        })
     }
 
     fn operand(
@@ -254,6 +263,8 @@ mod tests {
                 "p.yaml:6: healthy[1]: unknown function `exist`; did you mean `exists`?",
             ),
             ("healthy: status.a >", "p.yaml:4: healthy: bad CEL at column"),
+            ("healthy: replicas > 0", "p.yaml:4: healthy: `replicas` exists only"),
+            ("replicas: {expr: replicas}", "p.yaml:4: replicas: `replicas` exists only"),
             ("healthy: item.ready", "p.yaml:4: healthy: `item` and `key` exist only"),
             (
                 "components:\n- {name: a, replicas: spec.size}",

@@ -9,31 +9,35 @@ use crate::{
 impl Profile {
     /// `observed` is the generation that the object's status describes.
     pub fn health(&self, object: &Object<'_>, observed: Option<i64>) -> Result<Health> {
-        if let Some(held) = self.held(object)? {
+        let mut scope = Scope::of(object);
+        // A count that cannot be read is for InterpretReplica to report.
+        let count = self.replicas.as_deref().filter(|count| !count.total);
+        scope.replicas = count.and_then(|count| count.operand().count(&scope).ok());
+
+        if let Some(held) = self.held(&scope)? {
             return Ok(held);
         }
-        let verdict = self.checked(object, observed)?;
-        if !verdict.healthy && self.serves_while_reconciling(object, observed)? {
+        let verdict = self.checked(&scope, observed)?;
+        if !verdict.healthy && self.serves_while_reconciling(&scope, observed)? {
             return Ok(Health::new(true, "its last good release serves while it reconciles"));
         }
         Ok(verdict)
     }
 
-    fn held(&self, object: &Object<'_>) -> Result<Option<Health>> {
-        let scope = Scope::of(object);
-        if let Some(count) = self.replicas.as_deref().filter(|count| !count.only_if_set)
-            && count.path.as_ref().is_some_and(|path| scope.get(path).as_int() == Some(0))
-            && count.operand().count(&scope)? == 0
-        {
+    fn held(&self, scope: &Scope<'_>) -> Result<Option<Health>> {
+        // A constant 0 means that the kind runs no pods, and a limit of 0 may mean none at all.
+        let path = self.replicas.as_deref().filter(|count| !count.only_if_set).and_then(|count| count.path.as_ref());
+        if scope.replicas == Some(0) && path.is_some_and(|path| scope.get(path).as_int() == Some(0)) {
             return Ok(Some(Health::scaled_to_zero()));
         }
         Ok(match &self.held {
             Some(held) => scope.holds(Some(held))?.then(|| Health::held(&format!("`{held}` is true"))),
-            None => health::suspended(object),
+            None => health::suspended(&scope.object),
         })
     }
 
-    fn checked(&self, object: &Object<'_>, observed: Option<i64>) -> Result<Health> {
+    fn checked(&self, scope: &Scope<'_>, observed: Option<i64>) -> Result<Health> {
+        let object = &scope.object;
         // A status that describes an older spec is evidence of nothing. Below 1, nothing was observed at all.
         if let Some(observed) = observed.filter(|observed| *observed > 0) {
             let current = health::generation_is(observed, object.generation()?);
@@ -45,7 +49,7 @@ impl Profile {
             return health::ready(object);
         }
         for check in self.healthy.iter() {
-            match check.test(&Scope::of(object))? {
+            match check.test(scope)? {
                 Some(true) => {}
                 _ if object.get("status").is_empty() => return Ok(Health::no_status()),
                 Some(false) => return Ok(Health::new(false, format!("`{check}` is false"))),
@@ -55,9 +59,10 @@ impl Profile {
         Ok(Health::new(true, "it meets its profile's checks"))
     }
 
-    fn serves_while_reconciling(&self, object: &Object<'_>, observed: Option<i64>) -> Result<bool> {
+    fn serves_while_reconciling(&self, scope: &Scope<'_>, observed: Option<i64>) -> Result<bool> {
+        let object = &scope.object;
         Ok(match &self.last_good {
-            Some(last_good) => health::is_reconciling(object, observed)? && Scope::of(object).holds(Some(last_good))?,
+            Some(last_good) => health::is_reconciling(object, observed)? && scope.holds(Some(last_good))?,
             None => {
                 self.healthy.is_empty()
                     && health::is_reconciling(object, observed)?

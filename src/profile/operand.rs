@@ -20,11 +20,13 @@ pub(super) struct Scope<'a> {
     pub object: Object<'a>,
     pub item: Field<'a>,
     pub key: &'a str,
+    /// The object's count, for the expressions about health.
+    pub replicas: Option<i32>,
 }
 
 impl<'a> Scope<'a> {
     pub fn of(object: &Object<'a>) -> Self {
-        Self { object: *object, item: object.absent(), key: "" }
+        Self { object: *object, item: object.absent(), key: "", replicas: None }
     }
 
     pub fn get(&self, path: &Path) -> Field<'a> {

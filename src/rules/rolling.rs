@@ -81,6 +81,35 @@ impl RollingUpdate {
     }
 }
 
+/// The fewest of `replicas` that must be available for an update to count as healthy.
+///
+/// Each of `settings` is an update strategy or its `rollingUpdate`, and a later one wins. Operators accept bounds
+/// that their controllers cannot read. Health must not fail on those, and nothing is updated under them.
+pub(crate) fn availability_floor(replicas: i32, settings: &[Field<'_>]) -> i64 {
+    let setting = |key: &str| {
+        let places = settings.iter().flat_map(|strategy| [strategy.get(key), strategy.get("rollingUpdate").get(key)]);
+        places.rev().find(|value| value.exists())
+    };
+    let bound = |key, default| match setting(key) {
+        None => Some(Amount::Whole(default)),
+        // Argo Rollouts takes any string for a percentage, even one without the sign.
+        Some(bound) => {
+            Amount::read(bound).unwrap_or_else(|_| Some(Amount::Percent(bound.as_str()?.parse::<u32>().ok()?.into())))
+        }
+    };
+    let is_rolling = setting("type").and_then(Field::as_str) != Some("OnDelete");
+    let (Some(max_surge), Some(max_unavailable), true) = (bound("maxSurge", 0), bound("maxUnavailable", 1), is_rolling)
+    else {
+        return replicas.into();
+    };
+    let mut bounds = RollingUpdate { max_surge, max_unavailable }.bounds(replicas);
+    if setting("roundUp").and_then(Field::as_bool) == Some(true) && bounds.max_surge == 0 {
+        bounds.max_unavailable = max_unavailable.rounded_up(replicas);
+    }
+    // With none available nothing serves, whatever the bounds allow.
+    bounds.floor().max(replicas.min(1).into())
+}
+
 impl Bounds {
     /// The fewest that stay available.
     pub fn floor(self) -> i64 {

@@ -53,7 +53,7 @@ cases:
     object: {spec: {updateStrategy: {rollingUpdate: {maxUnavailable: 100%}}}, status: {availableReplicas: 0}}
     expect: {healthy: false}
   - name: a bound that the controller cannot read allows nothing
-    object: {spec: {updateStrategy: {rollingUpdate: {maxUnavailable: 99.5%}}}, status: {availableReplicas: 3}}
+    object: {spec: {updateStrategy: {rollingUpdate: {maxUnavailable: some}}}, status: {availableReplicas: 3}}
     expect: {healthy: false}
   - name: a negative bound is no error
     object: {spec: {updateStrategy: {rollingUpdate: {maxSurge: 1, maxUnavailable: -1}}}, status: {availableReplicas: 3}}

@@ -17,15 +17,7 @@ status:
 healthy:
   # Only a passed progress deadline makes this condition False.
   - status.condition('Progressing') != 'False'
-  - status.availableReplicas > 0
-  # The first generation is neither an update nor a scale-up, so it needs every pod. So does a set whose bounds
-  # the controller cannot read. v1beta1 has the bounds under rollingUpdate. Without a surge, a percentage rounds up.
+  # The first generation is a first start, which needs every pod.
   - >-
-    status.availableReplicas >= spec.?replicas.orValue(1) ||
-    metadata.generation > 1 && spec.?updateStrategy.?type.orValue('') != 'OnDelete' &&
-    [merged([{'maxSurge': 0, 'maxUnavailable': '20%'},
-             spec.?updateStrategy.?rollingUpdate.or(spec.?updateStrategy).orValue({})])].all(update,
-      [update.maxSurge, update.maxUnavailable].all(bound, type(bound) == int ? bound >= 0 : bound.matches('^[0-9]+%$')) &&
-      status.availableReplicas >= (scaled(update.maxSurge, spec.?replicas.orValue(1)) > 0
-        ? rollingFloor(update, spec.?replicas.orValue(1))
-        : spec.?replicas.orValue(1) - scaled(update.maxUnavailable, spec.?replicas.orValue(1))))
+    status.availableReplicas >= replicas || metadata.generation > 1 &&
+    status.availableReplicas >= availabilityFloor(replicas, spec.?updateStrategy, {'maxUnavailable': '20%', 'roundUp': true})

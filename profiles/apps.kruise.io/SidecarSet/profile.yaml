@@ -17,6 +17,5 @@ status:
 # judges it. Once all are updated, readiness is the concern of the pods' own workloads.
 healthy: >-
   status.?updatedPods.orValue(0) >= status.matchedPods ||
-  [spec.?updateStrategy.?maxUnavailable.orValue(1)].all(bound,
-    status.?updatedPods.orValue(0) - status.?updatedReadyPods.orValue(0) <=
-      scaled((type(bound) == int ? bound >= 0 : bound.matches('^[0-9]+%$')) ? bound : 0, status.matchedPods))
+  status.matchedPods - status.?updatedPods.orValue(0) + status.?updatedReadyPods.orValue(0) >=
+    availabilityFloor(status.matchedPods, spec.?updateStrategy, {'roundUp': true})

@@ -14,13 +14,7 @@ status:
   badWhenTrue: [FailedCreatePod, FailedUpdatePod]
 
 # Health follows pkg/controller/statefulset/stateful_set_control.go in Kruise v1.9.0.
-healthy:
-  - status.availableReplicas > 0
-  # The first generation is neither an update nor a scale-up, so it needs every pod.
-  # A percentage rounds down, but to no less than 1.
-  - >-
-    status.availableReplicas >= spec.?replicas.orValue(1) ||
-    metadata.generation > 1 && spec.?updateStrategy.?type.orValue('') != 'OnDelete' &&
-    [spec.?updateStrategy.?rollingUpdate.?maxUnavailable.orValue(1)].all(bound,
-      (type(bound) == int ? bound >= 0 : bound.matches('^[0-9]+%$')) &&
-      status.availableReplicas >= rollingFloor({'maxSurge': 0, 'maxUnavailable': bound}, spec.?replicas.orValue(1)))
+# The first generation is a first start, which needs every pod.
+healthy: >-
+  status.availableReplicas >= replicas ||
+  metadata.generation > 1 && status.availableReplicas >= availabilityFloor(replicas, spec.?updateStrategy, {})

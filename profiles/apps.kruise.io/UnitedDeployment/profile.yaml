@@ -24,22 +24,12 @@ healthy:
     spec.template.exists(kind, [spec.template[kind].spec].all(workload,
       workload.paused || workload.updateStrategy.paused || workload.updateStrategy.rollingUpdate.paused ||
       workload.updateStrategy.type == 'OnDelete'))
-  # The first generation is neither an update nor a scale-up, so it needs every pod. Later, all subsets update at
-  # once, each within the bounds of the wrapped kind. Only a CloneSet without a surge rounds a percentage up.
+  # The first generation is a first start, which needs every pod. Later, all subsets update at once, and each keeps
+  # the floor of the kind that the template wraps.
   - >-
-    status.readyReplicas >= spec.?replicas.orValue(1) ||
-    metadata.generation > 1 && spec.template.exists(kind, [spec.template[kind].spec].all(workload,
-      workload.?updateStrategy.?type.orValue('') != 'OnDelete' &&
-      [merged([
-        kind == 'deploymentTemplate' ? {'maxSurge': '25%', 'maxUnavailable': '25%'}
-          : {'maxSurge': 0, 'maxUnavailable': kind == 'cloneSetTemplate' ? '20%' : 1},
-        workload.?updateStrategy.orValue({}),
-        workload.?updateStrategy.or(workload.?strategy).?rollingUpdate.orValue({})
-      ])].all(update,
-        [update.maxSurge, update.maxUnavailable].all(bound, type(bound) == int ? bound >= 0 : bound.matches('^[0-9]+%$')) &&
-        spec.?replicas.orValue(1) - status.readyReplicas <=
-          (has(status.subsetReplicas) ? status.subsetReplicas.map(subset, status.subsetReplicas[subset])
-            : status.subsetStatuses.map(subset, subset.?replicas.orValue(0)))
-          .map(size, kind == 'cloneSetTemplate' && scaled(update.maxSurge, size) == 0
-            ? math.least(size, scaled(update.maxUnavailable, size)) : size - rollingFloor(update, size))
-          .sum())))
+    status.readyReplicas >= replicas || metadata.generation > 1 && spec.template.exists(kind, status.readyReplicas >= (
+      has(status.subsetReplicas) ? status.subsetReplicas.map(subset, status.subsetReplicas[subset])
+      : status.subsetStatuses.map(subset, subset.?replicas.orValue(0))
+    ).map(size, availabilityFloor(size, spec.template[kind].spec.?updateStrategy.or(spec.template[kind].spec.?strategy),
+      kind == 'deploymentTemplate' ? {'maxSurge': '25%', 'maxUnavailable': '25%'}
+      : kind == 'cloneSetTemplate' ? {'maxUnavailable': '20%', 'roundUp': true} : {})).sum())

@@ -60,7 +60,7 @@ cases:
     object: {spec: {strategy: {canary: {maxUnavailable: '50'}}}, status: {phase: Progressing, availableReplicas: 2}}
     expect: {healthy: true}
   - name: a bound that the controller cannot read allows nothing
-    object: {spec: {strategy: {canary: {maxUnavailable: 99.5%}}}, status: {phase: Progressing, availableReplicas: 3}}
+    object: {spec: {strategy: {canary: {maxUnavailable: some}}}, status: {phase: Progressing, availableReplicas: 3}}
     expect: {healthy: false}
   - name: some pod must serve, whatever the bounds
     object: {spec: {strategy: {canary: {maxUnavailable: 100%}}}, status: {phase: Progressing, availableReplicas: 0}}

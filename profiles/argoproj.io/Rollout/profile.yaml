@@ -36,12 +36,9 @@ healthy:
   # An abort leaves the stable release serving. Another cluster would start the rejected one, and skip its steps.
   - status.phase in ['Healthy', 'Progressing', 'Paused'] || status.abort
   # Available needs every pod, and so does a first start: its release is Completed at once, and it has no Healthy
-  # condition until it has served in full. Later the floor is enough. Any string is a percentage, even without a sign.
+  # condition until it has served in full. Later the floor is enough.
   - >-
     status.phase == 'Healthy' || status.condition('Available') == 'True' ||
-    (status.condition('Completed') != 'True' || status.condition('Healthy') != '') && status.availableReplicas > 0 &&
-    [spec.?strategy.?canary.or(spec.?strategy.?blueGreen).orValue({})].all(strategy,
-      status.availableReplicas >= rollingFloor(
-        merged(['maxSurge', 'maxUnavailable'].map(name, [strategy[?name].orValue('25%')].map(bound, {name:
-          !string(bound).matches('^[0-9]{1,9}%?$') ? 0 : type(bound) == int ? bound : bound.replace('%', '') + '%'})[0])),
-        spec.?replicas.orValue(1)))
+    (status.condition('Completed') != 'True' || status.condition('Healthy') != '') &&
+    status.availableReplicas >= availabilityFloor(
+      replicas, spec.?strategy.?canary.or(spec.?strategy.?blueGreen), {'maxSurge': '25%', 'maxUnavailable': '25%'})

@@ -45,13 +45,7 @@ status:
 # Health follows core/reconcilers/machinedeployment/machinedeployment_status.go in Cluster API v1.14.0.
 # The controller leaves an object with this annotation alone, status included. `spec.paused` only halts a rollout.
 held: "'cluster.x-k8s.io/paused' in metadata.annotations"
-healthy:
-  - status.observedGeneration > 0 && status.availableReplicas > 0
-  # A rollout is healthy while it keeps its floor. The phase says nothing about that, and OnDelete has none.
-  - >-
-    status.availableReplicas >= spec.?replicas.orValue(1) ||
-    [spec.?rollout.?strategy.or(spec.?strategy).orValue({})].all(strategy,
-      strategy.?type.orValue('') != 'OnDelete' &&
-      [strategy.rollingUpdate.?maxSurge.orValue(1), strategy.rollingUpdate.?maxUnavailable.orValue(0)].all(bound,
-        type(bound) == int ? bound >= 0 : bound.matches('^[0-9]+%$')) &&
-      status.availableReplicas >= rollingFloor(strategy.rollingUpdate, spec.?replicas.orValue(1)))
+# A rollout is healthy while it keeps its floor. The phase says nothing about that.
+healthy: >-
+  status.observedGeneration > 0 && status.availableReplicas >= availabilityFloor(
+    replicas, spec.?rollout.?strategy.or(spec.?strategy), {'maxSurge': 1, 'maxUnavailable': 0})

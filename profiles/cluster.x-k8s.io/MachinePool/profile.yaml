@@ -59,5 +59,5 @@ held: "'cluster.x-k8s.io/paused' in metadata.annotations"
 # tells which: in a pool without Machine objects, v1beta2's counts every instance as ready.
 healthy: >-
   status.phase in ['Running', 'ScalingDown'] ||
-  status.phase == 'Scaling' && spec.?replicas.orValue(1) <=
+  status.phase == 'Scaling' && replicas <=
     (object.apiVersion.endsWith('/v1beta1') ? status : status.deprecated.v1beta1).readyReplicas

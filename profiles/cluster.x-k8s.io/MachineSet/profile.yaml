@@ -47,4 +47,4 @@ held: "'cluster.x-k8s.io/paused' in metadata.annotations"
 # A set has no rollout, and so no floor below its count.
 healthy:
   - status.observedGeneration > 0 && !has(status.failureReason)
-  - status.?availableReplicas.orValue(0) >= spec.?replicas.orValue(1)
+  - status.?availableReplicas.orValue(0) >= replicas

@@ -19,8 +19,4 @@ status:
 healthy: >-
   status.condition('Available') == 'True' ||
   (status.condition('Available') == 'False' || status.condition('UpdateInProgress') == 'True') &&
-  status.readyReplicas > 0 &&
-  [merged([{'maxSurge': 0, 'maxUnavailable': 1}, spec.?rolloutStrategy.?rollingUpdateConfiguration.orValue({})])].all(update,
-    status.readyReplicas >= spec.?replicas.orValue(1) ||
-    [update.maxSurge, update.maxUnavailable].all(bound, type(bound) == int ? bound >= 0 : bound.matches('^[0-9]+%$')) &&
-    status.readyReplicas >= rollingFloor(update, spec.?replicas.orValue(1)))
+  status.readyReplicas >= availabilityFloor(replicas, spec.?rolloutStrategy.?rollingUpdateConfiguration, {})

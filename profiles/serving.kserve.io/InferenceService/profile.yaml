@@ -32,7 +32,6 @@ held: metadata.annotations['serving.kserve.io/stop'].lowerAscii() == 'true'
 
 # This follows inference_service_status.go of KServe 0.20. With Deployments, Ready stays True while they keep their
 # floor. With Knative it is Unknown while a new revision starts and the last one serves; there is an address only once
-# the service has served. `lastGood` would not do, since it trusts the observed generation.
-healthy: >-
-  status.condition('Ready') == 'True' ||
-  status.condition('Ready') == 'Unknown' && has(status.address) && has(status.components.predictor.latestRolledoutRevision)
+# the service has served.
+healthy: status.condition('Ready') == 'True'
+lastGood: has(status.address) && has(status.components.predictor.latestRolledoutRevision)

@@ -21,14 +21,14 @@ use crate::{
     profile::operand::problem,
     rules::{
         quantity::Quantity,
-        rolling::{Amount, RollingUpdate},
+        rolling::{self, Amount, RollingUpdate},
     },
 };
 
 /// Every function's name. The library cannot list its own.
 #[rustfmt::skip]
 pub(super) const FUNCTIONS: &[&str] = &[
-    "condition", "flinkMemory", "merged", "quantity", "rollingFloor", "scaled", "sparkMemory", "sum",
+    "availabilityFloor", "condition", "flinkMemory", "merged", "quantity", "rollingFloor", "scaled", "sparkMemory", "sum",
     "bool", "bytes", "double", "dyn", "int", "string", "type", "uint",
     "contains", "endsWith", "matches", "size", "startsWith",
     "hasValue", "or", "orValue", "value", "optional.none", "optional.of", "optional.ofNonZeroValue",
@@ -68,6 +68,7 @@ impl Library {
         root.add_function("merged", merged)?;
         root.add_function("quantity", quantity)?;
         root.add_function("rollingFloor", rolling_floor)?;
+        root.add_function("availabilityFloor", availability_floor)?;
         root.add_function("scaled", scaled)?;
         root.add_function("flinkMemory", flink_memory)?;
         root.add_function("sparkMemory", spark_memory)?;
@@ -146,6 +147,13 @@ fn rolling_floor(rolling_update: Value, replicas: i64) -> Result<i64, ExecutionE
     Ok(update.bounds(as_count(replicas)).floor())
 }
 
+/// The fewest replicas that must be available under `strategy`, which may be absent and takes what it lacks from `defaults`.
+fn availability_floor(replicas: i64, strategy: Value, defaults: Value) -> Result<i64, ExecutionError> {
+    reading("availabilityFloor", &Value::List(Arc::new(vec![defaults, strategy])), |settings| {
+        Ok(rolling::availability_floor(as_count(replicas), &settings.items()?.collect::<Vec<_>>()))
+    })
+}
+
 /// Flink's memory size as a quantity. Its `m` and `g` are mebibytes and gibibytes.
 fn flink_memory(size: Value) -> ResolveResult {
     Ok(as_quantity(jvm_bytes("flinkMemory", &size, 1.0)?))
@@ -213,6 +221,12 @@ mod tests {
             "quantity('1Ki') == 1024.0 && quantity(2) > quantity('1500m')",
             "scaled('25%', 10) == 3 && scaled(4, 10) == 4 && scaled('99.5%', 1000) == 995",
             "rollingFloor({'maxUnavailable': '25%'}, 10) == 8 && rollingFloor({}, 3) == 3",
+            "availabilityFloor(10, {'rollingUpdate': {'maxUnavailable': '25%'}}, {'maxUnavailable': 5}) == 8",
+            "availabilityFloor(10, spec.?absent, {}) == 9 && availabilityFloor(10, {'type': 'OnDelete'}, {}) == 10",
+            "availabilityFloor(10, {'maxUnavailable': '25%'}, {'roundUp': true}) == 7",
+            "availabilityFloor(10, {'maxUnavailable': '25%', 'maxSurge': 1}, {'roundUp': true}) == 8",
+            "availabilityFloor(10, {'maxUnavailable': 'lots'}, {}) == 10",
+            "availabilityFloor(3, {'maxUnavailable': '100%'}, {}) == 1 && availabilityFloor(0, {}, {}) == 0",
             "['2g', '2048m', '2Gi', '2 GB', '2gibibytes'].all(size, quantity(flinkMemory(size)) == quantity('2Gi'))",
             "quantity(sparkMemory({'memory': '512m'}, 0.1)) == quantity('896Mi')",
             "quantity(sparkMemory({'memory': '5g'}, 0.4)) == quantity('7Gi')",

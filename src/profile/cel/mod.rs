@@ -48,12 +48,17 @@ impl Expression {
         self.0.reads.keys().any(|variable| variable == "item" || variable == "key")
     }
 
+    pub fn uses_replicas(&self) -> bool {
+        self.0.reads.keys().any(|variable| variable == "replicas")
+    }
+
     /// The value; none if it is null, or the expression names a field that is not there.
     pub fn evaluate(&self, scope: &Scope<'_>) -> Result<Option<Value>> {
         let mut context = functions::library().map_err(|cause| self.failure(cause))?.context();
         for (variable, reads) in self.0.reads.iter() {
             let value = match variable {
                 "key" => scope.key.into(),
+                "replicas" => scope.replicas.map_or(cel::Value::Null, |count| i64::from(count).into()),
                 "ready" => health::ready(&scope.object)?.healthy.into(),
                 "item" => convert::variable(scope.item, reads)?,
                 "object" => convert::variable(*scope.object, reads)?,

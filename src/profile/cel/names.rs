@@ -11,7 +11,7 @@ use cel::{
 use super::{cost, functions::FUNCTIONS};
 use crate::error::suggestion;
 
-const VARIABLES: [&str; 7] = ["spec", "status", "metadata", "object", "ready", "item", "key"];
+const VARIABLES: [&str; 8] = ["spec", "status", "metadata", "object", "ready", "replicas", "item", "key"];
 const TYPES: [&str; 11] =
     ["bool", "bytes", "double", "int", "list", "map", "null_type", "optional_type", "string", "type", "uint"];
 const NAMESPACES: [&str; 4] = ["lists", "math", "optional", "strings"];
