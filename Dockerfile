@@ -17,7 +17,7 @@ COPY --from=build /out/dragoman /usr/local/bin/dragoman
 COPY --from=build --chown=65532:65532 /out/home /home/dragoman
 WORKDIR /home/dragoman
 USER 65532:65532
-ENV PATH=/usr/local/bin DRAGOMAN_BIND_ADDRESS=0.0.0.0 DRAGOMAN_METRICS_BIND_ADDRESS=0.0.0.0:8080
+ENV PATH=/usr/local/bin DRAGOMAN_BIND_ADDRESS=:: DRAGOMAN_METRICS_BIND_ADDRESS=:8080
 EXPOSE 8443 8080
 ENTRYPOINT ["/usr/local/bin/dragoman"]
 CMD ["serve"]

@@ -26,6 +26,8 @@ spec:
           imagePullPolicy: IfNotPresent
           args: [serve, --cert-dir=/etc/dragoman/tls, --shutdown-delay=5s, --logging-format=json]
           env:
+            - {name: DRAGOMAN_BIND_ADDRESS, value: "::"}
+            - {name: DRAGOMAN_METRICS_BIND_ADDRESS, value: ":8080"}
             - {name: DRAGOMAN_PROFILES, value: /etc/dragoman/profiles}
           ports:
             - {name: https, containerPort: 8443}

@@ -23,9 +23,9 @@ const DEVELOPMENT_CERTIFICATES: &str = "certs";
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   dragoman serve
-  dragoman serve --bind-address 0.0.0.0 --cert-dir /etc/dragoman/tls --profiles /etc/dragoman/profiles")]
+  dragoman serve --bind-address :: --cert-dir /etc/dragoman/tls --profiles /etc/dragoman/profiles")]
 pub(super) struct Args {
-    /// The address on which to serve HTTPS
+    /// The address on which to serve HTTPS. :: is every address, IPv6 and IPv4
     #[arg(long, env = "DRAGOMAN_BIND_ADDRESS", value_name = "IP", default_value = "127.0.0.1")]
     bind_address: IpAddr,
     /// The port on which to serve HTTPS
@@ -77,7 +77,7 @@ fn metrics_address(text: &str) -> Result<MetricsAddress, String> {
     if text == "0" {
         return Ok(MetricsAddress(None));
     }
-    let whole = if text.starts_with(':') { format!("0.0.0.0{text}") } else { text.to_owned() };
+    let whole = if text.starts_with(':') { format!("[::]{text}") } else { text.to_owned() };
     let address = whole.to_socket_addrs().ok().and_then(|mut addresses| addresses.next());
     address
         .map(|address| MetricsAddress(Some(address)))

@@ -9,6 +9,7 @@ mod listener;
 mod metrics;
 mod reload;
 mod routes;
+mod socket;
 pub(crate) mod tls;
 
 use std::{
@@ -143,11 +144,11 @@ async fn run(
     let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
     let mut next_signal = async || tokio::select! { _ = terminate.recv() => {}, _ = interrupt.recv() => {} };
 
-    let secure = bind(settings.address, "--bind-address or --secure-port").await?;
+    let secure = bind(settings.address, "--bind-address or --secure-port")?;
     let address = secure.local_addr()?;
     let mut metrics_address = None;
     if let Some(wanted) = settings.metrics_address {
-        let plain = bind(wanted, "--metrics-bind-address").await?;
+        let plain = bind(wanted, "--metrics-bind-address")?;
         metrics_address = Some(plain.local_addr()?.to_string());
         // Probes and scrapes go on to the very end, so no one waits for this listener.
         tokio::spawn(Listener::plain(plain, &shared).run());
@@ -173,6 +174,6 @@ async fn run(
     }
 }
 
-async fn bind(address: SocketAddr, flags: &'static str) -> Result<TcpListener, ServeError> {
-    TcpListener::bind(address).await.map_err(|cause| ServeError::Bind { address, flags, cause })
+fn bind(address: SocketAddr, flags: &'static str) -> Result<TcpListener, ServeError> {
+    socket::listen(address).and_then(TcpListener::from_std).map_err(|cause| ServeError::Bind { address, flags, cause })
 }

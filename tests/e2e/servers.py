@@ -118,7 +118,7 @@ class Cluster:
 @contextlib.contextmanager
 def webhook(home: Path, certificates: Path, *flags: object) -> Iterator[Webhook]:
     secure, plain = free_ports(2)
-    ports = [f"--secure-port={secure}", f"--metrics-bind-address=127.0.0.1:{plain}"]
+    ports = ["--bind-address=127.0.0.1", f"--secure-port={secure}", f"--metrics-bind-address=127.0.0.1:{plain}"]
     with process(home / "dragoman.log", DRAGOMAN, "serve", *flags, "--cert-dir", certificates, *ports):
         eventually("Dragoman is ready", lambda: Endpoint(plain).request("GET", "/readyz")[0] == 200)
         yield Webhook(Endpoint(secure, certificates / "ca.crt"), Endpoint(plain))

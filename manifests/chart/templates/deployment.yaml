@@ -64,8 +64,10 @@ spec:
             {{- range .Values.extraArgs }}
             - {{ . | quote }}
             {{- end }}
-          # In the environment, so that `dragoman register` in this container sees the same kinds.
+          # In the environment, so that extraArgs can override them and other commands in this container see them too.
           env:
+            - {name: DRAGOMAN_BIND_ADDRESS, value: "::"}
+            - {name: DRAGOMAN_METRICS_BIND_ADDRESS, value: ":8080"}
             - {name: DRAGOMAN_PROFILES, value: /etc/dragoman/profiles}
             {{- with .Values.apiVersions }}
             - name: DRAGOMAN_API_VERSIONS

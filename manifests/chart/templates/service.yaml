@@ -3,6 +3,7 @@ kind: Service
 metadata:
   {{- include "dragoman.metadata" (list . "") | nindent 2 }}
 spec:
+  ipFamilyPolicy: PreferDualStack
   selector:
     {{- include "dragoman.selector" . | nindent 4 }}
   ports:
