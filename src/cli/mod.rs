@@ -15,7 +15,8 @@ use clap::{CommandFactory, Parser, Subcommand, builder::BoolishValueParser};
 
 use self::screen::Screen;
 use crate::{
-    Registry,
+    Operation, Registry,
+    error::suggestion,
     input::{Fault, read_sources},
     options::{Counts, Options},
     rules::dependencies::ApiVersions,
@@ -141,6 +142,12 @@ pub fn run(registry: Registry) -> ExitCode {
             ExitCode::from(if matches!(failure, Failure::Usage(_)) { 2 } else { 1 })
         }
     }
+}
+
+/// An operation's name, in any letter case.
+fn operation(name: &str) -> Result<Operation, String> {
+    let found = Operation::ALL.into_iter().find(|operation| operation.as_str().eq_ignore_ascii_case(name.trim()));
+    found.ok_or_else(|| format!("no such operation{}", suggestion(name, Operation::ALL.map(Operation::as_str))))
 }
 
 /// `1 case`, `2 cases`.

@@ -5,7 +5,7 @@ use base64::{Engine, engine::general_purpose::STANDARD};
 use serde_json::{Value, json};
 
 use super::{
-    Failure, RegistryArgs,
+    Failure, RegistryArgs, operation,
     screen::{Format, Screen},
 };
 use crate::{
@@ -27,7 +27,7 @@ pub(super) struct Args {
     url: Option<String>,
     /// The Service through which it does, on port 443 unless one is given
     #[arg(long, value_name = "NAMESPACE/NAME[:PORT]", value_parser = service)]
-    service: Option<Value>,
+    service: Option<Service>,
     /// The certificates that the serving certificate chains to, in PEM; - for stdin
     #[arg(long, value_name = "FILE")]
     ca_file: PathBuf,
@@ -37,6 +37,9 @@ pub(super) struct Args {
     /// All but these kinds
     #[arg(long, value_name = "KIND,...", value_delimiter = ',')]
     skip_kinds: Vec<String>,
+    /// Leave these operations to Karmada, for every kind. Karmada before 1.16 refuses InterpretComponent
+    #[arg(long, value_name = "OPERATION,...", value_delimiter = ',', value_parser = operation, conflicts_with = "admission")]
+    skip_operations: Vec<Operation>,
     /// Include Secret and the cluster-scoped native kinds
     #[arg(long)]
     all: bool,
@@ -66,13 +69,20 @@ fn url(text: &str) -> Result<String, &'static str> {
     Ok(if uri.path() == "/" { format!("{}/interpret", text.trim_end_matches('/')) } else { text.to_owned() })
 }
 
-fn service(text: &str) -> Result<Value, &'static str> {
+#[derive(Clone)]
+struct Service {
+    namespace: String,
+    name: String,
+    port: u16,
+}
+
+fn service(text: &str) -> Result<Service, &'static str> {
     let (names, port) = text.split_once(':').unwrap_or((text, "443"));
     let names = names.split_once('/').filter(|(namespace, name)| is_group(namespace) && is_group(name));
     let ((namespace, name), port) = names
         .zip(port.parse::<u16>().ok().filter(|port| *port > 0))
         .ok_or("expected NAMESPACE/NAME, as in dragoman-system/dragoman")?;
-    Ok(json!({"namespace": namespace, "name": name, "path": "/interpret", "port": port}))
+    Ok(Service { namespace: namespace.to_owned(), name: name.to_owned(), port })
 }
 
 impl Args {
@@ -84,7 +94,14 @@ impl Args {
         }
         let ca_bundle = ca_bundle(&self.ca_file)?;
         let client = match &self.service {
-            Some(service) => json!({"caBundle": ca_bundle, "service": service}),
+            // The Karmada API server would look for the Service among its own objects, and never call it. Karmada's
+            // controllers fall back on DNS.
+            Some(Service { namespace, name, port }) if self.admission => {
+                json!({"caBundle": ca_bundle, "url": format!("https://{name}.{namespace}.svc:{port}/interpret")})
+            }
+            Some(Service { namespace, name, port }) => {
+                json!({"caBundle": ca_bundle, "service": {"namespace": namespace, "name": name, "path": "/interpret", "port": port}})
+            }
             None => json!({"caBundle": ca_bundle, "url": self.url}),
         };
         let mut webhook = json!({"name": WEBHOOK_NAME, "clientConfig": client, "rules": rules, "timeoutSeconds": self.timeout_seconds.unwrap_or(if self.admission { 3 } else { 10 })});
@@ -129,8 +146,10 @@ impl Args {
                     .any(|operation| handler.offers(operation));
             return has_something_to_say.then(|| json!({"apiGroups": [handler.group], "apiVersions": versions, "resources": [plural(&handler.kind)], "operations": ["CREATE", "UPDATE"]}));
         }
-        let operations: Vec<_> =
-            handler.operations().filter(|operation| !(self.hub_only && operation.is_called_by_agents())).collect();
+        let is_skipped = |operation: Operation| {
+            self.skip_operations.contains(&operation) || self.hub_only && operation.is_called_by_agents()
+        };
+        let operations: Vec<_> = handler.operations().filter(|operation| !is_skipped(*operation)).collect();
         (!operations.is_empty()).then(|| json!({"apiGroups": [handler.group], "apiVersions": versions, "kinds": [handler.kind], "operations": operations}))
     }
 }

@@ -95,6 +95,21 @@ fn the_admission_registration_never_blocks() {
 }
 
 #[test]
+fn the_admission_registration_names_a_service_by_its_url() {
+    let client = registered("--admission")["clientConfig"].take();
+    assert_eq!((&client["url"], client.get("service")), (&json!("https://dragoman.hub.svc:443/interpret"), None));
+}
+
+#[test]
+fn operations_can_be_left_to_karmada() {
+    let rules =
+        registered("--kinds Secret,Job.batch.volcano.sh --skip-operations interpretcomponent,Retain")["rules"].take();
+    let operations = json!(["AggregateStatus", "InterpretStatus", "InterpretHealth", "InterpretDependency"]);
+    assert_eq!((rules.as_array().unwrap().len(), &rules[0]["operations"]), (1, &operations));
+    run("register --url https://a.example.org --ca-file - --skip-operations Retian").fails(2, "did you mean `Retain`?");
+}
+
+#[test]
 fn a_closed_pipe_ends_a_command_quietly() {
     for arguments in [&["kinds"][..], &["completions", "bash"], &["profile", "schema"]] {
         let (reader, writer) = std::io::pipe().unwrap();

@@ -7,12 +7,11 @@ use serde_json::json;
 
 use self::{extras::Extras, report::Report};
 use super::{
-    Failure, RegistryArgs, counted,
+    Failure, RegistryArgs, counted, operation,
     screen::{self, Format, PLAIN, Screen},
 };
 use crate::{
     Error, Operation, Registry,
-    error::suggestion,
     input::{Fault, Manifest, read_manifests},
     json::Document,
     protocol::Request,
@@ -53,11 +52,6 @@ pub(super) struct Args {
     output: Option<Format>,
     #[command(flatten)]
     registry: RegistryArgs,
-}
-
-fn operation(name: &str) -> Result<Operation, String> {
-    let found = Operation::ALL.into_iter().find(|operation| operation.as_str().eq_ignore_ascii_case(name));
-    found.ok_or_else(|| format!("no such operation{}", suggestion(name, Operation::ALL.map(Operation::as_str))))
 }
 
 impl Args {
