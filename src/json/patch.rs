@@ -131,6 +131,8 @@ impl Diff {
                 for (key, field) in current.children() {
                     self.under(at, key, |diff, at| match added.remove(key) {
                         Some(value) => diff.compare(field, value, at),
+                        // The API server writes an unset time as null, and would put it back.
+                        None if !field.exists() => Some(()),
                         None => diff.push(at, |path| PatchOperation::Remove(RemoveOperation { path })),
                     })?;
                 }
@@ -212,5 +214,10 @@ mod tests {
     fn a_parent_of_the_wrong_type_is_named() {
         let error = operations(json!({"spec": 5}), &[(&["spec", "replicas"], json!(1))]).unwrap_err();
         assert_eq!(error.to_string(), "spec: expected an object");
+    }
+
+    #[test]
+    fn a_null_that_the_new_value_lacks_is_no_difference() {
+        assert_eq!(operations(json!({"a": {"x": 1, "at": null}}), &[(&["a"], json!({"x": 1}))]).unwrap(), json!([]));
     }
 }

@@ -73,14 +73,8 @@ pub(super) fn wait_for_lagging(
         put(status, "observedGeneration", (held > 0).then_some(held));
 
         let clusters = conditions::list_clusters(lagging.iter().copied(), lagging.len());
-        // The stored one has the empty times that the API server adds.
-        let mut condition = conditions::find(template.get("status"), RECONCILING)?.to_value()?;
         let message = format!("the rollout has not finished in {clusters}");
-        json_patch::merge(
-            &mut condition,
-            &json!({"type": RECONCILING, "status": "True", "reason": "MemberLagging", "message": message}),
-        );
-        conditions.push(condition);
+        conditions.push(json!({"type": RECONCILING, "status": "True", "reason": "MemberLagging", "message": message}));
     }
     put(status, "conditions", (!conditions.is_empty()).then_some(conditions));
     Ok(())
