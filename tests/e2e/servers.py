@@ -61,20 +61,27 @@ class Endpoint:
     token: str = ""
 
     def __post_init__(self) -> None:
-        self.tls = ssl.create_default_context(cafile=self.ca) if self.ca else None
-
-    def request(self, method: str, path: str, body: Json = None) -> tuple[int, str]:
-        connection = (
-            http.client.HTTPSConnection("127.0.0.1", self.port, context=self.tls, timeout=30)
-            if self.tls
+        self.connection = (
+            http.client.HTTPSConnection(
+                "127.0.0.1", self.port, context=ssl.create_default_context(cafile=self.ca), timeout=30
+            )
+            if self.ca
             else http.client.HTTPConnection("127.0.0.1", self.port, timeout=30)
         )
+        self.last_used = 0.0
+
+    def request(self, method: str, path: str, body: Json = None) -> tuple[int, str]:
+        # A history makes thousands of requests, so the connection is kept, but not until the server tires of it.
+        if time.monotonic() - self.last_used > 1:
+            self.connection.close()
         media_type = "application/json-patch+json" if method == "PATCH" else "application/json"
         headers = {"Content-Type": media_type, "Authorization": f"Bearer {self.token}"}
-        with contextlib.closing(connection):
-            connection.request(method, path, None if body is None else json.dumps(body), headers)
-            reply = connection.getresponse()
-            return reply.status, reply.read().decode()
+        self.last_used = 0.0
+        self.connection.request(method, path, None if body is None else json.dumps(body).encode(), headers)
+        reply = self.connection.getresponse()
+        text = reply.read().decode()
+        self.last_used = time.monotonic()
+        return reply.status, text
 
     def json(self, method: str, path: str, body: Json = None) -> Json:
         status, text = self.request(method, path, body)
@@ -163,6 +170,8 @@ def cluster(home: Path, certificates: Path) -> Iterator[Cluster]:
         "--service-account-issuer=https://127.0.0.1",
         f"--service-account-key-file={home}/accounts.key",
         f"--service-account-signing-key-file={home}/accounts.key",
+        # Kubernetes 1.35 turns these on.
+        "--feature-gates=ContainerRestartRules=true,DeploymentReplicaSetTerminatingReplicas=true",
         # No controller runs here to make a namespace's default account.
         "--disable-admission-plugins=ServiceAccount",
     ]

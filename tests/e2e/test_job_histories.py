@@ -1,15 +1,12 @@
-"""The API server must accept every status that Dragoman aggregates, in any order of events."""
+"""The API server must accept every Job status that Dragoman aggregates, in any order of events."""
 
 import itertools
-import json
 import random
 from datetime import UTC, datetime, timedelta
 
-import pytest
+from histories import POD_SPEC, aggregate, item
 
 JOBS = "/apis/batch/v1/namespaces/default/jobs"
-PODS = "/api/v1/namespaces/default/pods"
-POD_SPEC = {"restartPolicy": "Never", "containers": [{"name": "main", "image": "example.org/main:1"}]}
 
 
 class Member:
@@ -74,19 +71,7 @@ class Member:
     def item(self, webhook, name):
         annotations = {} if self.offset is None else {"dragoman/index-offset": str(self.offset)}
         job = {"apiVersion": "batch/v1", "kind": "Job", "metadata": {"annotations": annotations}, "spec": self.spec}
-        return {
-            "clusterName": name,
-            "status": webhook.ask("InterpretStatus", job | {"status": self.status})["rawStatus"],
-        }
-
-
-def aggregate(cluster, webhook, path, stored, items):
-    """Writes the aggregate as Karmada does, and checks that what was stored needs no second write."""
-    patch = webhook.patch("AggregateStatus", stored, aggregatedStatus=items)
-    if patch:
-        stored = cluster.api.json("PATCH", f"{path}/status", patch)
-    assert webhook.patch("AggregateStatus", stored, aggregatedStatus=items) == [], json.dumps(stored["status"])
-    return stored
+        return item(webhook, name, job | {"status": self.status})
 
 
 def play_job(cluster, webhook, seed):
@@ -97,12 +82,14 @@ def play_job(cluster, webhook, seed):
     offsets = [0, *itertools.accumulate(shares)] if dice.random() < 0.7 else [None] * len(shares)
     members = {f"m{at}": Member(dice, spec, share, offsets[at]) for at, share in enumerate(shares)}
     path = f"{JOBS}/job-{seed}"
-    job = cluster.api.json("POST", JOBS, {"metadata": {"name": f"job-{seed}"}, "spec": spec})
+    awaits_failover = seed % 3 == 0
+    metadata = {"name": f"job-{seed}", "annotations": {"dragoman/await-failover": str(awaits_failover).lower()}}
+    job = cluster.api.json("POST", JOBS, {"metadata": metadata, "spec": spec})
 
     listed, suspended = set(), False
     for turn in range(400):
         name, chance = dice.choice(sorted(members)), dice.random() if turn < 30 else 1
-        if chance < 0.06:
+        if chance < 0.06 or (awaits_failover and members[name].has("Failed")):
             # The member leaves, and its share starts again elsewhere.
             gone = members.pop(name)
             members[f"n{turn}"] = Member(dice, spec, gone.spec["completions"], gone.offset)
@@ -115,10 +102,11 @@ def play_job(cluster, webhook, seed):
         else:
             listed.add(name)
         job = aggregate(cluster, webhook, path, job, [members[name].item(webhook, name) for name in sorted(listed)])
-        if all(member.finished() for member in members.values()):
+        if all(member.has("Complete") if awaits_failover else member.finished() for member in members.values()):
             break
 
     (ending,) = {c["type"] for c in job["status"]["conditions"]} & {"Complete", "Failed"}
+    assert ending == "Complete" or not awaits_failover
     if ending == "Complete":
         assert all(member.has("Complete") for member in members.values())
         if "completionMode" in spec and offsets[0] == 0:
@@ -137,24 +125,3 @@ def test_the_api_server_does_refuse_an_inconsistent_job_status(cluster):
         "PATCH", f"{JOBS}/control/status", [{"op": "add", "path": "/status", "value": failed}]
     )
     assert status == 422 and "FailureTarget" in text
-
-
-@pytest.mark.parametrize("policy", ["Never", "OnFailure"])
-def test_a_pod_that_ends_in_one_member_after_the_other_is_accepted(cluster, webhook, policy):
-    name = policy.lower()
-    pod = cluster.api.json("POST", PODS, {"metadata": {"name": name}, "spec": POD_SPEC | {"restartPolicy": policy}})
-    running = {
-        "phase": "Running",
-        "containerStatuses": [
-            {"name": "main", "ready": True, "state": {"running": {"startedAt": "2026-01-01T00:00:00Z"}}}
-        ],
-    }
-    times = {"startedAt": "2026-01-01T00:00:00Z", "finishedAt": "2026-01-01T00:01:00Z"}
-    ended = {
-        "phase": "Succeeded",
-        "containerStatuses": [{"name": "main", "state": {"terminated": {"exitCode": 0, **times}}}],
-    }
-    for statuses in [(running, None), (ended, None), (ended, running), (ended, ended)]:
-        items = [{"clusterName": f"m{at}", "status": status} for at, status in enumerate(statuses)]
-        pod = aggregate(cluster, webhook, f"{PODS}/{name}", pod, items)
-    assert pod["status"]["phase"] == "Succeeded"
