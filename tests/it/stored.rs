@@ -14,3 +14,10 @@ fn reflected_statuses_aggregate_as_they_did() {
     let report = run("interpret -f examples/manifests/sweep.yaml --operation AggregateStatus --status-file tests/stored/reflected-job.yaml -o json").json();
     assert_eq!(report["objects"][0]["patched"]["status"], json!({"succeeded": 3, "completedIndexes": "0-1,400"}));
 }
+
+#[test]
+fn reflected_statuses_of_different_releases_aggregate_together() {
+    let report = run("interpret -f examples/manifests/shop.yaml --operation AggregateStatus --status-file tests/stored/reflected-workloads.yaml -o json").json();
+    let status = &report["objects"][0]["patched"]["status"];
+    assert_eq!([&status["replicas"], &status["conditions"][0]["message"]], [&json!(6), &json!("waiting for fra")]);
+}
