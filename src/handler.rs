@@ -6,9 +6,12 @@ use json_patch::PatchOperation;
 
 use crate::{
     Component, Dependencies, Error, Field, Health, Member, Object, Operation, Patch, Replicas, Result, Status,
-    members::{self, Unread},
+    gvk::qualified,
     options::Options,
-    rules::retain,
+    rules::{
+        retain,
+        unreadable::{self, Unread},
+    },
 };
 
 type Interpret<T> = Arc<dyn Fn(&Object<'_>) -> Result<T> + Send + Sync>;
@@ -221,7 +224,7 @@ impl Handler {
         let mut template = *template;
         template.default_counts = options.counts;
         let aggregate = self.offered(&self.aggregate, Operation::AggregateStatus)?;
-        let (status, unread) = members::aggregate(items, |members| aggregate(&template, members))?;
+        let (status, unread) = unreadable::aggregate(items, |members| aggregate(&template, members))?;
         let mut patch = Patch::new();
         if !status.is_empty() || template.get("status").exists() {
             patch.set(&["status"], status);
@@ -273,11 +276,6 @@ impl Handler {
     fn offered<'a, F>(&self, function: &'a Option<F>, operation: Operation) -> Result<&'a F> {
         function.as_ref().ok_or_else(|| self.not_offered(operation))
     }
-}
-
-/// `Kind.group`, or the kind alone in the core group.
-pub(crate) fn qualified(kind: &str, group: &str) -> String {
-    if group.is_empty() { kind.to_owned() } else { format!("{kind}.{group}") }
 }
 
 impl fmt::Debug for Handler {

@@ -25,11 +25,11 @@ mod error;
 pub mod fuzzing;
 #[cfg(all(test, not(fuzzing)))]
 mod fuzzing;
+mod gvk;
 mod handler;
 mod input;
 mod json;
 mod kinds;
-mod members;
 mod object;
 mod operation;
 mod options;
@@ -46,15 +46,15 @@ mod webhook;
 pub use cli::run;
 pub use error::{Error, Result};
 pub use handler::Handler;
-pub use json::{Field, Patch};
-pub use object::{Member, Object};
+pub use json::{Field, Patch, Status};
+pub use object::Object;
 pub use operation::Operation;
 pub use registry::{Registry, RegistryError};
 pub use rules::{
     dependencies::Dependencies,
     health::Health,
+    members::Member,
     replicas::{Component, Replicas},
     requirements::Requirements,
-    status::Status,
 };
 pub use webhook::UnreadableRequest;

@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use crate::{Field, Result, options::Counts, rules::generation};
+use crate::{Field, Result, options::Counts};
 
 /// A Kubernetes object. It dereferences to its root [`Field`].
 #[derive(Clone, Copy, Debug)]
@@ -59,35 +59,5 @@ impl<'a> Deref for Object<'a> {
 
     fn deref(&self) -> &Field<'a> {
         &self.root
-    }
-}
-
-/// The key under which a reflected status has the count that the member's spec asks for.
-pub(crate) const SPEC_REPLICAS: &str = "specReplicas";
-
-/// A member cluster's entry in an AggregateStatus request.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Member<'a> {
-    /// The cluster's name.
-    pub cluster: &'a str,
-    /// What InterpretStatus made of the member's object. It is absent until the member reports.
-    pub status: Field<'a>,
-}
-
-impl<'a> Member<'a> {
-    pub(crate) fn new(item: Field<'a>) -> Result<Self> {
-        let status = item.get("status");
-        // A status that holds nothing but what reflection added says nothing.
-        let has_reported = status.entries()?.any(|(key, _)| !generation::is_added_key(key) && key != SPEC_REPLICAS);
-        Ok(Self {
-            cluster: item.get("clusterName").identifier()?.unwrap_or_default(),
-            status: if has_reported { status } else { status.absent() },
-        })
-    }
-
-    /// The count that the member was given. Karmada's own reflected statuses lack it.
-    pub(crate) fn desired(&self) -> Option<i32> {
-        self.status.get(SPEC_REPLICAS).count().ok().flatten()
     }
 }

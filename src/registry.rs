@@ -1,8 +1,8 @@
 //! Which handler answers for which group, version and kind.
 
-use std::{collections::BTreeMap, fmt};
+use std::collections::BTreeMap;
 
-use crate::{Error, Handler, Operation, Result, error::excerpt, kinds, options::Options, profile};
+use crate::{Error, Handler, Operation, Result, error::excerpt, gvk::Gvk, kinds, options::Options, profile};
 
 /// The kinds that Karmada revises by itself, natively or with a bundled script. It does so
 /// whatever a webhook offers.
@@ -40,32 +40,6 @@ pub enum RegistryError {
     /// A built-in profile does not load.
     #[error("{0}")]
     BuiltInProfile(String),
-}
-
-/// A group, version and kind.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Gvk<'a> {
-    pub group: &'a str,
-    pub version: &'a str,
-    pub kind: &'a str,
-}
-
-impl<'a> Gvk<'a> {
-    pub fn new(api_version: &'a str, kind: &'a str) -> Self {
-        let (group, version) = api_version.rsplit_once('/').unwrap_or(("", api_version));
-        Self { group, version, kind }
-    }
-
-    pub fn is(&self, group: &str, kind: &str) -> bool {
-        self.group == group && self.kind == kind
-    }
-}
-
-impl fmt::Display for Gvk<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let slash = if self.group.is_empty() { "" } else { "/" };
-        write!(f, "{} ({}{slash}{})", self.kind, self.group, self.version)
-    }
 }
 
 impl Registry {

@@ -18,8 +18,7 @@ use crate::{
     Operation, Registry,
     error::suggestion,
     input::{Fault, read_sources},
-    options::{Counts, Options},
-    rules::dependencies::ApiVersions,
+    options::{ApiVersions, Counts, Options},
     server::{ServeError, tls::TlsError},
 };
 

@@ -9,8 +9,7 @@ use super::{
     screen::{Format, Screen},
 };
 use crate::{
-    Handler, Operation, Registry, error::suggestion, handler::Origin, input::read_file, rules::dependencies::is_group,
-    server::tls,
+    Handler, Operation, Registry, error::suggestion, gvk::is_group, handler::Origin, input::read_file, server::tls,
 };
 
 /// Karmada needs two labels or more, and Kubernetes three.

@@ -7,11 +7,10 @@ pub(crate) mod yaml;
 
 use std::{fmt, sync::Arc};
 
-use serde::de::DeserializeOwned;
-use serde_json::Value;
-
 pub(crate) use files::{read_file, read_sources};
 pub(crate) use objects::{Manifest, read_manifests};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
 use yaml::{Lines, RepeatedKeys};
 
 use crate::{

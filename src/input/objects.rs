@@ -5,7 +5,7 @@ use std::{fmt, ops::Deref, path::PathBuf};
 use serde_json::Value;
 
 use super::{Fault, Parsed, read_sources};
-use crate::{Object, Result, json::Document, protocol::Envelope, registry::Gvk};
+use crate::{Object, Result, gvk::Gvk, json::Document, protocol::Envelope};
 
 /// Common kinds that have no namespace. kubectl asks the API server, and we have none to ask.
 const CLUSTER_SCOPED: [&str; 15] = [

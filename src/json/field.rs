@@ -3,7 +3,7 @@
 use std::fmt;
 
 use serde::{Serialize, Serializer, de::DeserializeOwned};
-use serde_json::{Number, Value};
+use serde_json::{Map, Number, Value};
 
 use super::{
     Document, Path, Step,
@@ -174,6 +174,15 @@ impl<'a> Field<'a> {
     pub fn to_value(self) -> Result<Value> {
         self.charge_copy()?;
         serde_json::to_value(self).map_err(|error| self.invalid(error))
+    }
+
+    /// Copies an object out. An absent field gives an empty one.
+    pub(crate) fn to_map(self) -> Result<Map<String, Value>> {
+        match self.to_value()? {
+            Value::Object(entries) => Ok(entries),
+            Value::Null => Ok(Map::new()),
+            _ => Err(self.expected("an object")),
+        }
     }
 
     /// Compares with an owned value without copying.

@@ -8,6 +8,7 @@ mod document;
 mod field;
 mod patch;
 mod path;
+mod status;
 mod time;
 
 pub(crate) use document::{Document, ParseLimits};
@@ -16,4 +17,6 @@ pub(crate) use field::whole;
 pub use patch::Patch;
 pub(crate) use patch::patched;
 pub(crate) use path::{Path, Step};
+pub use status::Status;
+pub(crate) use status::put;
 pub(crate) use time::{Time, seconds};

@@ -6,7 +6,8 @@ use crate::{
     Handler, Result, Status,
     rules::{
         health::{at_least, observed, status_count},
-        status::{Combine, Report, StatusRules},
+        members::Report,
+        status::{Combine, StatusRules},
     },
 };
 

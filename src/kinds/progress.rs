@@ -3,10 +3,7 @@
 use serde_json::{Value, json};
 
 use super::workload;
-use crate::{
-    Member, Object, Result, Status,
-    rules::{conditions, status::put},
-};
+use crate::{Member, Object, Result, Status, json::put, rules::conditions};
 
 /// The condition by which kstatus knows that any object is in progress. No native controller sets it.
 const RECONCILING: &str = "Reconciling";

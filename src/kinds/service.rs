@@ -6,7 +6,7 @@ use crate::{
     rules::{
         load_balancer,
         retain::Keep,
-        status::{Combine, StatusRules, copy_object},
+        status::{Combine, StatusRules},
     },
 };
 
@@ -21,7 +21,7 @@ pub(super) fn handler() -> Handler {
         })
         .aggregate_status(move |template, members| match is_load_balancer(template)? {
             true => rules.aggregate(template, members),
-            false => copy_object(template.get("status")),
+            false => template.get("status").to_map(),
         })
         .interpret_health(|service| match is_load_balancer(service)? {
             true => load_balancer::health(service),

@@ -3,10 +3,11 @@ use k8s_openapi::api::apps::v1::StatefulSet;
 use super::{native, progress, workload};
 use crate::{
     Handler, Health, Member, Object, Result, Status,
+    json::put,
     rules::{
         health,
         pod_references::claim_templates,
-        status::{Combine, StatusRules, put},
+        status::{Combine, StatusRules},
     },
 };
 

@@ -13,13 +13,10 @@ use super::{
 use crate::{
     Field, Result,
     error::suggestion,
+    gvk::{is_group, is_kind, is_version},
     input::{Fault, Parsed},
     json::{Document, Path},
-    rules::{
-        dependencies::{is_group, is_kind, is_version},
-        quantity::Quantity,
-        requirements::Resources,
-    },
+    rules::{quantity::Quantity, requirements::Resources},
 };
 
 pub(super) struct Mistake {

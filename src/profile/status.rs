@@ -9,8 +9,8 @@ use super::{
 };
 use crate::{
     Field, Member, Object, Result, Status,
-    json::{Path, Step},
-    rules::status::{Combine, Desired, ObservedGeneration, Rule, RuleConflict, StatusRules, Width, put},
+    json::{Path, Step, put},
+    rules::status::{Combine, Desired, ObservedGeneration, Rule, RuleConflict, StatusRules, Width},
 };
 
 pub(super) struct Compiled {

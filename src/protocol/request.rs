@@ -1,6 +1,6 @@
 //! Reading a request out of either envelope.
 
-use crate::{Error, Field, Object, Operation, Result, handler::Question, registry::Gvk};
+use crate::{Error, Field, Object, Operation, Result, gvk::Gvk, handler::Question};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Envelope {

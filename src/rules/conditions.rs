@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::{
     generation,
-    status::{Fleet, Report},
+    members::{Fleet, Report},
 };
 use crate::{Field, Result, Status, error::excerpt};
 
@@ -145,7 +145,7 @@ fn merge_type(
     };
     // Copying a real condition keeps the fields that this kind's schema requires.
     let model = deciders.first().or(reports.first()).map_or(stored, |report| report.value);
-    let mut merged = super::status::copy_object(model)?;
+    let mut merged = model.to_map()?;
     let message = if deciders.is_empty() {
         merged.insert("reason".to_owned(), "NotReported".into());
         let clusters = if true_is_bad {

@@ -3,12 +3,16 @@
 use std::{
     collections::{BTreeMap, BTreeSet},
     fmt,
-    str::FromStr,
 };
 
 use serde::Serialize;
 
-use crate::{Error, Object, Result, error::excerpt, handler::qualified};
+use crate::{
+    Error, Object, Result,
+    error::excerpt,
+    gvk::{is_group, is_kind, is_version, qualified},
+    options::ApiVersions,
+};
 
 const EXTRA_DEPENDENCIES: &str = "dragoman/dependencies";
 const API_VERSIONS: &str = "dragoman/api-versions";
@@ -127,20 +131,6 @@ fn annotated_entry(entry: &str) -> Option<(&str, &str, &str)> {
     well_formed.then_some((api_version, kind, name))
 }
 
-pub(crate) fn is_group(text: &str) -> bool {
-    !text.is_empty()
-        && text.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || matches!(byte, b'.' | b'-'))
-}
-
-pub(crate) fn is_version(text: &str) -> bool {
-    text.starts_with(|c: char| c.is_ascii_lowercase()) && is_group(text) && !text.contains('.')
-}
-
-pub(crate) fn is_kind(text: &str) -> bool {
-    text.starts_with(|c: char| c.is_ascii_uppercase())
-        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
-}
-
 impl Dependency {
     pub fn group(&self) -> &str {
         self.api_version.rsplit_once('/').map_or("", |(group, _)| group)
@@ -162,30 +152,6 @@ impl fmt::Display for Dependency {
                 match_labels.iter().try_for_each(|(key, value)| write!(f, "{key}={value}"))
             }
         }
-    }
-}
-
-/// The versions of kinds that references name by group alone, by `Kind.group`.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct ApiVersions(BTreeMap<String, String>);
-
-#[derive(Debug, thiserror::Error)]
-#[error("{0:?} is not Kind.group=version, as in AWSMachineTemplate.infrastructure.cluster.x-k8s.io=v1beta2")]
-pub(crate) struct BadApiVersion(String);
-
-impl FromStr for ApiVersions {
-    type Err = BadApiVersion;
-
-    fn from_str(list: &str) -> Result<Self, BadApiVersion> {
-        let parse = |entry: &str| {
-            let (name, version) = entry.split_once('=')?;
-            let (name, version) = (name.trim(), version.trim());
-            let (kind, group) = name.split_once('.')?;
-            (is_kind(kind) && is_group(group) && is_version(version)).then(|| (name.to_owned(), version.to_owned()))
-        };
-        let entries = list.split(',').map(str::trim).filter(|entry| !entry.is_empty());
-        let entries = entries.map(|entry| parse(entry).ok_or_else(|| BadApiVersion(excerpt(entry, 100).into_owned())));
-        entries.collect::<Result<_, _>>().map(Self)
     }
 }
 

@@ -1,16 +1,10 @@
 //! Whether members have caught up with the template. GitOps tools and `kubectl rollout status`
 //! wait on the `observedGeneration` that follows from this.
 
+use super::members::{GENERATION, TEMPLATE_GENERATION};
 use crate::{Field, Member, Object, Result, Status};
 
-const GENERATION: &str = "generation";
-const TEMPLATE_GENERATION: &str = "resourceTemplateGeneration";
 const TEMPLATE_GENERATION_ANNOTATION: &str = "resourcetemplate.karmada.io/generation";
-
-/// Whether reflection adds this key to a member's status.
-pub(crate) fn is_added_key(key: &str) -> bool {
-    key == GENERATION || key == TEMPLATE_GENERATION
-}
 
 /// Adds the object's own generation, and that of the template that it was made from.
 pub(crate) fn reflect(object: &Object<'_>, reflected: &mut Status) -> Result<()> {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::status::{Report, copy_object};
+use super::members::Report;
 use crate::{Field, Health, Object, Result};
 
 /// Merges the members' entries by address, uniting their ports.
@@ -22,7 +22,7 @@ pub(crate) fn merge(reports: &[Report<'_>]) -> Result<Option<Value>> {
     }
     let mut ingress = Vec::new();
     for (entry, ports) in by_address.into_values() {
-        let mut entry = copy_object(entry)?;
+        let mut entry = entry.to_map()?;
         if !ports.is_empty() {
             entry.insert("ports".to_owned(), ports.into_values().map(Field::to_value).collect::<Result<_>>()?);
         }

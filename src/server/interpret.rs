@@ -25,9 +25,9 @@ use crate::{
     Error, Operation,
     error::excerpt,
     handler::{Answer, Question},
-    members::Unread,
     profile::cel::cost,
     protocol::{Action, Unreadable},
+    rules::unreadable::Unread,
     webhook::{Exchange, Outcome},
 };
 

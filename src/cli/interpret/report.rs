@@ -12,10 +12,9 @@ use crate::{
     handler::{self, Answer},
     input::{Manifest, yaml},
     json::{Document, patched},
-    members::Unread,
     plan::Footprint,
     protocol::{Action, Request, Review},
-    rules::dependencies::Dependency,
+    rules::{dependencies::Dependency, unreadable::Unread},
     webhook::Outcome,
 };
 

@@ -8,10 +8,10 @@ use serde_json::{Value, json};
 use super::{INDEX_OFFSET, indexes::Indexes, is_indexed};
 use crate::{
     Field, Member, Object, Result, Status,
-    json::Time,
+    json::{Time, put},
     rules::{
         conditions::{self, is_true},
-        status::{Combine, StatusRules, copy_object, put},
+        status::{Combine, StatusRules},
     },
 };
 
@@ -58,7 +58,7 @@ fn index_offset(job: &Object<'_>) -> Result<Option<i32>> {
 pub(super) fn aggregate(template: &Object<'_>, members: &[Member<'_>]) -> Result<Status> {
     let stored = template.get("status");
     if is_finished(stored)? {
-        return copy_object(stored);
+        return stored.to_map();
     }
     let mut status = RULES.aggregate(template, members)?;
     let count = |status: &Status, key: &str| status.get(key).and_then(Value::as_i64).unwrap_or(0);

@@ -4,14 +4,14 @@ use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
 
-use crate::{Field, Object, Patch, Result, rules::status::copy_object};
+use crate::{Field, Object, Patch, Result};
 
 pub(super) fn retain(desired: &Object<'_>, observed: &Object<'_>, patch: &mut Patch) -> Result<()> {
     let (desired, observed) = (desired.get("spec"), observed.get("spec"));
     if !observed.exists() {
         return Ok(());
     }
-    patch.set(&["spec"], copy_object(observed)?);
+    patch.set(&["spec"], observed.to_map()?);
 
     for list in ["containers", "initContainers"] {
         let mut images = HashMap::new();

@@ -9,7 +9,8 @@ use serde_json::{Value, json};
 
 use crate::{
     Field, Member, Object, Result, Status,
-    rules::status::{Combine, StatusRules, copy_object, put},
+    json::put,
+    rules::status::{Combine, StatusRules},
 };
 
 const INIT_CONTAINERS: &str = "initContainerStatuses";
@@ -70,7 +71,7 @@ impl Shown {
         let (name, state) = match self {
             Self::Names => (container.get("name").name()?.unwrap_or("container"), Status::new()),
             Self::LiveStates if is_terminated(container) => ("", Status::new()),
-            Self::LiveStates | Self::EveryState => ("", copy_object(container.get("state"))?),
+            Self::LiveStates | Self::EveryState => ("", container.get("state").to_map()?),
         };
         let ready = container.get("ready").bool()?.unwrap_or(false);
         // The API server stores the empty fields too, so without them every pass would differ.

@@ -9,7 +9,7 @@ pub(crate) use self::simulator::Step;
 use super::Share;
 use crate::{
     Object, Result,
-    registry::Gvk,
+    gvk::Gvk,
     rules::rolling::{Amount, Bounds, RollingUpdate},
 };
 

@@ -10,9 +10,9 @@ use serde_json::Value;
 
 use self::{schema::Schema, spec::Findings};
 use crate::{
+    gvk::{is_group, is_kind, is_version},
     input::{Fault, Manifest},
     json::Path,
-    rules::dependencies::{is_group, is_kind, is_version},
 };
 
 const FULL_COPY: &str = "\

@@ -4,11 +4,14 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde_json::{Number, Value};
 
-use super::{Fleet, Report, Status};
 use crate::{
-    Field, Result,
+    Field, Result, Status,
     json::{Time, seconds},
-    rules::{conditions, quantity::Quantity},
+    rules::{
+        conditions,
+        members::{Fleet, Report},
+        quantity::Quantity,
+    },
 };
 
 #[derive(Clone, Debug)]

@@ -6,17 +6,16 @@ mod rule;
 
 use std::sync::Arc;
 
-use serde_json::{Map, Value};
-
 pub(crate) use combine::{Combine, Width};
 pub(crate) use copies::Desired;
 pub(crate) use rule::{Rule, RuleConflict};
+use serde_json::Value;
 
-use super::generation;
-use crate::{Field, Handler, Member, Object, Result, object::SPEC_REPLICAS};
-
-/// The fields of a status.
-pub type Status = Map<String, Value>;
+use super::{
+    generation,
+    members::{Fleet, Report, SPEC_REPLICAS},
+};
+use crate::{Field, Handler, Member, Object, Result, Status};
 
 /// How one kind's status adds up. Stored fields that it does not name are left as they are.
 #[derive(Clone, Debug, Default)]
@@ -39,49 +38,6 @@ pub(crate) enum ObservedGeneration {
     Omitted,
     Integer,
     String,
-}
-
-/// One member's value of a field.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Report<'a> {
-    /// The member's position in the request. Reports are always in this order.
-    pub member: usize,
-    pub cluster: &'a str,
-    pub value: Field<'a>,
-}
-
-impl<'a> Report<'a> {
-    pub fn with(&self, value: Field<'a>) -> Self {
-        Self { value, ..*self }
-    }
-}
-
-/// What every field's rule may need to know about the members as a whole.
-pub(crate) struct Fleet<'a> {
-    pub members: &'a [Member<'a>],
-    /// The clusters that have not reported.
-    pub unreported: Vec<&'a str>,
-    /// The template's generation, if every member is current.
-    pub advanced_generation: Option<i64>,
-    pub stored_generation: Option<i64>,
-    pub bad_when_true: &'a [String],
-    /// The one member whose counts are shown, if they are not summed.
-    pub counted_alone: Option<usize>,
-    pub karmada_drops_conditions: bool,
-}
-
-impl Fleet<'_> {
-    pub fn reporting(&self) -> usize {
-        self.members.len() - self.unreported.len()
-    }
-
-    /// Whether the member's item is still in Karmada's own shape, which has no conditions to give.
-    pub fn abstains(&self, member: &Member<'_>) -> bool {
-        self.karmada_drops_conditions
-            && member.status.exists()
-            && !member.status.get("conditions").exists()
-            && member.desired().is_none()
-    }
 }
 
 impl StatusRules {
@@ -142,7 +98,7 @@ impl StatusRules {
             counted_alone: count.map_or(Ok(None), |count| copies::counted_alone(template, count, members))?,
         };
 
-        let mut status = copy_object(stored)?;
+        let mut status = stored.to_map()?;
         rule::merge_fields(&self.fields, &reports, stored, &fleet, &mut status)?;
         let members_write_strings =
             reports.first().is_some_and(|report| report.value.get("observedGeneration").as_str().is_some());
@@ -193,23 +149,6 @@ fn reflect_where(object: &Object<'_>, wanted: impl Fn(&str) -> bool) -> Result<S
 /// The whole status and the generations.
 pub(crate) fn reflect_whole(object: &Object<'_>) -> Result<Status> {
     reflect_where(object, |_| true)
-}
-
-/// An owned copy of an object; an empty one if it is absent.
-pub(crate) fn copy_object(field: Field<'_>) -> Result<Status> {
-    match field.to_value()? {
-        Value::Object(entries) => Ok(entries),
-        Value::Null => Ok(Status::new()),
-        _ => Err(field.expected("an object")),
-    }
-}
-
-/// Sets a field, or removes it where there is no value.
-pub(crate) fn put(status: &mut Status, key: &str, value: Option<impl Into<Value>>) {
-    match value {
-        Some(value) => status.insert(key.to_owned(), value.into()),
-        None => status.remove(key),
-    };
 }
 
 impl Handler {

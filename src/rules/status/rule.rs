@@ -5,8 +5,15 @@ use std::collections::HashMap;
 use indexmap::IndexMap;
 use serde_json::Value;
 
-use super::{Combine, Fleet, Report, Status, combine::is_map, copy_object, put};
-use crate::{Field, Result, json::Step, rules::generation};
+use super::{Combine, combine::is_map};
+use crate::{
+    Field, Result, Status,
+    json::{Step, put},
+    rules::{
+        generation,
+        members::{Fleet, Report},
+    },
+};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Rule {
@@ -80,7 +87,7 @@ impl Rule {
             // Half an object may lack what its schema requires, so one that no member has goes whole.
             Self::Fields(_) if reports.is_empty() => Ok(None),
             Self::Fields(fields) => {
-                let mut merged = copy_object(base)?;
+                let mut merged = base.to_map()?;
                 merge_fields(fields, reports, stored, fleet, &mut merged)?;
                 Ok((!merged.is_empty()).then_some(merged.into()))
             }

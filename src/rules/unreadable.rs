@@ -1,4 +1,4 @@
-//! The members of an AggregateStatus request. What is unreadable in one's status must not freeze the status of all.
+//! What is unreadable in one member's status must not freeze the status of all.
 
 use serde_json::{Value, json};
 

@@ -1,0 +1,80 @@
+//! The members of an AggregateStatus request, one by one and as a whole.
+
+use crate::{Field, Result};
+
+// The keys that reflection adds to a member's status: its object's generation, that of the template which it was made
+// from, and the count that its spec asks for.
+pub(super) const GENERATION: &str = "generation";
+pub(super) const TEMPLATE_GENERATION: &str = "resourceTemplateGeneration";
+pub(super) const SPEC_REPLICAS: &str = "specReplicas";
+
+/// A member cluster's entry in an AggregateStatus request.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Member<'a> {
+    /// The cluster's name.
+    pub cluster: &'a str,
+    /// What InterpretStatus made of the member's object. It is absent until the member reports.
+    pub status: Field<'a>,
+}
+
+impl<'a> Member<'a> {
+    pub(crate) fn new(item: Field<'a>) -> Result<Self> {
+        let status = item.get("status");
+        // A status that holds nothing but what reflection added says nothing.
+        let has_reported =
+            status.entries()?.any(|(key, _)| ![GENERATION, TEMPLATE_GENERATION, SPEC_REPLICAS].contains(&key));
+        Ok(Self {
+            cluster: item.get("clusterName").identifier()?.unwrap_or_default(),
+            status: if has_reported { status } else { status.absent() },
+        })
+    }
+
+    /// The count that the member was given. Karmada's own reflected statuses lack it.
+    pub(crate) fn desired(&self) -> Option<i32> {
+        self.status.get(SPEC_REPLICAS).count().ok().flatten()
+    }
+}
+
+/// One member's value of a field.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Report<'a> {
+    /// The member's position in the request. Reports are always in this order.
+    pub member: usize,
+    pub cluster: &'a str,
+    pub value: Field<'a>,
+}
+
+impl<'a> Report<'a> {
+    pub fn with(&self, value: Field<'a>) -> Self {
+        Self { value, ..*self }
+    }
+}
+
+/// What every field's rule may need to know about the members as a whole.
+pub(crate) struct Fleet<'a> {
+    pub members: &'a [Member<'a>],
+    /// The clusters that have not reported.
+    pub unreported: Vec<&'a str>,
+    /// The template's generation, if every member is current.
+    pub advanced_generation: Option<i64>,
+    pub stored_generation: Option<i64>,
+    pub bad_when_true: &'a [String],
+    /// The one member whose counts are shown, if they are not summed.
+    pub counted_alone: Option<usize>,
+    pub karmada_drops_conditions: bool,
+}
+
+impl Fleet<'_> {
+    pub fn reporting(&self) -> usize {
+        self.members.len() - self.unreported.len()
+    }
+
+    /// Whether the member's item is still in Karmada's own shape, which has no conditions to give.
+    pub fn abstains(&self, member: &Member<'_>) -> bool {
+        self.karmada_drops_conditions
+            && member.status.exists()
+            && !member.status.get("conditions").exists()
+            && member.desired().is_none()
+    }
+}
