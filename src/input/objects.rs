@@ -5,7 +5,7 @@ use std::{fmt, ops::Deref, path::PathBuf};
 use serde_json::Value;
 
 use super::{Fault, Parsed, read_sources};
-use crate::{Object, Result, gvk::Gvk, json::Document, protocol::Envelope};
+use crate::{Object, Result, gvk::Gvk, json::Document};
 
 /// Common kinds that have no namespace. kubectl asks the API server, and we have none to ask.
 const CLUSTER_SCOPED: [&str; 15] = [
@@ -101,10 +101,6 @@ impl Manifest {
     /// The string at a JSON pointer; an empty one if there is none.
     pub fn text(&self, pointer: &str) -> &str {
         self.value.pointer(pointer).and_then(Value::as_str).unwrap_or_default()
-    }
-
-    pub fn is_request(&self) -> bool {
-        Envelope::named(self.gvk().kind).is_some()
     }
 
     /// Reads the object as a handler does, and locates any error in the file.

@@ -1,6 +1,6 @@
 //! The one place that knows the YAML library. JSON is read here too.
 
-use std::{collections::BTreeMap, fmt};
+use std::{collections::BTreeMap, fmt, sync::Arc};
 
 use serde::{
     Deserialize, Deserializer, Serialize,
@@ -9,8 +9,8 @@ use serde::{
 use serde_json::{Map, Value};
 use serde_saphyr::{Spanned, options::DuplicateKeyPolicy};
 
-use super::{Fault, Parsed, Source, text::line_after};
-use crate::json::{Path, whole};
+use super::{Fault, Parsed, parsed::Lines, text::line_after};
+use crate::json::whole;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum RepeatedKeys {
@@ -18,47 +18,20 @@ pub(super) enum RepeatedKeys {
     Refuse,
 }
 
-/// The line of a value, and of all within it.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Lines {
-    line: u64,
-    children: BTreeMap<String, Lines>,
-}
-
-impl Lines {
-    pub fn under(&self, key: &str) -> &Self {
-        self.children.get(key).unwrap_or(self)
-    }
-
-    pub fn of(&self, path: &Path) -> u64 {
-        let reached = path
-            .steps()
-            .iter()
-            .try_fold(self, |lines, step| step.key().and_then(|key| lines.children.get(key)).ok_or(lines));
-        reached.unwrap_or_else(|nearest| nearest).line
-    }
-
-    fn moved_down(mut self, by: u64) -> Self {
-        self.line += by;
-        self.children = self.children.into_iter().map(|(key, lines)| (key, lines.moved_down(by))).collect();
-        self
-    }
-}
-
 /// The documents that are not empty.
-pub(super) fn parse(source: &Source, repeated: RepeatedKeys) -> Result<Vec<Parsed>, Fault> {
-    let documents = match json_stream(&source.text).filter(|_| repeated == RepeatedKeys::LastWins) {
+pub(super) fn parse(file: &Arc<str>, text: &str, repeated: RepeatedKeys) -> Result<Vec<Parsed>, Fault> {
+    let documents = match json_stream(text).filter(|_| repeated == RepeatedKeys::LastWins) {
         Some(documents) => documents,
         // Files joined by `cat` keep their byte order marks.
-        None => yaml_stream(&source.text.replace("\n\u{feff}", "\n"), repeated).map_err(|error| {
+        None => yaml_stream(&text.replace("\n\u{feff}", "\n"), repeated).map_err(|error| {
             let error = error.without_snippet();
             let message = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
             let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
-            Fault { line: error.location().map(|location| location.line()), ..Fault::in_file(&source.name, cause) }
+            Fault { line: error.location().map(|location| location.line()), ..Fault::in_file(file, cause) }
         })?,
     };
     let documents = documents.into_iter().filter(|(value, _)| !value.is_null());
-    Ok(documents.map(|(value, lines)| Parsed { value, file: source.name.clone(), lines }).collect())
+    Ok(documents.map(|(value, lines)| Parsed { value, file: file.clone(), lines }).collect())
 }
 
 /// JSON objects one after another, as `jq` prints them. That is not YAML, but kubectl reads it.
@@ -185,8 +158,8 @@ impl<'de> Visitor<'de> for NodeVisitor {
 mod tests {
     use serde_json::json;
 
-    use super::*;
-    use crate::testing::yaml;
+    use super::{super::source::Source, *};
+    use crate::{json::Path, testing::yaml};
 
     #[test]
     fn scalars_read_as_in_kubectl() {

@@ -5,8 +5,6 @@ use std::{borrow::Cow, cell::Cell, fmt};
 use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::{Number, Value};
 
-use super::Field;
-
 /// The memory that copies out of one document may take. An owned tree of tiny objects is a
 /// hundred times the size of its text, so the limit on bodies alone would not bound it.
 const COPY_ALLOWANCE: usize = 48 << 20;
@@ -95,10 +93,6 @@ impl<'a> Document<'a> {
     fn with(nodes: Vec<Node<'a>>) -> Self {
         let scans = SCANS_PER_VALUE * (nodes.len() + 4096);
         Self { nodes, copy_allowance: Cell::new(COPY_ALLOWANCE), scan_allowance: Cell::new(Some(scans)) }
-    }
-
-    pub fn root(&self) -> Field<'_> {
-        Field::root_of(self)
     }
 }
 

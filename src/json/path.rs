@@ -5,7 +5,6 @@ use std::{fmt, str::FromStr};
 use json_patch::jsonptr::{Pointer, PointerBuf};
 use serde_json::Value;
 
-use super::Field;
 use crate::{Result, error::excerpt};
 
 /// Deep enough for any CRD, and shallow enough for the functions that recurse on steps.
@@ -81,38 +80,6 @@ impl Path {
     pub fn remove(&self, from: &mut Value) -> Option<Value> {
         PointerBuf::from_tokens(self.keys()?).delete(from)
     }
-
-    /// The one field at a path without wildcards.
-    pub fn get<'a>(&self, from: Field<'a>) -> Field<'a> {
-        self.0.iter().fold(from, |field, step| step.key().map_or(field.absent(), |key| field.child(key)))
-    }
-
-    /// Every existing field at this path, with its last key or position.
-    pub fn find<'a>(&self, from: Field<'a>) -> Result<Vec<(String, Field<'a>)>> {
-        let mut found = Vec::new();
-        find(&self.0, "", from, &mut found)?;
-        Ok(found)
-    }
-}
-
-fn find<'a>(steps: &[Step], key: &str, field: Field<'a>, found: &mut Vec<(String, Field<'a>)>) -> Result<()> {
-    if !field.reachable()?.exists() {
-        return Ok(());
-    }
-    match steps.split_first() {
-        None => found.push((key.to_owned(), field)),
-        Some((Step::Key(key), rest)) => find(rest, key, field.child(key), found)?,
-        Some((Step::Every, rest)) if field.is_object() => {
-            field.entries()?.try_for_each(|(key, value)| find(rest, key, value, found))?;
-        }
-        Some((Step::Every, rest)) => {
-            field
-                .items()?
-                .enumerate()
-                .try_for_each(|(position, item)| find(rest, &position.to_string(), item, found))?;
-        }
-    }
-    Ok(())
 }
 
 impl Step {
@@ -207,10 +174,8 @@ impl fmt::Display for Path {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
 
     use super::*;
-    use crate::json::Document;
 
     #[test]
     fn every_spelling_reads_as_the_same_path() {
@@ -228,14 +193,5 @@ mod tests {
         for text in ["", "a..b", "a.", "a[", "a[x]", "a[0]b", "a b", "a/b", "{.spec}", "a*", r#"a["b]"#] {
             assert!(text.parse::<Path>().is_err(), "{text}");
         }
-    }
-
-    #[test]
-    fn a_wildcard_visits_lists_and_maps_and_skips_what_is_absent() {
-        let object = json!({"a": [{"b": {"x": 1, "y": 2}}, {}, {"b": [3]}]});
-        let document = Document::of(&object);
-        let found = Path::dotted("a.*.b.*").find(document.root()).unwrap();
-        let found: Vec<_> = found.iter().map(|(key, field)| (key.as_str(), field.as_int().unwrap())).collect();
-        assert_eq!(found, [("x", 1), ("y", 2), ("0", 3)]);
     }
 }

@@ -30,14 +30,14 @@ impl<'a> Scope<'a> {
     }
 
     pub fn get(&self, path: &Path) -> Field<'a> {
-        within_item(path).map_or_else(|| path.get(*self.object), |rest| rest.get(self.item))
+        within_item(path).map_or_else(|| self.object.follow(path), |rest| self.item.follow(&rest))
     }
 
     /// Every existing field at any of `paths`, with its key.
     pub fn find(&self, paths: &[Path]) -> Result<Vec<(String, Field<'a>)>> {
         let mut found = Vec::new();
         for path in paths {
-            found.extend(within_item(path).map_or_else(|| path.find(*self.object), |rest| rest.find(self.item))?);
+            found.extend(within_item(path).map_or_else(|| self.object.find(path), |rest| self.item.find(&rest))?);
         }
         Ok(found)
     }

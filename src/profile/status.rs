@@ -43,7 +43,7 @@ impl Compiled {
         let mut status = self.rules.aggregate(template, members)?;
         for (field, leader) in &self.follow {
             let decider = lookup(&status, leader)
-                .and_then(|decided| members.iter().find(|member| leader.get(member.status).equals(decided)));
+                .and_then(|decided| members.iter().find(|member| member.status.follow(leader).equals(decided)));
             let value = decider.map(|member| member.status.get(field)).filter(|value| value.exists());
             put(&mut status, field, value.map(|value| value.to_value()).transpose()?);
         }

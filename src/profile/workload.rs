@@ -100,7 +100,7 @@ impl Profile {
 
     pub fn revise(&self, object: &Object<'_>, share: i32, patch: &mut Patch) -> Result<()> {
         let Some(Count { path: Some(path), only_if_set, .. }) = self.replicas.as_deref() else { return Ok(()) };
-        let current = path.get(**object);
+        let current = object.follow(path);
         if *only_if_set && current.as_int().is_none() {
             return Ok(());
         }

@@ -8,6 +8,7 @@ use crate::{
     cli::Failure,
     input::{Fault, Manifest, Parsed, read_manifests, read_sources},
     json::Path,
+    protocol::Envelope,
 };
 
 pub(super) enum Extras {
@@ -19,7 +20,7 @@ pub(super) enum Extras {
 
 impl Extras {
     pub fn read(args: &Args, manifests: &[Manifest]) -> Result<Self, Failure> {
-        let operation = args.operation.filter(|_| !manifests.iter().all(Manifest::is_request));
+        let operation = args.operation.filter(|_| !manifests.iter().all(is_request));
         let missing = |flag: &str| Failure::Usage(format!("{} needs {flag}", operation.map_or("", Operation::as_str)));
         Ok(match operation {
             Some(Operation::ReviseReplica) => {
@@ -106,4 +107,9 @@ fn status_items(parsed: Parsed) -> Result<Vec<Parsed>, Fault> {
         Some(item) => Err(item.fault("expected a status item, with clusterName and status")),
         None => Ok(items),
     }
+}
+
+/// A whole request brings its own extras.
+pub(super) fn is_request(manifest: &Manifest) -> bool {
+    Envelope::named(manifest.gvk().kind).is_some()
 }

@@ -5,7 +5,10 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use self::{extras::Extras, report::Report};
+use self::{
+    extras::{Extras, is_request},
+    report::Report,
+};
 use super::{
     Failure, RegistryArgs, counted, operation,
     screen::{self, Format, PLAIN, Screen},
@@ -69,7 +72,7 @@ impl Args {
         let (mut reports, mut passed_over, mut faults) = (Vec::new(), Vec::new(), Vec::new());
         for manifest in &manifests {
             let report = match (registry.find(manifest.gvk()), self.operation) {
-                _ if manifest.is_request() => answer_request(&registry, manifest),
+                _ if is_request(manifest) => answer_request(&registry, manifest),
                 (Ok(handler), None) => manifest.read(|object| Report::summary(manifest, handler, object, &registry)),
                 (Ok(handler), Some(operation)) if handler.offers(operation) => {
                     answer(&registry, manifest, operation, &extras)

@@ -1,0 +1,95 @@
+//! Errors that name a field.
+
+use std::fmt;
+
+use super::{Field, Place};
+use crate::{
+    Error, Result,
+    error::excerpt,
+    json::{
+        document::Content,
+        path::{Path, Step},
+    },
+};
+impl Field<'_> {
+    /// An error that names this field, which should exist.
+    pub fn invalid(self, problem: impl fmt::Display) -> Error {
+        let path = self.path();
+        let field = if path.steps().is_empty() { "the object".to_owned() } else { path.to_string() };
+        Error::Field { field, problem: problem.to_string() }
+    }
+
+    /// An error that names the dotted path which this object lacks.
+    pub(crate) fn missing(self, path: &str) -> Error {
+        let field = path.split('.').fold(self.path(), |parent, key| parent.join(key)).to_string();
+        Error::Field { field, problem: "is required".to_owned() }
+    }
+
+    /// An error that says what belongs here and what is here.
+    pub(crate) fn expected(self, wanted: &str) -> Error {
+        let found = match self.content() {
+            None | Some(Content::Null | Content::Shadowed { .. }) => "nothing".to_owned(),
+            Some(Content::Bool(value)) => value.to_string(),
+            Some(Content::Number(value)) => value.to_string(),
+            Some(Content::String(text)) => format!("{:?}", excerpt(text, 64)),
+            Some(Content::List { .. }) => "a list".to_owned(),
+            Some(Content::Object { .. }) => "an object".to_owned(),
+        };
+        self.invalid(format_args!("expected {wanted}, found {found}"))
+    }
+
+    /// Fails if the way here led through something that is not an object.
+    pub(crate) fn reachable(self) -> Result<Self> {
+        match self.place {
+            // Without its value: this may be the way into a Secret's data.
+            Place::Blocked(index) => Err(Self { place: Place::At(index), ..self }.invalid("expected an object")),
+            _ => Ok(self),
+        }
+    }
+
+    /// Finds the way down from the origin. Only errors need it, so walking does not record it.
+    fn path(self) -> Path {
+        let (Place::At(target) | Place::Blocked(target)) = self.place else { return Path::default() };
+        let holds_target =
+            |field: Self| matches!(field.place, Place::At(index) if (index..self.end_of(index)).contains(&target));
+        let mut steps = Vec::new();
+        let mut parent = Self { place: Place::At(self.origin), ..self };
+        while let Some((position, (key, child))) =
+            parent.children().enumerate().find(|(_, (_, child))| holds_target(*child))
+        {
+            steps.push(Step::Key(if parent.is_list() { position.to_string() } else { excerpt(key, 128).into_owned() }));
+            parent = child;
+        }
+        steps.into()
+    }
+}
+
+/// Shows the path and never the value, which may be secret.
+impl fmt::Debug for Field<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Field({})", self.path())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use crate::json::Document;
+
+    #[test]
+    fn an_error_names_the_field_and_its_value() {
+        let object = json!({"spec": {"pods": [{}, {"a.b/c": "three"}]}});
+        let document = Document::of(&object);
+        let error = document.root().at("spec.pods").child("1").get("a.b/c").int().unwrap_err();
+        assert_eq!(error.to_string(), r#"spec.pods[1]["a.b/c"]: expected a whole number, found "three""#);
+    }
+
+    #[test]
+    fn a_wrong_type_on_the_way_is_not_taken_for_absence() {
+        let object = json!({"spec": "hunter2", "status": null});
+        let document = Document::of(&object);
+        assert_eq!(document.root().at("spec.a.b").int().unwrap_err().to_string(), "spec: expected an object");
+        assert_eq!(document.root().at("status.a.b").int().unwrap(), None);
+    }
+}

@@ -1,0 +1,152 @@
+//! A cursor into a document, whose errors name the field.
+
+mod copy;
+mod error;
+mod find;
+mod read;
+
+pub(crate) use self::read::whole;
+use super::{Document, document::Content};
+use crate::Result;
+
+const TOO_MANY_VALUES: &str = "holds too many values for a Kubernetes object";
+
+/// A place in a JSON document, which may be empty.
+///
+/// Walking never fails. Reading gives `None` where the field is absent or null, and an error that
+/// names the field where it, or anything on the way to it, has the wrong type.
+///
+/// ```
+/// use dragoman::{Object, Result};
+///
+/// fn size(object: &Object<'_>) -> Result<i32> {
+///     Ok(object.at("spec.size").count()?.unwrap_or(1))
+/// }
+/// ```
+#[derive(Clone, Copy)]
+pub struct Field<'a> {
+    document: &'a Document<'a>,
+    /// Where the paths in errors start.
+    origin: usize,
+    place: Place,
+}
+
+#[derive(Clone, Copy)]
+enum Place {
+    At(usize),
+    Absent,
+    /// The walk met a value that is not an object, at this index.
+    Blocked(usize),
+}
+
+impl Document<'_> {
+    pub fn root(&self) -> Field<'_> {
+        Field { document: self, origin: 0, place: Place::At(0) }
+    }
+}
+
+impl<'a> Field<'a> {
+    /// The same field, as the start of the paths in errors.
+    pub(crate) fn as_origin(self) -> Self {
+        match self.place {
+            Place::At(origin) => Self { origin, ..self },
+            _ => self,
+        }
+    }
+
+    pub(crate) fn absent(self) -> Self {
+        Self { place: Place::Absent, ..self }
+    }
+
+    /// The value under one key.
+    pub fn get(self, key: &str) -> Self {
+        let place = match (self.content(), self.place) {
+            (Some(Content::Object { .. }), _) => return self.scan(|_, name| name == key),
+            (Some(_), Place::At(index)) | (_, Place::Blocked(index)) => Place::Blocked(index),
+            _ => Place::Absent,
+        };
+        Self { place, ..self }
+    }
+
+    /// The value under dotted keys, such as `spec.replicas`.
+    pub fn at(self, path: &str) -> Self {
+        path.split('.').fold(self, Self::get)
+    }
+
+    /// Like [`get`](Self::get), but in a list the key is a position.
+    pub(crate) fn child(self, key: &str) -> Self {
+        match key.parse::<usize>() {
+            Ok(wanted) if self.is_list() => self.scan(|position, _| position == wanted),
+            _ => self.get(key),
+        }
+    }
+
+    /// The first child whose position and key are the wanted ones.
+    fn scan(self, is_wanted: impl Fn(usize, &str) -> bool) -> Self {
+        let Some(allowance) = self.document.scan_allowance.get() else { return self.absent() };
+        let mut passed = 0;
+        let found = self.children().find(|(key, _)| {
+            passed += 1;
+            is_wanted(passed - 1, key)
+        });
+        self.document.scan_allowance.set(allowance.checked_sub(passed));
+        found.map_or(self.absent(), |(_, field)| field)
+    }
+
+    /// Runs `read`, and discards its result if lookups in this document gave up on the way.
+    pub(crate) fn soundly<T>(self, read: impl FnOnce() -> Result<T>) -> Result<T> {
+        let result = read();
+        self.document.scan_allowance.get().map_or_else(|| Err(self.as_origin().invalid(TOO_MANY_VALUES)), |_| result)
+    }
+
+    /// Whether there is a value other than null.
+    pub fn exists(self) -> bool {
+        self.content().is_some()
+    }
+
+    pub(crate) fn is_list(self) -> bool {
+        matches!(self.content(), Some(Content::List { .. }))
+    }
+
+    pub(crate) fn is_object(self) -> bool {
+        matches!(self.content(), Some(Content::Object { .. }))
+    }
+
+    /// Whether Kubernetes would omit the value: absent, zero, false or empty.
+    pub(crate) fn is_empty(self) -> bool {
+        match self.content() {
+            None | Some(Content::Null | Content::Shadowed { .. } | Content::Bool(false)) => true,
+            Some(Content::Bool(true)) => false,
+            Some(Content::Number(number)) => number.as_i64() == Some(0),
+            Some(Content::String(text)) => text.is_empty(),
+            Some(Content::List { .. } | Content::Object { .. }) => self.children().next().is_none(),
+        }
+    }
+
+    /// The entries of an object, or the items of a list under empty keys.
+    pub(crate) fn children(self) -> impl Iterator<Item = (&'a str, Field<'a>)> + Clone {
+        let (mut next, end) = match self.place {
+            Place::At(index) => (index + 1, self.end_of(index)),
+            _ => (0, 0),
+        };
+        std::iter::from_fn(move || {
+            loop {
+                let index = next;
+                let node = self.document.nodes.get(index).filter(|_| index < end)?;
+                next = node.end(index);
+                if !matches!(node.content, Content::Shadowed { .. }) {
+                    return Some((&*node.key, Self { place: Place::At(index), ..self }));
+                }
+            }
+        })
+    }
+
+    fn content(self) -> Option<&'a Content<'a>> {
+        let Place::At(index) = self.place else { return None };
+        Some(&self.document.nodes.get(index)?.content).filter(|content| !matches!(content, Content::Null))
+    }
+
+    fn end_of(self, index: usize) -> usize {
+        self.document.nodes.get(index).map_or(index + 1, |node| node.end(index))
+    }
+}
