@@ -7,12 +7,29 @@ use json_patch::PatchOperation;
 use crate::{
     Component, Dependencies, Error, Field, Health, Member, Object, Operation, Patch, Replicas, Result, Status,
     gvk::qualified,
+    json::Path,
     options::Options,
     rules::{
-        retain,
+        retain::{self, Keep},
+        status::StatusRules,
         unreadable::{self, Unread},
     },
 };
+
+/// The kinds that Karmada revises by itself, natively or with a bundled script. It does so
+/// whatever a webhook offers.
+const REVISED_BY_KARMADA: [&str; 10] = [
+    "Deployment.apps",
+    "ReplicaSet.apps",
+    "StatefulSet.apps",
+    "Job.batch",
+    "BroadcastJob.apps.kruise.io",
+    "CloneSet.apps.kruise.io",
+    "StatefulSet.apps.kruise.io",
+    "UnitedDeployment.apps.kruise.io",
+    "Workflow.argoproj.io",
+    "RayService.ray.io",
+];
 
 type Interpret<T> = Arc<dyn Fn(&Object<'_>) -> Result<T> + Send + Sync>;
 type Revise = Arc<dyn Fn(&Object<'_>, i32, &mut Patch) -> Result<()> + Send + Sync>;
@@ -157,6 +174,28 @@ impl Handler {
         Self { dependency: Some(Arc::new(f)), ..self }
     }
 
+    /// Offers AggregateStatus by `rules`, and InterpretStatus of just the fields that they name.
+    pub(crate) fn status(self, rules: StatusRules) -> Self {
+        let rules = Arc::new(rules);
+        let reflected = Arc::clone(&rules);
+        self.aggregate_status(move |template, members| rules.aggregate(template, members))
+            .interpret_status(move |object| reflected.reflect(object, &[]))
+    }
+
+    /// Offers Retain of the member's values at dotted paths.
+    pub(crate) fn keep(self, fields: &[(&str, Keep)]) -> Self {
+        let fields: Vec<_> = fields.iter().map(|(path, when)| (Path::dotted(path), *when)).collect();
+        self.retain(move |desired, observed, patch| {
+            fields.iter().try_for_each(|(path, when)| retain::keep(desired, observed, path, *when, patch))
+        })
+    }
+
+    /// Leaves the kind out of the default registration: it is secret, or a whole cluster depends on it.
+    pub(crate) fn opt_in(mut self) -> Self {
+        self.opt_in = true;
+        self
+    }
+
     /// Withdraws an operation.
     pub(crate) fn without(mut self, operation: Operation) -> Self {
         match operation {
@@ -187,6 +226,11 @@ impl Handler {
 
     pub(crate) fn operations(&self) -> impl Iterator<Item = Operation> {
         Operation::ALL.into_iter().filter(|operation| self.offers(*operation))
+    }
+
+    /// Whether we or Karmada write a member's share into the object.
+    pub(crate) fn is_divisible(&self) -> bool {
+        self.offers(Operation::ReviseReplica) || REVISED_BY_KARMADA.contains(&self.name().as_str())
     }
 
     /// `Kind.group`, as kubectl writes it.

@@ -19,6 +19,7 @@
 #![warn(missing_docs, missing_debug_implementations)]
 #![cfg_attr(not(test), warn(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::string_slice))]
 
+mod builtin;
 mod cli;
 mod error;
 #[cfg(fuzzing)]
@@ -37,6 +38,7 @@ mod plan;
 mod profile;
 mod protocol;
 mod registry;
+mod review;
 mod rules;
 mod server;
 #[cfg(test)]

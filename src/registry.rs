@@ -2,22 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::{Error, Handler, Operation, Result, error::excerpt, gvk::Gvk, kinds, options::Options, profile};
-
-/// The kinds that Karmada revises by itself, natively or with a bundled script. It does so
-/// whatever a webhook offers.
-const REVISED_BY_KARMADA: [&str; 10] = [
-    "Deployment.apps",
-    "ReplicaSet.apps",
-    "StatefulSet.apps",
-    "Job.batch",
-    "BroadcastJob.apps.kruise.io",
-    "CloneSet.apps.kruise.io",
-    "StatefulSet.apps.kruise.io",
-    "UnitedDeployment.apps.kruise.io",
-    "Workflow.argoproj.io",
-    "RayService.ray.io",
-];
+use crate::{Error, Handler, Operation, Result, error::excerpt, gvk::Gvk, options::Options};
 
 /// Every kind that is answered for. Registration rules, metric labels and `dragoman kinds` all
 /// derive from it.
@@ -43,14 +28,6 @@ pub enum RegistryError {
 }
 
 impl Registry {
-    /// The native kinds and the built-in profiles. [`Registry::default`] is empty.
-    pub fn builtin() -> Result<Self, RegistryError> {
-        let profiles = profile::built_in().map_err(|error| RegistryError::BuiltInProfile(error.to_string()))?;
-        let mut registry = Self::default();
-        kinds::handlers().chain(profiles).try_for_each(|handler| registry.register(handler))?;
-        Ok(registry)
-    }
-
     /// Adds a kind that has no handler yet.
     pub fn register(&mut self, handler: Handler) -> Result<(), RegistryError> {
         if self.overlapping(&handler).next().is_some() {
@@ -115,13 +92,6 @@ impl Registry {
             }
         }
         withdrawn
-    }
-}
-
-impl Handler {
-    /// Whether we or Karmada write a member's share into the object.
-    pub(crate) fn is_divisible(&self) -> bool {
-        self.offers(Operation::ReviseReplica) || REVISED_BY_KARMADA.contains(&self.name().as_str())
     }
 }
 

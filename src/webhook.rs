@@ -5,13 +5,13 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use serde_json::{Map, Value, json};
 
 use crate::{
-    Error, Handler, Object, Operation, Registry, Result,
+    Error, Handler, Operation, Registry, Result,
     error::excerpt,
     handler::Answer,
     input::text,
     json::{Document, ParseLimits},
-    plan,
     protocol::{Action, Envelope, Request, Response, Review, Unreadable},
+    review::admit,
 };
 
 /// A request with what came of it.
@@ -63,7 +63,8 @@ impl Registry {
             }
             Ok(Action::Admit(verb)) => {
                 let mut review = Review::default();
-                let error = guarded(|| self.review(handler.clone()?, &request.object()?, verb, &mut review)).err();
+                let error =
+                    guarded(|| admit(handler.clone()?, &request.object()?, &self.options, verb, &mut review)).err();
                 review
                     .warnings
                     .extend(error.iter().map(|error| format!("Dragoman cannot interpret this object: {error}")));
@@ -92,24 +93,6 @@ impl Registry {
         }
         let object = request.object()?;
         object.soundly(|| handler.answer(&object, &request.question(operation)?, &self.options))
-    }
-
-    fn review(&self, handler: &Handler, object: &Object<'_>, verb: &str, review: &mut Review) -> Result<()> {
-        let footprint = object.soundly(|| plan::Footprint::of(handler, object, &self.options))?;
-        if let Some(count) = footprint.replica_count() {
-            review.audit_annotations.insert("replicas", count.to_string());
-        }
-        if let Some(dependencies) = &footprint.dependencies {
-            let entries: Vec<_> = dependencies.followed.iter().map(|dependency| dependency.as_annotated()).collect();
-            review.audit_annotations.insert("dependencies", entries.join(","));
-        }
-        if verb != "DELETE" {
-            // An API server passes on about 4 KB of warnings.
-            review
-                .warnings
-                .extend(plan::warnings_about(handler, object, &footprint)?.iter().take(16).map(ToString::to_string));
-        }
-        Ok(())
     }
 }
 

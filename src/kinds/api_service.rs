@@ -1,6 +1,6 @@
 use k8s_openapi::kube_aggregator::pkg::apis::apiregistration::v1::APIService;
 
-use super::native;
+use super::native::native;
 use crate::{
     Handler,
     json::Path,

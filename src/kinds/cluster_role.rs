@@ -1,6 +1,6 @@
 use k8s_openapi::api::rbac::v1::ClusterRole;
 
-use super::native;
+use super::native::native;
 use crate::{
     Handler,
     json::Path,

@@ -1,6 +1,6 @@
 use k8s_openapi::api::batch::v1::CronJob;
 
-use super::native;
+use super::native::native;
 use crate::{
     Handler,
     rules::status::{Combine, StatusRules, reflect_whole},

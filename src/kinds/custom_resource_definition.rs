@@ -1,6 +1,6 @@
 use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 
-use super::native;
+use super::native::native;
 use crate::{
     Handler,
     json::Path,

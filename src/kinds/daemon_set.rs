@@ -1,6 +1,6 @@
 use k8s_openapi::api::apps::v1::DaemonSet;
 
-use super::{native, workload};
+use super::{native::native, workload};
 use crate::{
     Handler, Health, Object, Result,
     rules::{
@@ -21,7 +21,7 @@ const COUNTS: [&str; 7] = [
 
 pub(super) fn handler() -> Handler {
     let rules = StatusRules::default().with(Combine::Count, &COUNTS).with_observed_generation();
-    native::<DaemonSet>().pod_template().status(rules).interpret_health(health)
+    native::<DaemonSet>().interpret_dependency(workload::dependencies).status(rules).interpret_health(health)
 }
 
 fn health(set: &Object<'_>) -> Result<Health> {

@@ -1,7 +1,7 @@
 use k8s_openapi::api::apps::v1::Deployment;
 use serde_json::Value;
 
-use super::{native, progress, workload};
+use super::{progress, workload};
 use crate::{
     Handler, Health, Member, Object, Result, Status,
     rules::{
@@ -31,9 +31,8 @@ pub(super) fn handler() -> Handler {
         .with_conditions_that_karmada_drops()
         .with_desired(workload::replicas)
         .with_observed_generation();
-    native::<Deployment>()
-        .scalable()
-        .pod_template()
+    workload::scalable::<Deployment>()
+        .interpret_dependency(workload::dependencies)
         .status(rules.clone())
         .aggregate_status(move |template, members| aggregate(&rules, template, members))
         .interpret_health(workload::held_at_zero(health))

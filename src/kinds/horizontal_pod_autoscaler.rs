@@ -1,6 +1,6 @@
 use k8s_openapi::api::autoscaling::v2::HorizontalPodAutoscaler;
 
-use super::native;
+use super::native::native;
 use crate::{
     Handler,
     rules::status::{Combine, StatusRules},

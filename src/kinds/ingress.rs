@@ -1,6 +1,6 @@
 use k8s_openapi::api::networking::v1::Ingress;
 
-use super::native;
+use super::native::native;
 use crate::{
     Handler,
     rules::{

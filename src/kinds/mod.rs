@@ -9,6 +9,7 @@ mod deployment;
 mod horizontal_pod_autoscaler;
 mod ingress;
 pub(crate) mod job;
+mod native;
 mod persistent_volume;
 mod persistent_volume_claim;
 mod pod;
@@ -23,14 +24,7 @@ mod stateful_set;
 mod webhook_configuration;
 mod workload;
 
-use k8s_openapi::Resource;
-
-use crate::{
-    Handler,
-    handler::Origin,
-    json::Path,
-    rules::retain::{self, Keep},
-};
+use crate::Handler;
 
 pub(crate) fn handlers() -> impl Iterator<Item = Handler> {
     [
@@ -57,31 +51,4 @@ pub(crate) fn handlers() -> impl Iterator<Item = Handler> {
         webhook_configuration::validating(),
     ]
     .into_iter()
-}
-
-fn native<K: Resource>() -> Handler {
-    native_named(K::GROUP, K::VERSION, K::KIND)
-}
-
-/// Every native kind offers Retain, so that the annotation `dragoman/retain` works on it.
-fn native_named(group: &str, version: &str, kind: &str) -> Handler {
-    let mut handler = Handler::new(group, &[version], kind).keep(&[]);
-    handler.origin = Origin::Native;
-    handler
-}
-
-impl Handler {
-    /// Offers Retain of the member's values at dotted paths.
-    fn keep(self, fields: &[(&str, Keep)]) -> Self {
-        let fields: Vec<_> = fields.iter().map(|(path, when)| (Path::dotted(path), *when)).collect();
-        self.retain(move |desired, observed, patch| {
-            fields.iter().try_for_each(|(path, when)| retain::keep(desired, observed, path, *when, patch))
-        })
-    }
-
-    /// Leaves the kind out of the default registration: it is secret, or a whole cluster depends on it.
-    fn opt_in(mut self) -> Self {
-        self.opt_in = true;
-        self
-    }
 }

@@ -1,7 +1,7 @@
 use k8s_openapi::api::policy::v1::PodDisruptionBudget;
 use serde_json::Value;
 
-use super::native;
+use super::native::native;
 use crate::{
     Handler, Result, Status,
     rules::{

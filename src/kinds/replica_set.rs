@@ -1,6 +1,6 @@
 use k8s_openapi::api::apps::v1::ReplicaSet;
 
-use super::{native, progress, workload};
+use super::{progress, workload};
 use crate::{
     Handler, Health, Object, Result,
     rules::{
@@ -17,9 +17,8 @@ pub(super) fn handler() -> Handler {
         )
         .with_desired(workload::replicas)
         .with_observed_generation();
-    native::<ReplicaSet>()
-        .scalable()
-        .pod_template()
+    workload::scalable::<ReplicaSet>()
+        .interpret_dependency(workload::dependencies)
         .status(rules.clone())
         .aggregate_status(move |template, members| {
             let mut status = rules.aggregate(template, members)?;

@@ -1,6 +1,6 @@
 use k8s_openapi::api::core::v1::Service;
 
-use super::native;
+use super::native::native;
 use crate::{
     Handler, Health, Object, Result, Status,
     rules::{

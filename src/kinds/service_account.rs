@@ -2,7 +2,7 @@ use std::collections::HashSet;
 
 use k8s_openapi::api::core::v1::ServiceAccount;
 
-use super::native;
+use super::native::native;
 use crate::{Field, Handler, Object, Patch, Result};
 
 pub(super) fn handler() -> Handler {

@@ -1,4 +1,4 @@
-use super::native_named;
+use super::native::native_named;
 use crate::{Dependencies, Handler, Object, Result, rules::dependencies::Target};
 
 pub(super) fn handler() -> Handler {

@@ -1,6 +1,6 @@
 use k8s_openapi::api::apps::v1::StatefulSet;
 
-use super::{native, progress, workload};
+use super::{progress, workload};
 use crate::{
     Handler, Health, Member, Object, Result, Status,
     json::put,
@@ -19,8 +19,7 @@ pub(super) fn handler() -> Handler {
         .with_desired(workload::replicas)
         .with_observed_generation();
     let reflected = rules.clone();
-    native::<StatefulSet>()
-        .scalable()
+    workload::scalable::<StatefulSet>()
         .interpret_dependency(|set, dependencies| {
             let templates = claim_templates(set.at("spec.volumeClaimTemplates").items()?)?;
             dependencies.add_pod_with(workload::pod_spec(set), &[], &templates)

@@ -1,6 +1,6 @@
 use k8s_openapi::api::admissionregistration::v1::{MutatingWebhookConfiguration, ValidatingWebhookConfiguration};
 
-use super::native;
+use super::native::native;
 use crate::{Handler, rules::retain::Keep};
 
 /// What a CA injector in the member writes.

@@ -1,9 +1,13 @@
 //! What the kinds with a pod template have in common.
 
+use k8s_openapi::Resource;
+
+use super::native::native;
 use crate::{
     Field, Handler, Health, Object, Replicas, Requirements, Result,
     json::Path,
     rules::{
+        dependencies::Dependencies,
         health::{at_least, status_count},
         retain,
     },
@@ -42,25 +46,21 @@ pub(super) fn updates_on_delete(workload: &Object<'_>) -> Result<bool> {
     Ok(workload.at("spec.updateStrategy.type").str()? == Some("OnDelete"))
 }
 
-impl Handler {
-    /// Offers the dependencies of `spec.template`.
-    pub(super) fn pod_template(self) -> Self {
-        self.interpret_dependency(|workload, dependencies| dependencies.add_pod(pod_spec(workload)))
-    }
-
-    /// Offers reading, revising and retaining `spec.replicas`.
-    pub(super) fn scalable(self) -> Self {
-        let count = Path::dotted("spec.replicas");
-        self.interpret_replica(|workload| {
-            Ok(Replicas::new(replicas(workload)?, Requirements::of_pod(pod_spec(workload))?))
-        })
+/// A workload whose `spec.replicas` is read, revised and retained.
+pub(super) fn scalable<K: Resource>() -> Handler {
+    let count = Path::dotted("spec.replicas");
+    native::<K>()
+        .interpret_replica(|workload| Ok(Replicas::new(replicas(workload)?, Requirements::of_pod(pod_spec(workload))?)))
         .revise_replica(|workload, share, patch| {
             replicas(workload)?;
             patch.set(&["spec", "replicas"], share);
             Ok(())
         })
         .retain(move |desired, observed, patch| retain::replicas(desired, observed, &count, patch))
-    }
+}
+
+pub(super) fn dependencies(workload: &Object<'_>, dependencies: &mut Dependencies) -> Result<()> {
+    dependencies.add_pod(pod_spec(workload))
 }
 
 #[cfg(test)]

@@ -5,72 +5,30 @@ use std::{cmp::Reverse, collections::BTreeMap};
 use serde_json::json;
 
 use super::{
-    OverridePolicy, Planned, Warning,
     divide::{Division, Tiebreak, webster},
-    overrides::set,
+    overrides::{OverridePolicy, set},
     placement::Placement,
+    planned::Planned,
     selector::matches_labels,
-    warnings::Code,
 };
 use crate::{
-    Object, Result,
+    Result,
     input::{Fault, Manifest},
-    rules::rolling::Amount,
+    review::{BudgetLimit, Warning},
 };
 
 /// What an override of a budget sets.
 pub(super) const PATHS: [&str; 2] = ["/spec/minAvailable", "/spec/maxUnavailable"];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Limit {
-    MinAvailable(i32),
-    MaxUnavailable(i32),
-}
-
-impl Limit {
-    /// The budget's limit if it is a whole number above 0. Any other means the same in every member.
-    pub fn of(budget: &Object<'_>) -> Result<Option<Self>> {
-        let whole = |path| {
-            Ok(if let Some(Amount::Whole(count @ 1..)) = Amount::read(budget.at(path))? {
-                i32::try_from(count).ok()
-            } else {
-                None
-            })
-        };
-        Ok(whole("spec.minAvailable")?
-            .map(Self::MinAvailable)
-            .or(whole("spec.maxUnavailable")?.map(Self::MaxUnavailable)))
-    }
-
-    fn parts(self) -> (&'static str, i32) {
-        match self {
-            Self::MinAvailable(count) => ("minAvailable", count),
-            Self::MaxUnavailable(count) => ("maxUnavailable", count),
-        }
-    }
-
-    pub fn warning(self, consequence: &str) -> Warning {
-        let (key, count) = self.parts();
-        Warning::new(Code::BudgetCopied, format!("{key} {count} is copied whole to every member{consequence}"))
-    }
-
-    /// Each cluster's number, given its pods. They add up to the template's.
-    fn shares(self, pods: &[i32]) -> Vec<i32> {
-        let total = pods.iter().fold(0_i32, |total, pods| total.saturating_add(*pods));
-        let weights: Vec<u32> = pods.iter().map(|pods| pods.unsigned_abs()).collect();
-        match self {
-            Self::MaxUnavailable(count) => evictions(count, pods),
-            Self::MinAvailable(count) if count > total => webster(count, &weights, Tiebreak::FirstName),
-            Self::MinAvailable(count) => {
-                pods.iter().zip(evictions(total - count, pods)).map(|(pods, evictions)| pods - evictions).collect()
-            }
-        }
-    }
-
-    fn allows_eviction(self, share: i32, pods: i32) -> bool {
-        match self {
-            Self::MinAvailable(_) => share < pods,
-            Self::MaxUnavailable(_) => share > 0,
+/// Each cluster's number, given its pods. They add up to the template's.
+fn shares(limit: BudgetLimit, pods: &[i32]) -> Vec<i32> {
+    let total = pods.iter().fold(0_i32, |total, pods| total.saturating_add(*pods));
+    let weights: Vec<u32> = pods.iter().map(|pods| pods.unsigned_abs()).collect();
+    match limit {
+        BudgetLimit::MaxUnavailable(count) => evictions(count, pods),
+        BudgetLimit::MinAvailable(count) if count > total => webster(count, &weights, Tiebreak::FirstName),
+        BudgetLimit::MinAvailable(count) => {
+            pods.iter().zip(evictions(total - count, pods)).map(|(pods, evictions)| pods - evictions).collect()
         }
     }
 }
@@ -99,7 +57,7 @@ pub(super) fn review(
     workloads: &[(&Manifest, Division)],
     planned: &mut Planned,
 ) -> Result<(), Fault> {
-    let Some(limit) = budget.read(Limit::of)? else { return Ok(()) };
+    let Some(limit) = budget.read(BudgetLimit::of)? else { return Ok(()) };
     let mut pods: BTreeMap<&str, Pods> = BTreeMap::new();
     let mut is_divided = false;
     for (workload, division) in workloads.iter().filter(|(workload, _)| workload.namespace == budget.namespace) {
@@ -116,7 +74,7 @@ pub(super) fn review(
         }
     }
     if pods.is_empty() && placement.is_some_and(|placement| placement.divides && placement.weights.len() > 1) {
-        planned.warnings.push(limit.warning(""));
+        planned.warnings.push(Warning::budget_copied(limit, ""));
         planned.remedy =
             Some(Err("no workload in the input has the pods that it selects; add that workload".to_owned()));
     }
@@ -130,18 +88,23 @@ pub(super) fn review(
             pods.iter().zip(shares).filter(|((_, pods), share)| !limit.allows_eviction(**share, pods.at_least.max(1)));
         stuck.map(|((cluster, _), _)| *cluster).collect::<Vec<_>>().join(", ")
     };
-    planned.warnings.push(limit.warning(&match (limit, blocked(&vec![count; pods.len()]).as_str()) {
-        (Limit::MinAvailable(_), "") => format!(", which holds {} pods in all", i64::from(count) * pods.len() as i64),
-        (Limit::MinAvailable(_), clusters) => format!(", which blocks every eviction in {clusters}"),
-        (Limit::MaxUnavailable(_), _) => {
-            format!(", which lets {} pods go at once", i64::from(count) * pods.len() as i64)
-        }
-    }));
+    planned.warnings.push(Warning::budget_copied(
+        limit,
+        &match (limit, blocked(&vec![count; pods.len()]).as_str()) {
+            (BudgetLimit::MinAvailable(_), "") => {
+                format!(", which holds {} pods in all", i64::from(count) * pods.len() as i64)
+            }
+            (BudgetLimit::MinAvailable(_), clusters) => format!(", which blocks every eviction in {clusters}"),
+            (BudgetLimit::MaxUnavailable(_), _) => {
+                format!(", which lets {} pods go at once", i64::from(count) * pods.len() as i64)
+            }
+        },
+    ));
 
     // A share above a member's pods would be a promise that no one keeps, so count on the sure ones if they suffice.
     let sure: Vec<i32> = pods.values().map(|pods| pods.at_least).collect();
     let suffice = sure.iter().map(|pods| i64::from(*pods)).sum::<i64>() >= count.into();
-    let shares = limit.shares(&if suffice { sure } else { pods.values().map(|pods| pods.expected).collect() });
+    let shares = shares(limit, &if suffice { sure } else { pods.values().map(|pods| pods.expected).collect() });
     let rules = pods
         .keys()
         .zip(&shares)
@@ -169,11 +132,11 @@ mod tests {
         #[test]
         fn shares_are_never_weaker_in_total_and_drainable_wherever_they_can_be(count in 1..40, pods in prop::collection::vec(1..12, 2..6)) {
             let (total, clusters) = (pods.iter().sum::<i32>(), pods.len() as i32);
-            for (limit, evictions) in [(Limit::MinAvailable(count), total - count), (Limit::MaxUnavailable(count), count)] {
-                let shares = limit.shares(&pods);
+            for (limit, evictions) in [(BudgetLimit::MinAvailable(count), total - count), (BudgetLimit::MaxUnavailable(count), count)] {
+                let shares = shares(limit, &pods);
                 let sum = shares.iter().sum::<i32>();
                 prop_assert!(shares.iter().all(|share| *share >= 0));
-                prop_assert!(sum == count || limit == Limit::MaxUnavailable(count) && sum < count && sum >= total);
+                prop_assert!(sum == count || limit == BudgetLimit::MaxUnavailable(count) && sum < count && sum >= total);
                 let drainable = shares.iter().zip(&pods).filter(|(share, pods)| limit.allows_eviction(**share, **pods)).count() as i32;
                 prop_assert_eq!(drainable, evictions.clamp(0, clusters));
             }

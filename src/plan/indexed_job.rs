@@ -2,8 +2,12 @@
 
 use serde_json::{Value, json};
 
-use super::{OverridePolicy, Planned, divide::webster, overrides::set, warnings::Code};
-use crate::{Object, Result, input::Manifest, kinds::job::INDEX_OFFSET};
+use super::{
+    divide::webster,
+    overrides::{OverridePolicy, set},
+    planned::Planned,
+};
+use crate::{Object, Result, input::Manifest, kinds::job::INDEX_OFFSET, review::warnings::Code};
 
 const OFFSET_VARIABLE: &str = "JOB_COMPLETION_INDEX_OFFSET";
 

@@ -2,39 +2,29 @@
 
 mod budget;
 mod divide;
-mod footprint;
 mod indexed_job;
 mod overrides;
 mod placement;
+mod planned;
 pub(crate) mod rollout;
 mod selector;
-mod warnings;
+mod share;
 
 use std::collections::HashSet;
 
 use serde::Serialize;
 
-pub(crate) use self::{
-    divide::Weights,
-    footprint::Footprint,
-    overrides::OverridePolicy,
-    placement::is_propagation_policy,
-    warnings::{Warning, warnings_about},
-};
-use self::{
-    divide::{Division, Tiebreak},
-    placement::Placement,
-    rollout::Rollout,
-    warnings::Spread,
-};
+use self::{divide::Tiebreak, placement::Placement, rollout::Rollout};
+pub(crate) use self::{divide::Weights, placement::is_propagation_policy, planned::Planned, share::Share};
 use crate::{
     Handler, Object, Registry, Result,
     input::{Fault, Manifest},
     kinds::job::INDEX_OFFSET,
-    rules::{
-        dependencies::{Dependency, Target},
-        requirements::Resources,
+    review::{
+        Footprint, Warning,
+        warnings::{self, Spread},
     },
+    rules::dependencies::Target,
 };
 
 #[derive(Default, Serialize)]
@@ -43,47 +33,6 @@ pub(crate) struct Plan {
     pub objects: Vec<Planned>,
     /// Objects of kinds that we do not know.
     pub not_interpreted: Vec<String>,
-}
-
-/// What becomes of one object.
-#[derive(Default, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct Planned {
-    pub api_version: String,
-    pub kind: String,
-    pub namespace: String,
-    pub name: String,
-    /// None for a kind that has no replicas.
-    pub replicas: Option<i64>,
-    pub divided: bool,
-    pub tie_depends_on_uid: bool,
-    pub clusters: Vec<Share>,
-    pub dependencies: Vec<Dependency>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub rollout: Option<Rollout>,
-    pub notes: Vec<String>,
-    pub warnings: Vec<Warning>,
-    /// What mends the warnings, or why nothing can.
-    #[serde(skip)]
-    pub remedy: Option<Result<OverridePolicy, String>>,
-    #[serde(skip)]
-    division: Option<Division>,
-}
-
-/// What one cluster gets.
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct Share {
-    pub name: String,
-    pub weight: u32,
-    pub replicas: i64,
-    /// What it gets instead if the UID breaks the tie the other way.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub or_replicas: Option<i64>,
-    /// A Job's completions.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub completions: Option<i32>,
-    pub resources: Resources,
 }
 
 pub(crate) struct Planner<'a> {
@@ -174,46 +123,5 @@ impl Planner<'_> {
             planned.rollout = Rollout::of(manifest.gvk(), object, &planned.clusters)?;
         }
         Ok(planned)
-    }
-}
-
-impl Planned {
-    /// Fills in the clusters, and says how the object is spread over them.
-    fn share_out(
-        &mut self,
-        handler: &Handler,
-        footprint: &Footprint,
-        placement: &Placement,
-        tiebreak: Tiebreak,
-    ) -> Spread {
-        let count =
-            footprint.replicas.as_ref().filter(|_| footprint.components.is_none()).map(|replicas| replicas.count);
-        let division = count.map(|count| match placement.divides {
-            true => Division::new(count, &placement.weights, tiebreak),
-            false => Division::copies(count, &placement.weights),
-        });
-        self.divided = placement.divides && handler.is_divisible() && division.is_some();
-        self.tie_depends_on_uid = division.as_ref().is_some_and(Division::depends_on_uid);
-
-        let whole = self.replicas.unwrap_or(0);
-        for (position, (name, weight)) in placement.weights.iter().enumerate() {
-            // The scheduler divides even what cannot be revised, and a cluster with no share is not selected.
-            let size = |share: i32| if self.divided || share == 0 { share.into() } else { whole };
-            let shares = division.as_ref().and_then(|division| division.shares.get(position));
-            let (replicas, otherwise) =
-                shares.map_or((whole, whole), |share| (size(share.replicas), size(share.otherwise)));
-            let resources = footprint.resources(replicas);
-            self.clusters.push(Share {
-                name: name.clone(),
-                weight: *weight,
-                replicas,
-                or_replicas: (otherwise != replicas).then_some(otherwise),
-                completions: None,
-                resources,
-            });
-        }
-        let selected = division.as_ref().map_or(placement.weights.len(), Division::selected);
-        self.division = division.filter(|_| self.divided || !placement.divides);
-        if placement.divides && selected > 1 { Spread::Over(selected) } else { Spread::Intended }
     }
 }

@@ -12,8 +12,8 @@ use crate::{
     handler::{self, Answer},
     input::{Manifest, yaml},
     json::{Document, patched},
-    plan::Footprint,
     protocol::{Action, Request, Review},
+    review::Footprint,
     rules::{dependencies::Dependency, unreadable::Unread},
     webhook::Outcome,
 };

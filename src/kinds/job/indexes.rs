@@ -2,6 +2,15 @@
 
 use std::{fmt, str::FromStr};
 
+use crate::{Object, error::Result};
+
+/// The annotation that says which of the template's indexes a member's index 0 stands for.
+pub(crate) const INDEX_OFFSET: &str = "dragoman/index-offset";
+
+pub(crate) fn is_indexed(job: &Object<'_>) -> Result<bool> {
+    Ok(job.at("spec.completionMode").str()? == Some("Indexed"))
+}
+
 /// Inclusive ranges, sorted and apart. A long range costs no more than a short one.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Indexes(Vec<(u64, u64)>);

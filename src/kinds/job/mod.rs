@@ -3,18 +3,16 @@ mod status;
 
 use k8s_openapi::api::batch::v1::Job;
 
-use super::{native, workload};
+pub(crate) use self::indexes::{INDEX_OFFSET, is_indexed};
+use super::{native::native, workload};
 use crate::{
     Handler, Health, Object, Replicas, Requirements, Result,
     rules::{conditions, health, retain::Keep},
 };
 
-/// The annotation that says which of the template's indexes a member's index 0 stands for.
-pub(crate) const INDEX_OFFSET: &str = "dragoman/index-offset";
-
 pub(super) fn handler() -> Handler {
     native::<Job>()
-        .pod_template()
+        .interpret_dependency(workload::dependencies)
         .interpret_replica(|job| Ok(Replicas::new(replicas(job)?, Requirements::of_pod(workload::pod_spec(job))?)))
         // Karmada divides `completions` itself, afterwards.
         .revise_replica(|job, share, patch| {
@@ -27,10 +25,6 @@ pub(super) fn handler() -> Handler {
         .interpret_status(status::reflect)
         .aggregate_status(status::aggregate)
         .interpret_health(health)
-}
-
-pub(crate) fn is_indexed(job: &Object<'_>) -> Result<bool> {
-    Ok(job.at("spec.completionMode").str()? == Some("Indexed"))
 }
 
 /// No more pods run at once than there are completions.

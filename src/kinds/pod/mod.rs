@@ -3,7 +3,7 @@ mod status;
 
 use k8s_openapi::api::core::v1::Pod;
 
-use super::native;
+use super::native::native;
 use crate::{
     Handler, Health, Object, Replicas, Requirements, Result,
     rules::{conditions, health, status::reflect_whole},

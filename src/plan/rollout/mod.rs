@@ -6,14 +6,13 @@ mod simulator;
 use serde::Serialize;
 
 pub(crate) use self::simulator::Step;
-use super::Share;
+use super::share::Share;
 use crate::{
     Object, Result,
     gvk::Gvk,
+    review::machine_strategy,
     rules::rolling::{Amount, Bounds, RollingUpdate},
 };
-
-pub(super) const MACHINE_DEPLOYMENT: &str = "MachineDeployment.cluster.x-k8s.io";
 
 /// More steps than anyone would read.
 const MAX_STEPS: usize = 200;
@@ -68,15 +67,6 @@ impl Rollout {
             clusters: drawn.collect(),
         }))
     }
-}
-
-/// A MachineDeployment's rolling update, at either version; none under OnDelete.
-pub(super) fn machine_strategy(object: &Object<'_>) -> Result<Option<RollingUpdate>> {
-    let strategy = Some(object.at("spec.rollout.strategy"))
-        .filter(|strategy| strategy.exists())
-        .unwrap_or(object.at("spec.strategy"));
-    let rolls = strategy.get("type").str()? != Some("OnDelete");
-    rolls.then(|| RollingUpdate::ONE_BY_ONE.overridden_by(strategy.get("rollingUpdate"))).transpose()
 }
 
 fn deployment_strategy(object: &Object<'_>) -> Result<RollingUpdate> {

@@ -4,8 +4,6 @@ mod combine;
 mod copies;
 mod rule;
 
-use std::sync::Arc;
-
 pub(crate) use combine::{Combine, Width};
 pub(crate) use copies::Desired;
 pub(crate) use rule::{Rule, RuleConflict};
@@ -15,7 +13,7 @@ use super::{
     generation,
     members::{Fleet, Report, SPEC_REPLICAS},
 };
-use crate::{Field, Handler, Member, Object, Result, Status};
+use crate::{Field, Member, Object, Result, Status};
 
 /// How one kind's status adds up. Stored fields that it does not name are left as they are.
 #[derive(Clone, Debug, Default)]
@@ -149,16 +147,6 @@ fn reflect_where(object: &Object<'_>, wanted: impl Fn(&str) -> bool) -> Result<S
 /// The whole status and the generations.
 pub(crate) fn reflect_whole(object: &Object<'_>) -> Result<Status> {
     reflect_where(object, |_| true)
-}
-
-impl Handler {
-    /// Offers AggregateStatus by `rules`, and InterpretStatus of just the fields that they name.
-    pub(crate) fn status(self, rules: StatusRules) -> Self {
-        let rules = Arc::new(rules);
-        let reflected = Arc::clone(&rules);
-        self.aggregate_status(move |template, members| rules.aggregate(template, members))
-            .interpret_status(move |object| reflected.reflect(object, &[]))
-    }
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::{Footprint, budget, rollout};
+use super::{Footprint, budget::BudgetLimit, machines};
 use crate::{
     Field, Handler, Object, Result,
     kinds::job,
@@ -32,7 +32,7 @@ pub(crate) enum Code {
 
 /// What is known of how an object is spread.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Spread {
+pub(crate) enum Spread {
     /// Only the object is at hand.
     Unknown,
     /// It is meant to be divided, and lands in this many clusters, which is more than one.
@@ -42,7 +42,7 @@ pub(super) enum Spread {
 }
 
 impl Warning {
-    pub(super) fn new(code: Code, message: String) -> Self {
+    pub(crate) fn new(code: Code, message: String) -> Self {
         let remedy = match code {
             Code::BudgetCopied => "use a percentage, or apply what `dragoman plan --overrides` prints",
             Code::RollingUpdateMultiplied => "use a percentage",
@@ -63,7 +63,12 @@ impl Warning {
         Self { code, message, remedy }
     }
 
-    pub(super) fn missing_dependency(dependency: &Dependency) -> Self {
+    pub(crate) fn budget_copied(limit: BudgetLimit, consequence: &str) -> Self {
+        let (key, count) = limit.parts();
+        Self::new(Code::BudgetCopied, format!("{key} {count} is copied whole to every member{consequence}"))
+    }
+
+    pub(crate) fn missing_dependency(dependency: &Dependency) -> Self {
         Self::new(Code::DependencyMissing, format!("{dependency} is not in the input"))
     }
 }
@@ -78,12 +83,12 @@ impl fmt::Display for Warning {
 pub(crate) fn warnings_about(handler: &Handler, object: &Object<'_>, footprint: &Footprint) -> Result<Vec<Warning>> {
     let mut warnings = for_spread(handler, object, footprint, Spread::Unknown)?;
     if handler.name() == "PodDisruptionBudget.policy" {
-        warnings.extend(budget::Limit::of(object)?.map(|limit| limit.warning("")));
+        warnings.extend(BudgetLimit::of(object)?.map(|limit| Warning::budget_copied(limit, "")));
     }
     Ok(warnings)
 }
 
-pub(super) fn for_spread(
+pub(crate) fn for_spread(
     handler: &Handler,
     object: &Object<'_>,
     footprint: &Footprint,
@@ -147,9 +152,9 @@ fn of_dividing(handler: &Handler, object: &Object<'_>, footprint: &Footprint, sp
 /// Every `maxSurge` and `maxUnavailable` in the update strategy that is a whole number above 0.
 fn whole_rolling_bounds<'a>(name: &str, object: &Object<'a>) -> Result<Vec<(&'a str, u32)>> {
     let mut found = Vec::new();
-    if name == rollout::MACHINE_DEPLOYMENT {
+    if name == machines::MACHINE_DEPLOYMENT {
         // Its default is a whole number too.
-        let update = rollout::machine_strategy(object)?.into_iter();
+        let update = machines::machine_strategy(object)?.into_iter();
         found.extend(
             update.flat_map(|update| [("maxSurge", update.max_surge), ("maxUnavailable", update.max_unavailable)]),
         );

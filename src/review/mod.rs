@@ -1,0 +1,13 @@
+//! What can be said about one object alone: its footprint, and warnings. Admission and `plan` share it.
+
+mod admission;
+mod budget;
+mod footprint;
+mod machines;
+pub(crate) mod warnings;
+
+pub(crate) use admission::admit;
+pub(crate) use budget::BudgetLimit;
+pub(crate) use footprint::Footprint;
+pub(crate) use machines::machine_strategy;
+pub(crate) use warnings::Warning;
