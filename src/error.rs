@@ -72,6 +72,16 @@ pub enum Error {
     Panicked,
 }
 
+impl Error {
+    /// The message without its path, for a value that is in no object.
+    pub(crate) fn problem(self) -> String {
+        match self {
+            Self::Field { problem, .. } => problem,
+            other => other.to_string(),
+        }
+    }
+}
+
 /// Cuts a user's text to `limit` characters, so that a message stays short whatever it quotes.
 pub(crate) fn excerpt(text: &str, limit: usize) -> Cow<'_, str> {
     match text.char_indices().nth(limit) {

@@ -346,13 +346,13 @@ impl fmt::Display for Origin {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::Subject;
+    use crate::testing::TestRequest;
 
     const DIVISIBLE: &str = "replicas: {path: spec.replicas, divisible: true}";
 
     #[test]
     fn a_share_of_zero_is_refused_while_the_template_has_replicas() {
-        let widget = Subject::widget(DIVISIBLE, "spec: {replicas: 6}");
+        let widget = TestRequest::widget(DIVISIBLE, "spec: {replicas: 6}");
         assert!(widget.with("replicas", "0").refusal("ReviseReplica").contains("has not assigned shares yet"));
         let allowed = widget.under(Options { empty_workload_propagation: true, ..Options::default() });
         assert_eq!(allowed.revised(0)["spec"]["replicas"], 0);
@@ -364,7 +364,7 @@ mod tests {
             patch.set(&["spec", "size"], share);
             Ok(())
         });
-        let widget = |body| Subject::handled_by(handler.clone(), body);
+        let widget = |body| TestRequest::handled_by(handler.clone(), body);
         assert!(widget("spec: {size: 6}").with("replicas", "0").refusal("ReviseReplica").contains("not assigned"));
         assert_eq!(widget("spec: {size: 0}").revised(0)["spec"]["size"], 0);
     }
@@ -373,9 +373,9 @@ mod tests {
     fn a_template_of_zero_is_never_revised_upward() {
         let zero = "spec: {replicas: 0, parallelism: 0}";
         for workload in [
-            Subject::widget(DIVISIBLE, zero),
-            Subject::new("apps/v1", "Deployment", zero),
-            Subject::new("batch/v1", "Job", zero),
+            TestRequest::widget(DIVISIBLE, zero),
+            TestRequest::new("apps/v1", "Deployment", zero),
+            TestRequest::new("batch/v1", "Job", zero),
         ] {
             for share in ["0", "4"] {
                 assert_eq!(workload.with("replicas", share).answer("ReviseReplica").get("patch"), None);

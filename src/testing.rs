@@ -20,12 +20,12 @@ pub(crate) fn yaml(text: &str) -> Value {
 
 /// An object, and the rest of a request about it.
 #[derive(Clone)]
-pub(crate) struct Subject {
+pub(crate) struct TestRequest {
     registry: Arc<Registry>,
     request: Value,
 }
 
-impl Subject {
+impl TestRequest {
     pub fn new(api_version: &str, kind: &str, body: &str) -> Self {
         let mut object = yaml(body);
         object["apiVersion"] = api_version.into();
@@ -49,25 +49,25 @@ impl Subject {
     }
 
     pub fn under(&self, options: Options) -> Self {
-        let mut subject = self.clone();
-        Arc::make_mut(&mut subject.registry).options = options;
-        subject
+        let mut changed = self.clone();
+        Arc::make_mut(&mut changed.registry).options = options;
+        changed
     }
 
     pub fn with(&self, field: &str, value: &str) -> Self {
-        let mut subject = self.clone();
-        subject.request[field] = yaml(value);
-        subject
+        let mut changed = self.clone();
+        changed.request[field] = yaml(value);
+        changed
     }
 
     /// Members m1, m2 and so on, with these reflected statuses.
     pub fn members(&self, statuses: &[&str]) -> Self {
-        let mut subject = self.clone();
+        let mut changed = self.clone();
         let items = (1..)
             .zip(statuses)
             .map(|(number, status)| json!({"clusterName": format!("m{number}"), "status": yaml(status)}));
-        subject.request["aggregatedStatus"] = items.collect();
-        subject
+        changed.request["aggregatedStatus"] = items.collect();
+        changed
     }
 
     fn response(&self, operation: &str) -> Value {
@@ -112,10 +112,10 @@ impl Subject {
 
     /// The aggregated status, which a second pass must leave alone.
     pub fn aggregated(&self, statuses: &[&str]) -> Value {
-        let mut subject = self.members(statuses);
-        subject.request["object"] = subject.patched("AggregateStatus");
-        assert_eq!(subject.answer("AggregateStatus").get("patch"), None, "a second pass changed the status");
-        subject.request["object"]["status"].take()
+        let mut changed = self.members(statuses);
+        changed.request["object"] = changed.patched("AggregateStatus");
+        assert_eq!(changed.answer("AggregateStatus").get("patch"), None, "a second pass changed the status");
+        changed.request["object"]["status"].take()
     }
 
     pub fn reflected(&self) -> Value {

@@ -12,7 +12,7 @@ use rcgen::{
 use rustls::pki_types::ServerName;
 use time::{Duration, OffsetDateTime};
 
-use super::{Failure, screen};
+use super::{failure::Failure, screen};
 use crate::{
     input::Fault,
     server::tls::{CERTIFICATE_FILE, KEY_FILE},

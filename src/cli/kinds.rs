@@ -1,7 +1,8 @@
 use serde_json::json;
 
 use super::{
-    Failure, RegistryArgs,
+    failure::Failure,
+    flags::RegistryArgs,
     screen::{Format, Screen},
 };
 use crate::Registry;

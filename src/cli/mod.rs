@@ -1,6 +1,8 @@
 //! The command line, a file for each subcommand. Results go to stdout, and all else to stderr.
 
 mod certs;
+mod failure;
+mod flags;
 mod interpret;
 mod kinds;
 mod plan;
@@ -9,18 +11,12 @@ mod register;
 mod screen;
 mod serve;
 
-use std::{io, path::PathBuf, process::ExitCode};
+use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand, builder::BoolishValueParser};
+use clap::{CommandFactory, Parser, Subcommand};
 
-use self::screen::Screen;
-use crate::{
-    Operation, Registry,
-    error::suggestion,
-    input::{Fault, read_sources},
-    options::{ApiVersions, Counts, Options},
-    server::{ServeError, tls::TlsError},
-};
+use self::{failure::Failure, screen::Screen};
+use crate::Registry;
 
 /// A resource interpreter webhook for Karmada
 #[derive(Parser)]
@@ -58,63 +54,6 @@ enum Command {
     },
 }
 
-/// The flags of every command that uses the registry.
-#[derive(clap::Args)]
-struct RegistryArgs {
-    /// A folder of profiles, which replace the built-in ones of their kinds
-    #[arg(long, env = "DRAGOMAN_PROFILES", value_name = "DIR")]
-    profiles: Vec<PathBuf>,
-    /// Versions for references that give only a group, as Kind.group=version,...
-    #[arg(long, env = "DRAGOMAN_API_VERSIONS", value_name = "LIST")]
-    api_versions: Option<ApiVersions>,
-    /// The counts that a duplicated workload shows: the sum of its copies, or its least advanced copy
-    #[arg(long, env = "DRAGOMAN_COUNTS", value_name = "MODE", default_value = "sum")]
-    counts: Counts,
-    /// Accept a share of 0. Set this if karmada-scheduler has the flag of the same name
-    #[arg(long, env = "DRAGOMAN_ENABLE_EMPTY_WORKLOAD_PROPAGATION", value_parser = BoolishValueParser::new())]
-    enable_empty_workload_propagation: bool,
-}
-
-impl RegistryArgs {
-    /// `base` as the flags set it up, but for the profiles.
-    fn configure(&self, mut base: Registry) -> Registry {
-        base.options = Options {
-            api_versions: self.api_versions.clone().unwrap_or_default(),
-            counts: self.counts,
-            empty_workload_propagation: self.enable_empty_workload_propagation,
-        };
-        base
-    }
-
-    fn load(&self, base: Registry) -> Result<Registry, Fault> {
-        let base = self.configure(base);
-        let registry = crate::profile::overlay(&base, &read_sources(&self.profiles)?)?;
-        for lost in base.withdrawn_in(&registry) {
-            screen::warn(format_args!("a profile offers less than the one that it replaces; it lacks {lost}"));
-        }
-        Ok(registry)
-    }
-}
-
-#[derive(Debug, thiserror::Error)]
-enum Failure {
-    #[error(transparent)]
-    Fault(#[from] Fault),
-    #[error(transparent)]
-    Tls(#[from] TlsError),
-    #[error(transparent)]
-    Serve(#[from] ServeError),
-    #[error("cannot make certificates: {0}")]
-    Certificates(#[from] rcgen::Error),
-    #[error("cannot write the result: {0}")]
-    Output(#[from] io::Error),
-    #[error("{0}")]
-    Failed(String),
-    /// A mistake in the flags that the parser cannot see.
-    #[error("{0}")]
-    Usage(String),
-}
-
 /// Runs the `dragoman` command line with `registry` in place of the built-in kinds.
 pub fn run(registry: Registry) -> ExitCode {
     let mut screen = Screen::default();
@@ -141,17 +80,6 @@ pub fn run(registry: Registry) -> ExitCode {
             ExitCode::from(if matches!(failure, Failure::Usage(_)) { 2 } else { 1 })
         }
     }
-}
-
-/// An operation's name, in any letter case.
-fn operation(name: &str) -> Result<Operation, String> {
-    let found = Operation::ALL.into_iter().find(|operation| operation.as_str().eq_ignore_ascii_case(name.trim()));
-    found.ok_or_else(|| format!("no such operation{}", suggestion(name, Operation::ALL.map(Operation::as_str))))
-}
-
-/// `1 case`, `2 cases`.
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 #[cfg(test)]

@@ -1,9 +1,9 @@
 use std::{collections::BTreeSet, path::PathBuf};
 
 use super::{
-    Failure, RegistryArgs, counted,
-    interpret::list_not_interpreted,
-    screen::{self, Format, PLAIN, Screen, WARNING},
+    failure::Failure,
+    flags::RegistryArgs,
+    screen::{self, Format, PLAIN, Screen, WARNING, counted, list_not_interpreted},
 };
 use crate::{
     Registry,

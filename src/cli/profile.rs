@@ -1,8 +1,9 @@
 use std::path::PathBuf;
 
 use super::{
-    Failure, RegistryArgs, counted,
-    screen::{self, BAD, DIM, Format, GOOD, Screen},
+    failure::Failure,
+    flags::RegistryArgs,
+    screen::{self, BAD, DIM, Format, GOOD, Screen, counted},
 };
 use crate::{
     Registry,

@@ -5,7 +5,8 @@ use base64::{Engine, engine::general_purpose::STANDARD};
 use serde_json::{Value, json};
 
 use super::{
-    Failure, RegistryArgs, operation,
+    failure::Failure,
+    flags::{RegistryArgs, operation},
     screen::{Format, Screen},
 };
 use crate::{

@@ -8,7 +8,7 @@ use std::{
 
 use tracing::{error, info, level_filters::LevelFilter};
 
-use super::{Failure, RegistryArgs, certs};
+use super::{certs, failure::Failure, flags::RegistryArgs};
 use crate::{
     Registry,
     server::{

@@ -19,12 +19,12 @@ pub(super) fn handler() -> Handler {
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::Subject;
+    use crate::testing::TestRequest;
 
     #[test]
     fn an_injected_bundle_is_kept_where_one_is_allowed() {
         let keeps = |spec| {
-            Subject::new("apiregistration.k8s.io/v1", "APIService", &format!("spec: {{{spec}}}"))
+            TestRequest::new("apiregistration.k8s.io/v1", "APIService", &format!("spec: {{{spec}}}"))
                 .retained("spec: {caBundle: A}")["spec"]["caBundle"]
                 == "A"
         };

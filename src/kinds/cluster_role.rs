@@ -21,12 +21,12 @@ pub(super) fn handler() -> Handler {
 mod tests {
     use serde_json::Value;
 
-    use crate::testing::{Subject, yaml};
+    use crate::testing::{TestRequest, yaml};
 
     #[test]
     fn only_an_aggregated_role_keeps_the_members_rules() {
         let rules = |body| {
-            Subject::new("rbac.authorization.k8s.io/v1", "ClusterRole", body).retained("rules: [{verbs: [get]}]")["rules"].take()
+            TestRequest::new("rbac.authorization.k8s.io/v1", "ClusterRole", body).retained("rules: [{verbs: [get]}]")["rules"].take()
         };
         assert_eq!(rules("aggregationRule: {}"), yaml("[{verbs: [get]}]"));
         assert_eq!(rules("{}"), Value::Null);

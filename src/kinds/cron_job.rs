@@ -18,10 +18,10 @@ pub(super) fn handler() -> Handler {
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::{Subject, yaml};
+    use crate::testing::{TestRequest, yaml};
 
-    fn cron_job() -> Subject {
-        Subject::new(
+    fn cron_job() -> TestRequest {
+        TestRequest::new(
             "batch/v1",
             "CronJob",
             "spec: {jobTemplate: {spec: {template: {spec: {serviceAccountName: robot}}}}}",

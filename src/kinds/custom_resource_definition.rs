@@ -25,13 +25,13 @@ pub(super) fn handler() -> Handler {
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::{Subject, yaml};
+    use crate::testing::{TestRequest, yaml};
 
     #[test]
     fn an_injected_bundle_is_kept_only_while_there_is_a_webhook() {
         let observed = "spec: {conversion: {webhook: {clientConfig: {caBundle: A}}}}";
         let spec = |desired| {
-            Subject::new("apiextensions.k8s.io/v1", "CustomResourceDefinition", desired).retained(observed)["spec"]
+            TestRequest::new("apiextensions.k8s.io/v1", "CustomResourceDefinition", desired).retained(observed)["spec"]
                 .take()
         };
         assert_eq!(spec("spec: {conversion: {webhook: {clientConfig: {}}}}"), yaml(observed)["spec"]);

@@ -37,10 +37,10 @@ fn health(set: &Object<'_>) -> Result<Health> {
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::Subject;
+    use crate::testing::TestRequest;
 
-    fn set(strategy: &str, counts: &str) -> Subject {
-        Subject::new(
+    fn set(strategy: &str, counts: &str) -> TestRequest {
+        TestRequest::new(
             "apps/v1",
             "DaemonSet",
             &format!(

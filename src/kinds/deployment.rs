@@ -84,10 +84,10 @@ fn health(deployment: &Object<'_>) -> Result<Health> {
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::Subject;
+    use crate::testing::TestRequest;
 
-    fn deployment(status: &str) -> Subject {
-        Subject::new(
+    fn deployment(status: &str) -> TestRequest {
+        TestRequest::new(
             "apps/v1",
             "Deployment",
             &format!("{{metadata: {{generation: 2}}, spec: {{replicas: 3}}, status: {{{status}}}}}"),
@@ -136,8 +136,12 @@ mod tests {
     fn a_pause_holds_old_pods_back_and_they_must_still_serve() {
         let healthy = |available: i32| {
             let status = format!("{{replicas: 3, availableReplicas: {available}}}");
-            Subject::new("apps/v1", "Deployment", &format!("{{spec: {{replicas: 3, paused: true}}, status: {status}}}"))
-                .is_healthy()
+            TestRequest::new(
+                "apps/v1",
+                "Deployment",
+                &format!("{{spec: {{replicas: 3, paused: true}}, status: {status}}}"),
+            )
+            .is_healthy()
         };
         assert!(healthy(3) && !healthy(2));
     }

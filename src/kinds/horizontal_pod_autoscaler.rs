@@ -16,12 +16,12 @@ pub(super) fn handler() -> Handler {
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::{Subject, yaml};
+    use crate::testing::{TestRequest, yaml};
 
     #[test]
     fn both_counts_are_summed() {
         let member = "{currentReplicas: 2, desiredReplicas: 3}";
-        let status = Subject::new("autoscaling/v2", "HorizontalPodAutoscaler", "{}").aggregated(&[member, member]);
+        let status = TestRequest::new("autoscaling/v2", "HorizontalPodAutoscaler", "{}").aggregated(&[member, member]);
         assert_eq!(status, yaml("{currentReplicas: 4, desiredReplicas: 6}"));
     }
 }

@@ -24,10 +24,10 @@ pub(super) fn handler() -> Handler {
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::Subject;
+    use crate::testing::TestRequest;
 
-    fn ingress(body: &str) -> Subject {
-        Subject::new("networking.k8s.io/v1", "Ingress", body)
+    fn ingress(body: &str) -> TestRequest {
+        TestRequest::new("networking.k8s.io/v1", "Ingress", body)
     }
 
     #[test]

@@ -20,11 +20,11 @@ pub(super) fn handler() -> Handler {
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::Subject;
+    use crate::testing::TestRequest;
 
     #[test]
     fn the_binding_is_kept_and_the_worst_phase_wins() {
-        let volume = Subject::new("v1", "PersistentVolume", "{}");
+        let volume = TestRequest::new("v1", "PersistentVolume", "{}");
         assert_eq!(volume.retained("spec: {claimRef: {name: data}}")["spec"]["claimRef"]["name"], "data");
         assert_eq!(volume.aggregated(&["phase: Released", "phase: Available", "phase: Bound"])["phase"], "Available");
     }

@@ -24,10 +24,10 @@ pub(super) fn handler() -> Handler {
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::{Subject, yaml};
+    use crate::testing::{TestRequest, yaml};
 
-    fn claim(body: &str) -> Subject {
-        Subject::new("v1", "PersistentVolumeClaim", body)
+    fn claim(body: &str) -> TestRequest {
+        TestRequest::new("v1", "PersistentVolumeClaim", body)
     }
 
     #[test]

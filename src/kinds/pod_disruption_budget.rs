@@ -35,10 +35,10 @@ fn disrupted_pods(reports: &[Report<'_>]) -> Result<Option<Value>> {
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::{Subject, yaml};
+    use crate::testing::{TestRequest, yaml};
 
-    fn budget(status: &str) -> Subject {
-        Subject::new(
+    fn budget(status: &str) -> TestRequest {
+        TestRequest::new(
             "policy/v1",
             "PodDisruptionBudget",
             &format!("{{metadata: {{generation: 1}}, status: {{{status}}}}}"),

@@ -81,12 +81,12 @@ pub(super) fn wait_for_lagging(
 mod tests {
     use serde_json::Value;
 
-    use crate::testing::Subject;
+    use crate::testing::TestRequest;
 
     const KINDS: [&str; 3] = ["Deployment", "ReplicaSet", "StatefulSet"];
 
-    fn template(kind: &str, generation: i32, status: &Value) -> Subject {
-        Subject::new(
+    fn template(kind: &str, generation: i32, status: &Value) -> TestRequest {
+        TestRequest::new(
             "apps/v1",
             kind,
             &format!("{{metadata: {{generation: {generation}}}, spec: {{replicas: 3}}, status: {status}}}"),

@@ -35,10 +35,10 @@ fn health(set: &Object<'_>) -> Result<Health> {
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::Subject;
+    use crate::testing::TestRequest;
 
-    fn set(available: i32) -> Subject {
-        Subject::new(
+    fn set(available: i32) -> TestRequest {
+        TestRequest::new(
             "apps/v1",
             "ReplicaSet",
             &format!(

@@ -19,12 +19,12 @@ pub(super) fn handler() -> Handler {
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::Subject;
+    use crate::testing::TestRequest;
 
     #[test]
     fn only_a_service_account_token_keeps_the_members_data() {
         let token = |kind| {
-            Subject::new("v1", "Secret", &format!("{{type: {kind}, data: {{token: aHVi}}}}"))
+            TestRequest::new("v1", "Secret", &format!("{{type: {kind}, data: {{token: aHVi}}}}"))
                 .retained("data: {token: bWVtYmVy}")["data"]["token"]
                 .take()
         };

@@ -37,10 +37,10 @@ fn is_load_balancer(service: &Object<'_>) -> Result<bool> {
 mod tests {
     use serde_json::Value;
 
-    use crate::testing::{Subject, yaml};
+    use crate::testing::{TestRequest, yaml};
 
-    fn service(kind: &str) -> Subject {
-        Subject::new("v1", "Service", &format!("spec: {{type: {kind}}}"))
+    fn service(kind: &str) -> TestRequest {
+        TestRequest::new("v1", "Service", &format!("spec: {{type: {kind}}}"))
     }
 
     #[test]

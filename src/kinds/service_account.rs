@@ -28,11 +28,11 @@ fn retain(desired: &Object<'_>, observed: &Object<'_>, patch: &mut Patch) -> Res
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::{Subject, yaml};
+    use crate::testing::{TestRequest, yaml};
 
     #[test]
     fn the_lists_are_united_with_the_templates_entries_first() {
-        let retained = Subject::new("v1", "ServiceAccount", "secrets: [{name: b}]")
+        let retained = TestRequest::new("v1", "ServiceAccount", "secrets: [{name: b}]")
             .retained("{secrets: [{name: a}, {name: b}], imagePullSecrets: [{}]}");
         assert_eq!(retained["secrets"], yaml("[{name: b}, {name: a}]"));
         assert_eq!(retained["imagePullSecrets"], yaml("[{}]"));

@@ -21,10 +21,10 @@ fn dependencies(import: &Object<'_>, dependencies: &mut Dependencies) -> Result<
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::{Subject, yaml};
+    use crate::testing::{TestRequest, yaml};
 
-    fn import(metadata: &str) -> Subject {
-        Subject::new("multicluster.x-k8s.io/v1alpha1", "ServiceImport", &format!("metadata: {metadata}"))
+    fn import(metadata: &str) -> TestRequest {
+        TestRequest::new("multicluster.x-k8s.io/v1alpha1", "ServiceImport", &format!("metadata: {metadata}"))
     }
 
     #[test]

@@ -74,10 +74,10 @@ fn health(set: &Object<'_>) -> Result<Health> {
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::{Subject, yaml};
+    use crate::testing::{TestRequest, yaml};
 
-    fn set(body: &str) -> Subject {
-        Subject::new("apps/v1", "StatefulSet", body)
+    fn set(body: &str) -> TestRequest {
+        TestRequest::new("apps/v1", "StatefulSet", body)
     }
 
     fn dependencies(container: &str, volume: &str) -> Vec<String> {

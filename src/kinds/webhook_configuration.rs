@@ -16,12 +16,12 @@ pub(super) fn validating() -> Handler {
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::{Subject, yaml};
+    use crate::testing::{TestRequest, yaml};
 
     #[test]
     fn an_injected_bundle_is_matched_by_name_and_a_stated_one_wins() {
         for kind in ["MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"] {
-            let desired = Subject::new(
+            let desired = TestRequest::new(
                 "admissionregistration.k8s.io/v1",
                 kind,
                 "webhooks: [{name: a, clientConfig: {caBundle: ''}}, {name: b, clientConfig: {caBundle: ours}}, {name: c}]",

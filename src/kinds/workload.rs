@@ -65,10 +65,10 @@ pub(super) fn dependencies(workload: &Object<'_>, dependencies: &mut Dependencie
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::{Subject, yaml};
+    use crate::testing::{TestRequest, yaml};
 
-    fn scalable(body: &str) -> [Subject; 3] {
-        ["Deployment", "ReplicaSet", "StatefulSet"].map(|kind| Subject::new("apps/v1", kind, body))
+    fn scalable(body: &str) -> [TestRequest; 3] {
+        ["Deployment", "ReplicaSet", "StatefulSet"].map(|kind| TestRequest::new("apps/v1", kind, body))
     }
 
     #[test]
@@ -107,8 +107,8 @@ mod tests {
 
     #[test]
     fn a_workload_without_a_status_is_healthy_only_at_zero() {
-        assert!(scalable("spec: {replicas: 0}").iter().all(Subject::is_healthy));
-        assert!(!scalable("spec: {replicas: 1}").iter().any(Subject::is_healthy));
+        assert!(scalable("spec: {replicas: 0}").iter().all(TestRequest::is_healthy));
+        assert!(!scalable("spec: {replicas: 1}").iter().any(TestRequest::is_healthy));
     }
 
     #[test]

@@ -5,7 +5,7 @@ use std::fmt;
 use super::{
     cel::Expression,
     format::{Count, Part, PodSpec, Profile, Reference, Target},
-    operand::{Operand, problem},
+    operand::Operand,
     paths::within_item,
     references::CORE_KINDS,
     shorthand::Short,
@@ -228,7 +228,7 @@ impl Place {
         let Some(default) = &operand.default else { return Ok(()) };
         let hint = if operand.literal().is_some() { "; to read a field, write {path: …}" } else { "" };
         check_default(Document::of(default).root())
-            .map_err(|error| Mistake::at(&self.key(key), format_args!("{}{hint}", problem(error))))
+            .map_err(|error| Mistake::at(&self.key(key), format_args!("{}{hint}", error.problem())))
     }
 }
 

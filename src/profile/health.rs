@@ -1,6 +1,6 @@
 //! A profile's health: held on purpose, else healthy by its checks, else still serving through an update.
 
-use super::{format::Profile, operand::Scope};
+use super::{cel::holds, format::Profile, scope::Scope};
 use crate::{
     Health, Object, Result,
     rules::{conditions, health},
@@ -31,7 +31,7 @@ impl Profile {
             return Ok(Some(Health::scaled_to_zero()));
         }
         Ok(match &self.held {
-            Some(held) => scope.holds(Some(held))?.then(|| Health::held(&format!("`{held}` is true"))),
+            Some(held) => holds(Some(held), scope)?.then(|| Health::held(&format!("`{held}` is true"))),
             None => health::suspended(&scope.object),
         })
     }
@@ -62,7 +62,7 @@ impl Profile {
     fn serves_while_reconciling(&self, scope: &Scope<'_>, observed: Option<i64>) -> Result<bool> {
         let object = &scope.object;
         Ok(match &self.last_good {
-            Some(last_good) => health::is_reconciling(object, observed)? && scope.holds(Some(last_good))?,
+            Some(last_good) => health::is_reconciling(object, observed)? && holds(Some(last_good), scope)?,
             None => {
                 self.healthy.is_empty()
                     && health::is_reconciling(object, observed)?
@@ -74,12 +74,13 @@ impl Profile {
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::Subject;
+    use crate::testing::TestRequest;
 
     #[test]
     fn health_follows_the_ready_convention_by_default() {
-        let healthy =
-            |status| Subject::widget("", &format!("{{metadata: {{generation: 2}}, status: {status}}}")).is_healthy();
+        let healthy = |status| {
+            TestRequest::widget("", &format!("{{metadata: {{generation: 2}}, status: {status}}}")).is_healthy()
+        };
         assert!(healthy("{conditions: [{type: Ready, status: 'True'}, {type: Stalled, status: 'False'}]}"));
         assert!(!healthy("{conditions: [{type: Ready, status: 'True'}, {type: Stalled, status: 'True'}]}"));
         assert!(!healthy("{conditions: [{type: Ready, status: 'True', observedGeneration: 1}]}"));
@@ -90,7 +91,7 @@ mod tests {
     #[test]
     fn a_missing_field_or_a_stale_status_is_unhealthy_and_no_error() {
         let healthy = |status| {
-            Subject::widget(
+            TestRequest::widget(
                 "healthy: status.pods[0].ready > 0",
                 &format!("{{metadata: {{generation: 2}}, status: {status}}}"),
             )
@@ -108,8 +109,11 @@ mod tests {
     fn what_is_held_on_purpose_is_healthy_whatever_its_status() {
         let healthy = |profile, body| {
             ["null", "{observedGeneration: 1, conditions: [{type: Ready, status: 'False'}]}"].map(|status| {
-                Subject::widget(profile, &format!("{{metadata: {{generation: 2}}, spec: {body}, status: {status}}}"))
-                    .is_healthy()
+                TestRequest::widget(
+                    profile,
+                    &format!("{{metadata: {{generation: 2}}, spec: {body}, status: {status}}}"),
+                )
+                .is_healthy()
             })
         };
         assert_eq!(healthy("", "{suspend: true}"), [true; 2]);
@@ -129,7 +133,7 @@ mod tests {
                 "[{{type: Reconciling, status: 'True', observedGeneration: {generation}}}, {{type: Ready, status: '{ready}'}}]"
             );
             let status = format!("{{observedGeneration: 1, release: {release}, conditions: {conditions}}}");
-            Subject::widget(
+            TestRequest::widget(
                 "lastGood: has(status.release)",
                 &format!("{{metadata: {{generation: 2}}, status: {status}}}"),
             )
@@ -145,7 +149,7 @@ mod tests {
     fn by_default_an_object_that_stays_ready_while_it_reconciles_is_healthy() {
         let healthy = |profile, ready| {
             let conditions = format!("[{{type: Reconciling, status: 'True'}}, {{type: Ready, status: '{ready}'}}]");
-            Subject::widget(profile, &format!("status: {{conditions: {conditions}}}")).is_healthy()
+            TestRequest::widget(profile, &format!("status: {{conditions: {conditions}}}")).is_healthy()
         };
         assert!(healthy("", "True"));
         assert!(!healthy("", "Unknown") && !healthy("healthy: ready", "True"));

@@ -9,6 +9,7 @@ pub(crate) mod infer;
 mod operand;
 mod paths;
 mod references;
+mod scope;
 mod shorthand;
 mod status;
 mod workload;
@@ -16,8 +17,8 @@ mod workload;
 use std::{sync::Arc, thread};
 
 use format::Profile;
-use operand::Scope;
 
+use self::{cel::holds, scope::Scope};
 use crate::{
     Handler, Object, Operation, Patch, Registry, Result,
     handler::Origin,
@@ -144,7 +145,7 @@ impl Profile {
             retain::replicas(desired, observed, count, patch)?;
         }
         for retained in &self.retain {
-            if Scope::of(desired).holds(retained.when.as_ref())? {
+            if holds(retained.when.as_ref(), &Scope::of(desired))? {
                 let when = if retained.unless_set { Keep::WhereUnset } else { Keep::Always };
                 retained.path.iter().try_for_each(|path| retain::keep(desired, observed, path, when, patch))?;
             }
@@ -156,7 +157,7 @@ impl Profile {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{Subject, yaml};
+    use crate::testing::{TestRequest, yaml};
 
     #[test]
     fn a_member_keeps_what_the_profile_lists() {
@@ -167,7 +168,7 @@ mod tests {
             - {path: spec.size, when: has(spec.autoscaler)}
             - spec.pools.*.{id,zone}";
         let observed = "spec: {paused: false, class: b, size: 9, pools: [{name: b, id: 2}, {name: a, id: 1, zone: z}]}";
-        let spec = |desired| Subject::widget(profile, desired).retained(observed)["spec"].take();
+        let spec = |desired| TestRequest::widget(profile, desired).retained(observed)["spec"].take();
         assert_eq!(spec("spec: {paused: true, class: a, size: 1}"), yaml("{paused: false, class: a, size: 1}"));
         assert_eq!(
             spec("spec: {autoscaler: {}, pools: [{name: a}]}"),
@@ -177,11 +178,13 @@ mod tests {
 
     #[test]
     fn a_profile_offers_only_what_it_describes() {
-        assert!(Subject::widget("", "{}").refusal("InterpretReplica").contains("does not offer"));
+        assert!(TestRequest::widget("", "{}").refusal("InterpretReplica").contains("does not offer"));
         assert!(
-            Subject::widget("status: {conditions: false}", "{}").refusal("InterpretHealth").contains("does not offer")
+            TestRequest::widget("status: {conditions: false}", "{}")
+                .refusal("InterpretHealth")
+                .contains("does not offer")
         );
-        assert!(Subject::widget("skip: [Retain]", "{}").refusal("Retain").contains("does not offer"));
+        assert!(TestRequest::widget("skip: [Retain]", "{}").refusal("Retain").contains("does not offer"));
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! Values that a profile takes from an object, and what its paths and expressions can see.
+//! Values that a profile takes from an object.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -7,50 +7,10 @@ use serde_json::Value;
 use super::{
     cel::Expression,
     paths::{OnePath, within_item},
+    scope::Scope,
     shorthand::FromScalar,
 };
-use crate::{
-    Error, Field, Object, Result,
-    json::{Document, Path},
-};
-
-/// The object, and within a component or a reference the entry in hand.
-#[derive(Clone, Copy)]
-pub(super) struct Scope<'a> {
-    pub object: Object<'a>,
-    pub item: Field<'a>,
-    pub key: &'a str,
-    /// The object's count, for the expressions about health.
-    pub replicas: Option<i32>,
-}
-
-impl<'a> Scope<'a> {
-    pub fn of(object: &Object<'a>) -> Self {
-        Self { object: *object, item: object.absent(), key: "", replicas: None }
-    }
-
-    pub fn get(&self, path: &Path) -> Field<'a> {
-        within_item(path).map_or_else(|| self.object.follow(path), |rest| self.item.follow(&rest))
-    }
-
-    /// Every existing field at any of `paths`, with its key.
-    pub fn find(&self, paths: &[Path]) -> Result<Vec<(String, Field<'a>)>> {
-        let mut found = Vec::new();
-        for path in paths {
-            found.extend(within_item(path).map_or_else(|| self.object.find(path), |rest| self.item.find(&rest))?);
-        }
-        Ok(found)
-    }
-
-    pub fn fields(&self, paths: &[Path]) -> Result<Vec<Field<'a>>> {
-        Ok(self.find(paths)?.into_iter().map(|(_, field)| field).collect())
-    }
-
-    /// Whether a `when` is true, or there is none.
-    pub fn holds(&self, when: Option<&Expression>) -> Result<bool> {
-        when.map_or(Ok(true), |when| Ok(when.test(self)? == Some(true)))
-    }
-}
+use crate::{Error, Field, Result, json::Document};
 
 /// A value from a field or an expression. A plain scalar stands for itself.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -80,7 +40,7 @@ impl Operand {
     pub fn read<T>(&self, scope: &Scope<'_>, read: impl Fn(Field<'_>) -> Result<Option<T>>) -> Result<Option<T>> {
         let found = match (&self.expr, &self.path) {
             (Some(expr), _) => match expr.evaluate(scope)? {
-                Some(value) => read(Document::of(&value).root()).map_err(|error| expr.failure(problem(error)))?,
+                Some(value) => read(Document::of(&value).root()).map_err(|error| expr.failure(error.problem()))?,
                 None => None,
             },
             (None, Some(path)) => read(scope.get(path))?,
@@ -112,13 +72,5 @@ impl Operand {
             },
             (None, None) => scope.object.invalid(REMEDY),
         }
-    }
-}
-
-/// An error about a value that is in no object, without the path that it would claim.
-pub(super) fn problem(error: Error) -> String {
-    match error {
-        Error::Field { problem, .. } => problem,
-        other => other.to_string(),
     }
 }

@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::{
+    cel::holds,
     format::{Profile, Reference},
-    operand::{Operand, Scope},
+    operand::Operand,
+    scope::Scope,
     shorthand::Short,
 };
 use crate::{
@@ -57,7 +59,7 @@ impl Reference {
             };
             for name in names {
                 if let Some(name) = name.name()?
-                    && scope.holds(self.when.as_ref())?
+                    && holds(self.when.as_ref(), &scope)?
                 {
                     self.add(name, namespace, &scope, known, dependencies)?;
                 }
@@ -97,10 +99,10 @@ impl Reference {
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::{Subject, yaml};
+    use crate::testing::{TestRequest, yaml};
 
-    fn widget(reference: &str, spec: &str) -> Subject {
-        Subject::widget(
+    fn widget(reference: &str, spec: &str) -> TestRequest {
+        TestRequest::widget(
             &format!("references: [{reference}]"),
             &format!("{{metadata: {{namespace: shop}}, spec: {spec}}}"),
         )
@@ -155,7 +157,7 @@ mod tests {
     fn claim_templates_replace_volumes_as_in_a_stateful_set() {
         let spec = "spec: {claims: [{metadata: {name: data}}], pod: {volumes: [{name: data, secret: {secretName: a}}, {name: b, secret: {secretName: b}}]}}";
         assert_eq!(
-            Subject::widget("podSpec: spec.pod\nclaimTemplates: spec.claims", spec).dependencies(),
+            TestRequest::widget("podSpec: spec.pod\nclaimTemplates: spec.claims", spec).dependencies(),
             ["Secret/b"]
         );
     }

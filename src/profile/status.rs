@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::{
     check::Mistake,
     format::{Count, GenerationType, Profile, Switch},
-    operand::Scope,
+    scope::Scope,
 };
 use crate::{
     Field, Member, Object, Result, Status,
@@ -163,10 +163,10 @@ fn rules(profile: &Profile) -> Result<StatusRules, Mistake> {
 mod tests {
     use serde_json::Value;
 
-    use crate::testing::{Subject, yaml};
+    use crate::testing::{TestRequest, yaml};
 
     fn aggregated(rules: &str, members: &[&str]) -> Value {
-        Subject::widget(&format!("status: {rules}"), "{}").aggregated(members)
+        TestRequest::widget(&format!("status: {rules}"), "{}").aggregated(members)
     }
 
     #[test]
@@ -246,7 +246,7 @@ mod tests {
     fn conditions_and_the_generation_need_no_line_and_can_be_dropped() {
         let member = "{generation: 7, observedGeneration: 7, resourceTemplateGeneration: 2, conditions: [{type: Ready, status: 'True'}]}";
         let status =
-            |profile, member: &str| Subject::widget(profile, "metadata: {generation: 2}").aggregated(&[member]);
+            |profile, member: &str| TestRequest::widget(profile, "metadata: {generation: 2}").aggregated(&[member]);
         assert_eq!(
             status("", member),
             yaml("{observedGeneration: 2, conditions: [{type: Ready, status: 'True', message: m1}]}")
@@ -260,7 +260,7 @@ mod tests {
 
     #[test]
     fn reflection_keeps_all_but_what_is_omitted() {
-        let widget = Subject::widget(
+        let widget = TestRequest::widget(
             "status: {omit: [inventory]}",
             "{metadata: {generation: 2}, status: {inventory: [1], other: 1}}",
         );

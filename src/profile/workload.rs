@@ -1,9 +1,11 @@
 //! A profile's replicas and components, and the pods behind them.
 
 use super::{
+    cel::holds,
     format::{Count, Part, PodSpec, Profile},
-    operand::{Operand, Scope},
+    operand::Operand,
     paths::Paths,
+    scope::Scope,
     shorthand::Short,
 };
 use crate::{
@@ -147,7 +149,7 @@ impl Part {
         }
         for (key, item) in &items {
             let scope = Scope { item: *item, key, ..root };
-            if scope.holds(self.when.as_ref())? {
+            if holds(self.when.as_ref(), &scope)? {
                 visit(&scope)?;
             }
         }
@@ -180,14 +182,14 @@ impl Part {
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::{Subject, yaml};
+    use crate::testing::{TestRequest, yaml};
 
     const POD: &str = "{spec: {containers: [{resources: {requests: {cpu: 1}}}]}}";
 
     #[test]
     fn a_divisible_count_is_read_defaulted_revised_and_retained() {
         let profile = "replicas: {path: spec.num-pods, default: 2, divisible: true}\npodTemplate: spec.pods";
-        let widget = Subject::widget(
+        let widget = TestRequest::widget(
             profile,
             &format!(
                 "{{metadata: {{labels: {{resourcetemplate.karmada.io/retain-replicas: 'true'}}}}, spec: {{pods: {POD}}}}}"
@@ -205,15 +207,17 @@ mod tests {
     #[test]
     fn a_count_without_a_value_is_refused_and_never_zero() {
         assert!(
-            Subject::widget("replicas: {path: spec.size}", "{}")
+            TestRequest::widget("replicas: {path: spec.size}", "{}")
                 .refusal("InterpretReplica")
                 .starts_with("spec.size: has no value")
         );
         assert!(
-            Subject::widget("replicas: {expr: spec.a * 2}", "{}").refusal("InterpretReplica").contains("has no value")
+            TestRequest::widget("replicas: {expr: spec.a * 2}", "{}")
+                .refusal("InterpretReplica")
+                .contains("has no value")
         );
         assert!(
-            Subject::widget("replicas: {expr: spec.a - 2}", "spec: {a: 1}")
+            TestRequest::widget("replicas: {expr: spec.a - 2}", "spec: {a: 1}")
                 .refusal("InterpretReplica")
                 .contains("found -1")
         );
@@ -222,7 +226,7 @@ mod tests {
     #[test]
     fn an_unset_limit_stays_unset() {
         let revised = |spec| {
-            Subject::widget("replicas: {path: spec.limit, default: 1, divisible: true, onlyIfSet: true}", spec)
+            TestRequest::widget("replicas: {path: spec.limit, default: 1, divisible: true, onlyIfSet: true}", spec)
                 .revised(3)["spec"]
                 .take()
         };
@@ -238,7 +242,7 @@ mod tests {
             - {name: head, requests: {memory: {path: spec.memory, default: 1Gi}}}
             - {at: spec.cache, replicas: {path: item.size, default: 2}}
             - {each: [spec.pools.*, spec.roles.*], when: '!has(item.off2)', replicas: {expr: item.size * 2}, podTemplate: item.pod}";
-        let widget = Subject::widget(
+        let widget = TestRequest::widget(
             profile,
             &format!("spec: {{pools: [{{name: a, size: 1, pod: {POD}}}, {{off2: true}}], roles: {{b: {{size: 3}}}}}}"),
         );
@@ -262,7 +266,7 @@ mod tests {
             podSpec: {expr: \"{?'volumes': spec.?disks, 'nodeSelector': merged([spec.nodes, spec.role.nodes])}\"}";
         let spec =
             "spec: {disks: [{secret: {secretName: a}}], nodes: {pool: all, disk: ssd}, role: {nodes: {pool: gpu}}}";
-        let widget = Subject::widget(profile, spec);
+        let widget = TestRequest::widget(profile, spec);
         assert_eq!(widget.dependencies(), ["Secret/a"]);
         assert_eq!(
             widget.answer("InterpretReplica")["replicaRequirements"],

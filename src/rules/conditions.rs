@@ -187,10 +187,10 @@ fn lacking<'a>(reports: &[Report<'_>], fleet: &Fleet<'a>) -> impl Iterator<Item 
 mod tests {
     use serde_json::Value;
 
-    use crate::testing::{Subject, yaml};
+    use crate::testing::{TestRequest, yaml};
 
     fn merged(stored: &str, members: &[&str]) -> Value {
-        let template = Subject::new(
+        let template = TestRequest::new(
             "autoscaling/v2",
             "HorizontalPodAutoscaler",
             &format!("{{metadata: {{generation: 4}}, status: {{conditions: [{stored}]}}}}"),
@@ -273,9 +273,9 @@ mod tests {
         let ready = "conditions: [{type: Available, status: 'True'}]";
         let status = "status: {replicas: 1, currentReplicas: 1}";
         for subject in [
-            Subject::new("apps/v1", "Deployment", status),
-            Subject::new("autoscaling/v2", "HorizontalPodAutoscaler", status),
-            Subject::widget("replicas: {path: spec.size, default: 1}", status),
+            TestRequest::new("apps/v1", "Deployment", status),
+            TestRequest::new("autoscaling/v2", "HorizontalPodAutoscaler", status),
+            TestRequest::widget("replicas: {path: spec.size, default: 1}", status),
         ] {
             let beside_ready =
                 |others: &[&str]| subject.aggregated(&[&[ready], others].concat())["conditions"][0].take();

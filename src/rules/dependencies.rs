@@ -160,11 +160,11 @@ mod tests {
     use super::*;
     use crate::{
         json::Document,
-        testing::{Subject, yaml},
+        testing::{TestRequest, yaml},
     };
 
-    fn annotated(list: &str) -> Subject {
-        Subject::new("v1", "Pod", &format!("metadata: {{annotations: {{dragoman/dependencies: '{list}'}}}}"))
+    fn annotated(list: &str) -> TestRequest {
+        TestRequest::new("v1", "Pod", &format!("metadata: {{annotations: {{dragoman/dependencies: '{list}'}}}}"))
     }
 
     #[test]

@@ -146,10 +146,10 @@ fn mounted_volumes<'a>(containers: &[Field<'a>]) -> Result<HashSet<&'a str>> {
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::Subject;
+    use crate::testing::TestRequest;
 
     fn references(spec: &str) -> Vec<String> {
-        Subject::new("v1", "Pod", &format!("spec: {{{spec}}}")).dependencies()
+        TestRequest::new("v1", "Pod", &format!("spec: {{{spec}}}")).dependencies()
     }
 
     #[test]

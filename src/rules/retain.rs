@@ -140,10 +140,10 @@ fn identity<'a>(position: usize, (key, value): (&'a str, Field<'a>)) -> Identity
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::{Subject, yaml};
+    use crate::testing::{TestRequest, yaml};
 
-    fn daemon_set(pointers: &str, spec: &str) -> Subject {
-        Subject::new(
+    fn daemon_set(pointers: &str, spec: &str) -> TestRequest {
+        TestRequest::new(
             "apps/v1",
             "DaemonSet",
             &format!("{{metadata: {{annotations: {{dragoman/retain: '{pointers}'}}}}, spec: {spec}}}"),

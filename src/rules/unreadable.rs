@@ -88,11 +88,11 @@ impl<'a> Culprit<'a> {
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::{Subject, yaml};
+    use crate::testing::{TestRequest, yaml};
 
     #[test]
     fn only_the_unreadable_field_of_only_that_member_is_left_out() {
-        let widget = Subject::widget("status: {sum: [a, b, pools.*.ready], latest: at}", "{}");
+        let widget = TestRequest::widget("status: {sum: [a, b, pools.*.ready], latest: at}", "{}");
         let sound = "{a: 1, b: 1, at: '2026-01-01T00:00:00Z', pools: [{name: p, ready: 1}]}";
         let odd = "{a: 2, b: lots, at: noon, conditions: {}, pools: [{name: p, ready: true}, {name: q, ready: 5}]}";
         assert_eq!(
@@ -103,7 +103,7 @@ mod tests {
 
     #[test]
     fn a_value_of_another_shape_than_the_stored_one_or_the_majority_is_the_unreadable_one() {
-        let widget = Subject::widget("status: {sum: [a, b], count: c}", "status: {b: {x: 0}}");
+        let widget = TestRequest::widget("status: {sum: [a, b], count: c}", "status: {b: {x: 0}}");
         let status = widget.aggregated(&["{a: {}, b: {x: 1}, c: '1'}", "{a: 2, b: 1, c: 2}"]);
         assert_eq!(status, yaml("{a: 2, b: {x: 1}, c: 2}"));
     }
@@ -111,19 +111,19 @@ mod tests {
     #[test]
     fn a_member_with_too_many_faults_counts_as_silent() {
         let junk = format!("{{a: 5, conditions: [{}]}}", "1,".repeat(100));
-        assert_eq!(Subject::widget("status: {sum: a}", "{}").aggregated(&[&junk, "a: 1"]), yaml("a: 1"));
+        assert_eq!(TestRequest::widget("status: {sum: a}", "{}").aggregated(&[&junk, "a: 1"]), yaml("a: 1"));
     }
 
     #[test]
     fn a_kinds_own_code_is_covered_too() {
         let members = ["{active: 1, startTime: soon}", "{active: 2, startTime: '2026-01-01T00:00:00Z'}"];
-        let status = Subject::new("batch/v1", "Job", "{}").aggregated(&members);
+        let status = TestRequest::new("batch/v1", "Job", "{}").aggregated(&members);
         assert_eq!(status, yaml("{active: 3, startTime: '2026-01-01T00:00:00Z'}"));
     }
 
     #[test]
     fn a_fault_in_the_template_still_fails_the_request() {
-        let job = Subject::new("batch/v1", "Job", "spec: {completions: all}").members(&["startTime: soon"]);
+        let job = TestRequest::new("batch/v1", "Job", "spec: {completions: all}").members(&["startTime: soon"]);
         assert!(job.refusal("AggregateStatus").starts_with("spec.completions: "));
     }
 }

@@ -6,9 +6,9 @@ use axum::body::{Body, HttpBody};
 use http_body_util::BodyExt;
 
 use super::{
-    Shared,
     limits::{Reservation, SMALL_REQUEST},
-    routes::Rejection,
+    rejection::Rejection,
+    shared::Shared,
 };
 
 /// A body as it arrives. A large one lies in equal pieces until its turn comes: hundreds of

@@ -30,9 +30,9 @@ use tokio::{
 use tokio_rustls::TlsAcceptor;
 
 use super::{
-    Phase, Shared,
     activity::{Activity, Awaiting, Watched},
-    routes::Rejection,
+    rejection::Rejection,
+    shared::{Phase, Shared},
 };
 
 /// What a connection may buffer outside the budget, for headers and for data not yet read.

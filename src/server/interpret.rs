@@ -16,10 +16,10 @@ use tokio::time::timeout;
 use tracing::{info, warn};
 
 use super::{
-    Shared,
     body::{Download, Upload},
     limits::SMALL_REQUEST,
-    routes::Rejection,
+    rejection::Rejection,
+    shared::Shared,
 };
 use crate::{
     Error, Operation,

@@ -11,10 +11,11 @@ use tokio::{
 use tracing::warn;
 
 use super::{
-    Phase, Shared,
     connection::Connection,
-    metrics::Raised,
-    routes::{self, Rejection},
+    metrics::Counted,
+    rejection::Rejection,
+    routes,
+    shared::{Phase, Shared},
 };
 
 /// How many connections beyond the limit are told so at a time, and how long each gets to ask.
@@ -23,10 +24,10 @@ const OVERFLOW_TIME: Duration = Duration::from_secs(2);
 
 pub(super) struct Listener {
     socket: TcpListener,
-    admission: Admission,
+    acceptor: Acceptor,
 }
 
-struct Admission {
+struct Acceptor {
     shared: Arc<Shared>,
     is_secure: bool,
     routes: Router,
@@ -46,7 +47,7 @@ impl Listener {
 
     fn new(socket: TcpListener, shared: &Arc<Shared>, routes: Router, is_secure: bool) -> Self {
         let (places, overflow) = (Semaphore::new(shared.limits.max_connections), Semaphore::new(OVERFLOW as usize));
-        let admission = Admission {
+        let acceptor = Acceptor {
             shared: Arc::clone(shared),
             is_secure,
             routes,
@@ -54,24 +55,24 @@ impl Listener {
             places: places.into(),
             overflow: overflow.into(),
         };
-        Self { socket, admission }
+        Self { socket, acceptor }
     }
 
     /// Accepts until the drain, and then waits for its connections. The plain listener never ends.
     pub async fn run(self) {
-        let Self { socket, admission } = self;
-        let mut phase = admission.shared.phase.subscribe();
+        let Self { socket, acceptor } = self;
+        let mut phase = acceptor.shared.phase.subscribe();
         loop {
             let accepted = tokio::select! {
                 accepted = socket.accept() => accepted,
-                _ = phase.wait_for(|phase| *phase == Phase::Draining), if admission.is_secure => break,
+                _ = phase.wait_for(|phase| *phase == Phase::Draining), if acceptor.is_secure => break,
             };
             match accepted {
-                Ok((stream, _)) => admission.admit(stream),
+                Ok((stream, _)) => acceptor.take(stream),
                 Err(error) if error.kind() == io::ErrorKind::ConnectionAborted => {}
                 // Out of descriptors or memory. To try again at once would only spin.
                 Err(error) => {
-                    admission.shared.metrics.accept_errors.inc();
+                    acceptor.shared.metrics.accept_errors.inc();
                     warn!(%error, "Cannot accept connections; pausing");
                     sleep(Duration::from_millis(250)).await;
                 }
@@ -85,22 +86,22 @@ impl Listener {
             queued
                 .into_iter()
                 .filter_map(|stream| stream.set_nonblocking(true).and_then(|()| TcpStream::from_std(stream)).ok())
-                .for_each(|stream| admission.admit(stream));
+                .for_each(|stream| acceptor.take(stream));
         }
-        let all = u32::try_from(admission.shared.limits.max_connections).unwrap_or(u32::MAX);
-        let _ = admission.places.acquire_many(all).await;
+        let all = u32::try_from(acceptor.shared.limits.max_connections).unwrap_or(u32::MAX);
+        let _ = acceptor.places.acquire_many(all).await;
     }
 }
 
-impl Admission {
-    fn admit(&self, stream: TcpStream) {
+impl Acceptor {
+    fn take(&self, stream: TcpStream) {
         let connection = |routes: &Router, is_refused| Connection {
             shared: Arc::clone(&self.shared),
             routes: routes.clone(),
             is_secure: self.is_secure,
             is_refused,
         };
-        let open = Raised::new(&self.shared.metrics.connections);
+        let open = Counted::new(&self.shared.metrics.connections);
         if let Ok(place) = Arc::clone(&self.places).try_acquire_owned() {
             let connection = connection(&self.routes, false);
             tokio::spawn(async move {

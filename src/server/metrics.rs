@@ -7,7 +7,6 @@ use prometheus::{
     core::Collector,
 };
 
-use super::routes::Rejection;
 use crate::{Error, Operation, Registry, protocol::Action, webhook::Exchange};
 
 const UNKNOWN: &str = "unknown";
@@ -34,17 +33,17 @@ pub(super) struct Metrics {
     pub certificate_expiry: IntGauge,
 }
 
-/// Raises a gauge until it is dropped.
-pub(super) struct Raised(IntGauge);
+/// Counts in a gauge until it is dropped.
+pub(super) struct Counted(IntGauge);
 
-impl Raised {
+impl Counted {
     pub fn new(gauge: &IntGauge) -> Self {
         gauge.inc();
         Self(gauge.clone())
     }
 }
 
-impl Drop for Raised {
+impl Drop for Counted {
     fn drop(&mut self) {
         self.0.dec();
     }
@@ -60,7 +59,7 @@ fn registered<M: Collector + Clone + 'static>(
 }
 
 impl Metrics {
-    pub fn new() -> prometheus::Result<Self> {
+    pub fn new(rejection_reasons: &[&str]) -> prometheus::Result<Self> {
         let registry = prometheus::Registry::new();
         #[cfg(target_os = "linux")]
         registry.register(Box::new(prometheus::process_collector::ProcessCollector::for_self()))?;
@@ -112,7 +111,7 @@ impl Metrics {
             )?,
             registry,
         };
-        Rejection::REASONS.iter().for_each(|reason| metrics.rejections.with_label_values(&[reason]).inc_by(0));
+        rejection_reasons.iter().for_each(|reason| metrics.rejections.with_label_values(&[reason]).inc_by(0));
         Ok(metrics)
     }
 
@@ -148,8 +147,8 @@ impl Metrics {
         }
     }
 
-    pub fn in_flight(&self) -> Raised {
-        Raised::new(&self.in_flight)
+    pub fn in_flight(&self) -> Counted {
+        Counted::new(&self.in_flight)
     }
 
     /// Notes that `source` was loaded at start.
@@ -170,14 +169,14 @@ impl Metrics {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use super::{super::rejection::Rejection, *};
     use crate::Handler;
 
     #[test]
     fn a_handlers_panic_is_a_counted_failure() {
         let mut registry = Registry::default();
         registry.register(Handler::new("apps", &[], "Deployment").interpret_replica(|_| panic!())).unwrap();
-        let metrics = Metrics::new().unwrap();
+        let metrics = Metrics::new(&Rejection::REASONS).unwrap();
         let body = include_bytes!("../../examples/requests/interpret-replica.json");
         registry.exchange(body, Default::default(), |exchange| metrics.observe(&exchange, Duration::ZERO)).unwrap();
         assert_eq!(metrics.panics.get(), 1);

@@ -7,19 +7,15 @@ mod interpret;
 pub(crate) mod limits;
 mod listener;
 mod metrics;
+mod rejection;
 mod reload;
 mod routes;
+mod settings;
+mod shared;
 mod socket;
 pub(crate) mod tls;
 
-use std::{
-    io,
-    net::SocketAddr,
-    num::NonZero,
-    path::PathBuf,
-    sync::{Arc, PoisonError, RwLock},
-    time::Duration,
-};
+use std::{net::SocketAddr, num::NonZero, sync::Arc, time::Duration};
 
 use tokio::{
     net::TcpListener,
@@ -28,87 +24,26 @@ use tokio::{
 };
 use tracing::{info, warn};
 
-pub(crate) use self::limits::Limits;
 use self::{
     limits::Budget,
     listener::Listener,
     metrics::Metrics,
+    rejection::Rejection,
     reload::Reloader,
-    tls::{TlsError, TlsFiles},
+    shared::{Phase, Shared, Swappable},
 };
-use crate::{Registry, input::Fault};
+pub(crate) use self::{
+    limits::Limits,
+    settings::{ServeError, Settings},
+};
+use crate::Registry;
 
 /// With the manifests' five seconds of delay, this ends within Kubernetes' grace period of thirty.
 const DRAIN_LIMIT: Duration = Duration::from_secs(20);
 
-pub(crate) struct Settings {
-    pub address: SocketAddr,
-    pub metrics_address: Option<SocketAddr>,
-    pub tls: TlsFiles,
-    pub profiles: Vec<PathBuf>,
-    pub limits: Limits,
-    pub reload_interval: Duration,
-    pub shutdown_delay: Duration,
-    pub log_revisions: bool,
-}
-
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum ServeError {
-    #[error(transparent)]
-    Tls(#[from] TlsError),
-    #[error(transparent)]
-    Profile(#[from] Fault),
-    #[error("cannot listen on {address}: {cause}; choose another with {flags}")]
-    Bind { address: SocketAddr, flags: &'static str, cause: io::Error },
-    #[error("cannot start: {0}")]
-    Runtime(#[from] io::Error),
-    #[error("cannot set up the metrics: {0}")]
-    Metrics(#[from] prometheus::Error),
-    #[error("stopped by a second signal, without draining")]
-    Aborted,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Phase {
-    Serving,
-    /// Still answering, while traffic is routed away.
-    Unready,
-    Draining,
-}
-
-/// What every connection shares.
-struct Shared {
-    registry: Swappable<Registry>,
-    tls: Swappable<rustls::ServerConfig>,
-    limits: Limits,
-    buffered: Arc<Budget>,
-    /// Bounds the requests that are answered off the server's own threads.
-    slow_lane: Arc<Semaphore>,
-    metrics: Metrics,
-    phase: watch::Sender<Phase>,
-    log_revisions: bool,
-}
-
-/// A value that a reload replaces, while its users finish with the one that they took.
-struct Swappable<T>(RwLock<Arc<T>>);
-
-impl<T> Swappable<T> {
-    fn new(value: T) -> Self {
-        Self(RwLock::new(Arc::new(value)))
-    }
-
-    fn get(&self) -> Arc<T> {
-        Arc::clone(&self.0.read().unwrap_or_else(PoisonError::into_inner))
-    }
-
-    fn set(&self, value: T) {
-        *self.0.write().unwrap_or_else(PoisonError::into_inner) = Arc::new(value);
-    }
-}
-
 /// Serves until a signal says to stop. `listening` is told the HTTPS address, once both listeners are bound.
 pub(crate) fn serve(base: Registry, settings: Settings, listening: impl FnOnce(SocketAddr)) -> Result<(), ServeError> {
-    let metrics = Metrics::new()?;
+    let metrics = Metrics::new(&Rejection::REASONS)?;
     // Whatever can be wrong in a file fails before anything is bound.
     let (reloader, registry, tls) = Reloader::start(base, &settings, &metrics)?;
     let shared = Arc::new(Shared {

@@ -9,8 +9,9 @@ use rustls::ServerConfig;
 use tracing::{error, info, warn};
 
 use super::{
-    ServeError, Settings, Shared,
+    ServeError, Settings,
     metrics::Metrics,
+    shared::Shared,
     tls::{Pems, TlsError, TlsFiles},
 };
 use crate::{

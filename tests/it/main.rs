@@ -8,6 +8,7 @@ mod cli;
 mod files;
 mod generated;
 mod interpret;
+mod layers;
 mod limits;
 mod plan;
 mod profiles;

@@ -1,15 +1,29 @@
 //! What an operation needs besides the object: a share, a member's object, or the members' statuses.
 
+use std::path::PathBuf;
+
 use serde_json::{Value, json};
 
-use super::Args;
 use crate::{
     Error, Operation,
-    cli::Failure,
+    cli::failure::Failure,
     input::{Fault, Manifest, Parsed, read_manifests, read_sources},
     json::Path,
     protocol::Envelope,
 };
+
+#[derive(clap::Args)]
+pub(super) struct ExtraArgs {
+    /// The object in a member cluster
+    #[arg(long, value_name = "FILE")]
+    pub observed_file: Option<PathBuf>,
+    /// The members' status items, or a ResourceBinding, for AggregateStatus
+    #[arg(long, value_name = "FILE", requires = "operation")]
+    status_file: Option<PathBuf>,
+    /// A member's share, for ReviseReplica
+    #[arg(long, value_name = "COUNT", requires = "operation", value_parser = clap::value_parser!(i32).range(0..))]
+    desired_replica: Option<i32>,
+}
 
 pub(super) enum Extras {
     None,
@@ -19,8 +33,13 @@ pub(super) enum Extras {
 }
 
 impl Extras {
-    pub fn read(args: &Args, manifests: &[Manifest]) -> Result<Self, Failure> {
-        let operation = args.operation.filter(|_| !manifests.iter().all(is_request));
+    pub fn read(
+        args: &ExtraArgs,
+        operation: Option<Operation>,
+        namespace: &str,
+        manifests: &[Manifest],
+    ) -> Result<Self, Failure> {
+        let operation = operation.filter(|_| !manifests.iter().all(is_request));
         let missing = |flag: &str| Failure::Usage(format!("{} needs {flag}", operation.map_or("", Operation::as_str)));
         Ok(match operation {
             Some(Operation::ReviseReplica) => {
@@ -28,7 +47,7 @@ impl Extras {
             }
             Some(Operation::Retain) => Self::Observed(read_manifests(
                 &[args.observed_file.clone().ok_or_else(|| missing("--observed-file"))?],
-                &args.namespace,
+                namespace,
             )?),
             Some(Operation::AggregateStatus) => {
                 let mut items = Vec::new();

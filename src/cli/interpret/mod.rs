@@ -6,12 +6,13 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use self::{
-    extras::{Extras, is_request},
+    extras::{ExtraArgs, Extras, is_request},
     report::Report,
 };
 use super::{
-    Failure, RegistryArgs, counted, operation,
-    screen::{self, Format, PLAIN, Screen},
+    failure::Failure,
+    flags::{RegistryArgs, operation},
+    screen::{self, Format, Screen, counted, list_not_interpreted},
 };
 use crate::{
     Error, Operation, Registry,
@@ -41,15 +42,8 @@ pub(super) struct Args {
     /// The resource template; the same as -f
     #[arg(long, value_name = "FILE")]
     desired_file: Option<PathBuf>,
-    /// The object in a member cluster
-    #[arg(long, value_name = "FILE")]
-    observed_file: Option<PathBuf>,
-    /// The members' status items, or a ResourceBinding, for AggregateStatus
-    #[arg(long, value_name = "FILE", requires = "operation")]
-    status_file: Option<PathBuf>,
-    /// A member's share, for ReviseReplica
-    #[arg(long, value_name = "COUNT", requires = "operation", value_parser = clap::value_parser!(i32).range(0..))]
-    desired_replica: Option<i32>,
+    #[command(flatten)]
+    extras: ExtraArgs,
     /// A format for programs
     #[arg(short, long, value_name = "FORMAT")]
     output: Option<Format>,
@@ -61,13 +55,13 @@ impl Args {
     pub fn run(self, registry: Registry, screen: &mut Screen) -> Result<(), Failure> {
         let registry = self.registry.load(registry)?;
         // As in karmadactl, either file can hold the object, unless Retain needs both.
-        let observed = self.observed_file.iter().filter(|_| self.operation != Some(Operation::Retain));
+        let observed = self.extras.observed_file.iter().filter(|_| self.operation != Some(Operation::Retain));
         let files: Vec<_> = self.filename.iter().chain(&self.desired_file).chain(observed).cloned().collect();
         if files.is_empty() {
             return Err(Failure::Usage("Retain needs the template too: add --desired-file".to_owned()));
         }
         let manifests = read_manifests(&files, &self.namespace)?;
-        let extras = Extras::read(&self, &manifests)?;
+        let extras = Extras::read(&self.extras, self.operation, &self.namespace, &manifests)?;
 
         let (mut reports, mut passed_over, mut faults) = (Vec::new(), Vec::new(), Vec::new());
         for manifest in &manifests {
@@ -109,13 +103,6 @@ impl Args {
             }
             _ => Ok(()),
         }
-    }
-}
-
-pub(super) fn list_not_interpreted(objects: &[String], screen: &mut Screen) {
-    if !objects.is_empty() {
-        screen.heading("Not interpreted");
-        objects.iter().for_each(|object| screen.line(PLAIN, format_args!("  {object}")));
     }
 }
 

@@ -54,10 +54,10 @@ fn health(job: &Object<'_>) -> Result<Health> {
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::{Subject, yaml};
+    use crate::testing::{TestRequest, yaml};
 
-    fn job(body: &str) -> Subject {
-        Subject::new("batch/v1", "Job", body)
+    fn job(body: &str) -> TestRequest {
+        TestRequest::new("batch/v1", "Job", body)
     }
 
     #[test]

@@ -222,14 +222,14 @@ fn merged_indexes(members: &[Member<'_>], key: &str) -> Result<Indexes> {
 mod tests {
     use serde_json::Value;
 
-    use crate::testing::{Subject, yaml};
+    use crate::testing::{TestRequest, yaml};
 
     const RUNNING: &str = "{completions: 4, active: 2, ready: 1, startTime: '2026-05-01T10:00:00Z'}";
     const COMPLETE: &str = "{completions: 4, succeeded: 4, startTime: '2026-05-01T09:00:00Z', completionTime: '2026-05-01T11:00:00Z', conditions: [{type: Complete, status: 'True'}]}";
     const FAILED: &str = "{completions: 4, failed: 1, conditions: [{type: Failed, status: 'True', reason: DeadlineExceeded, lastTransitionTime: '2026-05-01T12:00:00Z'}]}";
 
-    fn job(more: &str) -> Subject {
-        Subject::new(
+    fn job(more: &str) -> TestRequest {
+        TestRequest::new(
             "batch/v1",
             "Job",
             &format!("{{spec: {{completions: 8, completionMode: Indexed, backoffLimitPerIndex: 1}}, {more}}}"),
@@ -323,7 +323,7 @@ mod tests {
 
     #[test]
     fn a_work_queue_completes_only_when_all_its_workers_are_listed() {
-        let queue = Subject::new("batch/v1", "Job", "{spec: {parallelism: 4}, status: {}}");
+        let queue = TestRequest::new("batch/v1", "Job", "{spec: {parallelism: 4}, status: {}}");
         assert_eq!(queue.reflected(), yaml("parallelism: 4"));
         let half = COMPLETE.replace("completions: 4", "parallelism: 2");
         assert_eq!(queue.aggregated(&[&half])["conditions"], Value::Null);

@@ -34,10 +34,10 @@ fn health(pod: &Object<'_>) -> Result<Health> {
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::Subject;
+    use crate::testing::TestRequest;
 
-    fn pod(body: &str) -> Subject {
-        Subject::new("v1", "Pod", body)
+    fn pod(body: &str) -> TestRequest {
+        TestRequest::new("v1", "Pod", body)
     }
 
     #[test]

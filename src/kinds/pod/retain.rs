@@ -65,10 +65,10 @@ fn tolerations(desired: Field<'_>, observed: Field<'_>) -> Result<Vec<Value>> {
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::{Subject, yaml};
+    use crate::testing::{TestRequest, yaml};
 
-    fn pod(body: &str) -> Subject {
-        Subject::new("v1", "Pod", body)
+    fn pod(body: &str) -> TestRequest {
+        TestRequest::new("v1", "Pod", body)
     }
 
     #[test]

@@ -91,10 +91,10 @@ fn has_name_only(container: Field<'_>) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::{Subject, yaml};
+    use crate::testing::{TestRequest, yaml};
 
-    fn pod(body: &str) -> Subject {
-        Subject::new("v1", "Pod", body)
+    fn pod(body: &str) -> TestRequest {
+        TestRequest::new("v1", "Pod", body)
     }
 
     const ENDED: &str = "{phase: Succeeded, containerStatuses: [{name: app, state: {terminated: {exitCode: 0}}}]}";

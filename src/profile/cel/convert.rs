@@ -1,7 +1,10 @@
 //! JSON to CEL and back. The library's own conversions make `5` unsigned, so that `3 - 5`
 //! overflows, and turn an optional that holds a value into null.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, HashMap},
+    sync::Arc,
+};
 
 use cel::{
     Value,
@@ -9,8 +12,24 @@ use cel::{
 };
 use serde_json::Value as Json;
 
-use super::names::Reads;
 use crate::{Field, Result};
+
+/// The parts of a value that an expression reads.
+#[derive(Debug, Default)]
+pub(super) struct Reads {
+    pub is_whole: bool,
+    pub keys: BTreeMap<String, Reads>,
+}
+
+impl Reads {
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &Self)> {
+        self.keys.iter().map(|(key, reads)| (key.as_str(), reads))
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = &String> {
+        self.keys.keys()
+    }
+}
 
 /// What an expression reads of a variable. An absent one is an empty map, so that `status.?a` works.
 pub(super) fn variable(field: Field<'_>, reads: &Reads) -> Result<Value> {

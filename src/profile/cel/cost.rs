@@ -63,12 +63,12 @@ pub(super) fn spend<'context, 'call>(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::Subject;
+    use crate::testing::TestRequest;
 
     #[test]
     fn nested_loops_stop_at_the_allowance_even_behind_an_or() {
         let widget =
-            Subject::widget("healthy: spec.a.all(p, spec.a.all(q, p + q > 0)) || true", "spec: {a: [1, 2, 3]}");
+            TestRequest::widget("healthy: spec.a.all(p, spec.a.all(q, p + q > 0)) || true", "spec: {a: [1, 2, 3]}");
         assert!(within(12, || widget.is_healthy()));
         assert!(within(11, || widget.refusal("InterpretHealth")).contains("too many steps"));
     }

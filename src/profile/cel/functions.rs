@@ -18,7 +18,6 @@ use super::{convert::to_json, cost};
 use crate::{
     Field,
     json::Document,
-    profile::operand::problem,
     rules::{
         quantity::Quantity,
         rolling::{self, Amount, RollingUpdate},
@@ -124,7 +123,7 @@ fn reading<T>(
     read: impl FnOnce(Field<'_>) -> crate::Result<T>,
 ) -> Result<T, ExecutionError> {
     let json = to_json(argument).map_err(|cause| ExecutionError::function_error(function, cause))?;
-    read(Document::of(&json).root()).map_err(|error| ExecutionError::function_error(function, problem(error)))
+    read(Document::of(&json).root()).map_err(|error| ExecutionError::function_error(function, error.problem()))
 }
 
 fn as_count(total: i64) -> i32 {
@@ -197,7 +196,7 @@ fn as_quantity(bytes: f64) -> Value {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::Subject;
+    use crate::testing::TestRequest;
 
     #[test]
     fn every_listed_function_exists() {
@@ -233,7 +232,7 @@ mod tests {
             "quantity(sparkMemory({'memoryOverhead': '512'}, 0.1)) == quantity('1536Mi')",
             "quantity(sparkMemory({'memory': '5g', 'offHeap': '2g', 'pyspark': '512'}, 0.1)) == quantity('8Gi')",
         ] {
-            let widget = Subject::widget(
+            let widget = TestRequest::widget(
                 &format!("healthy: {}", serde_json::json!(expression)),
                 "status: {conditions: [{type: A, status: 'False'}]}",
             );

@@ -12,8 +12,8 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, de::Error as _};
 use serde_json::Value;
 
-use self::names::Reads;
-use super::operand::Scope;
+use self::convert::Reads;
+use super::scope::Scope;
 use crate::{Error, Result, error::excerpt, rules::health};
 
 const MAX_LENGTH: usize = 4096;
@@ -88,6 +88,11 @@ impl Expression {
     }
 }
 
+/// Whether a `when` is true, or there is none.
+pub(super) fn holds(when: Option<&Expression>, scope: &Scope<'_>) -> Result<bool> {
+    when.map_or(Ok(true), |when| Ok(when.test(scope)? == Some(true)))
+}
+
 /// The library's own messages print whole operands, which are the user's data and end up in logs.
 fn without_operands(error: &ExecutionError) -> String {
     match error {
@@ -136,10 +141,10 @@ impl JsonSchema for Expression {
 
 #[cfg(test)]
 mod tests {
-    use crate::{Registry, input::Source, profile::overlay, testing::Subject};
+    use crate::{Registry, input::Source, profile::overlay, testing::TestRequest};
 
-    fn checking(expression: &str, body: &str) -> Subject {
-        Subject::widget(&format!("healthy: {}", serde_json::json!(expression)), body)
+    fn checking(expression: &str, body: &str) -> TestRequest {
+        TestRequest::widget(&format!("healthy: {}", serde_json::json!(expression)), body)
     }
 
     #[test]

@@ -1,14 +1,12 @@
 //! What an expression names. CEL has no checker here, so this walk catches misspellings at load,
 //! and learns which fields are read so that no others are converted.
 
-use std::collections::BTreeMap;
-
 use cel::{
     IdedExpr,
     common::ast::{CallExpr, ComprehensionExpr, EntryExpr, Expr, LiteralValue, operators},
 };
 
-use super::{cost, functions::FUNCTIONS};
+use super::{convert::Reads, cost, functions::FUNCTIONS};
 use crate::error::suggestion;
 
 const VARIABLES: [&str; 8] = ["spec", "status", "metadata", "object", "ready", "replicas", "item", "key"];
@@ -31,23 +29,6 @@ const MACROS: [&str; 11] = [
 ];
 /// Evaluation recurses, and must fit a thread's stack.
 const MAX_DEPTH: usize = 48;
-
-/// The parts of a value that an expression reads.
-#[derive(Debug, Default)]
-pub(super) struct Reads {
-    pub is_whole: bool,
-    keys: BTreeMap<String, Reads>,
-}
-
-impl Reads {
-    pub fn iter(&self) -> impl Iterator<Item = (&str, &Self)> {
-        self.keys.iter().map(|(key, reads)| (key.as_str(), reads))
-    }
-
-    pub fn keys(&self) -> impl Iterator<Item = &String> {
-        self.keys.keys()
-    }
-}
 
 /// Checks every name, meters every loop, and returns what is read, by variable.
 pub(super) fn resolve(tree: &mut IdedExpr) -> Result<Reads, String> {

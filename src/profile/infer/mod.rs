@@ -3,12 +3,15 @@
 mod schema;
 mod spec;
 mod status;
-
-use std::fmt;
+mod text;
 
 use serde_json::Value;
 
-use self::{schema::Schema, spec::Findings};
+use self::{
+    schema::Schema,
+    spec::Findings,
+    text::{Text, flow, quoted},
+};
 use crate::{
     gvk::{is_group, is_kind, is_version},
     input::{Fault, Manifest},
@@ -115,52 +118,4 @@ fn replicas(version: &Value, root: Schema<'_>, found: &Findings, text: &mut Text
     let divisible = if obstacle.is_none() { ", divisible: true" } else { "" };
     text.line(format_args!("replicas: {{path: {}, default: {default}{divisible}}}", quoted(&path)));
     Some((path, default))
-}
-
-/// YAML written by hand, since no serializer keeps comments.
-#[derive(Default)]
-struct Text(String);
-
-impl Text {
-    fn line(&mut self, line: impl fmt::Display) {
-        self.0 += &format!("{line}\n");
-    }
-
-    fn comment(&mut self, comment: &str) {
-        comment.lines().for_each(|line| self.line(format_args!("# {line}")));
-    }
-
-    fn gap(&mut self) {
-        if !self.0.ends_with("\n\n") {
-            self.0.push('\n');
-        }
-    }
-
-    /// `key: item`, or a list; nothing without items.
-    fn list(&mut self, key: &str, items: &[impl fmt::Display]) {
-        let indent = " ".repeat(key.len() - key.trim_start().len());
-        match items {
-            [] => {}
-            [item] => self.line(format_args!("{key}: {}", quoted(item))),
-            _ if key.len() + flow(items).len() <= 100 => self.line(format_args!("{key}: {}", flow(items))),
-            _ => {
-                self.line(format_args!("{key}:"));
-                items.iter().for_each(|item| self.line(format_args!("{indent}  - {}", quoted(item))));
-            }
-        }
-    }
-}
-
-/// A scalar that reads back as this very text, in any position.
-fn quoted(text: impl fmt::Display) -> String {
-    let text = text.to_string();
-    let is_word = text.starts_with(|c: char| c.is_ascii_alphabetic())
-        && text.chars().all(|c| c.is_ascii_alphanumeric() || "._-*/".contains(c));
-    let is_keyword = ["true", "false", "null", "yes", "no", "on", "off", "y", "n", "nan", "inf"]
-        .contains(&text.to_ascii_lowercase().as_str());
-    if is_word && !is_keyword { text } else { Value::from(text).to_string() }
-}
-
-fn flow(items: impl IntoIterator<Item = impl fmt::Display>) -> String {
-    format!("[{}]", items.into_iter().map(quoted).collect::<Vec<_>>().join(", "))
 }

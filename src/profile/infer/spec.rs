@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::{Text, flow, quoted, schema::Schema};
+use super::{
+    schema::Schema,
+    text::{Text, flow, quoted},
+};
 use crate::json::{Path, Step};
 
 /// What the shared rules read of a pod spec, or what holds no reference.

@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::{Text, flow, quoted, schema::Schema};
+use super::{
+    schema::Schema,
+    text::{Text, flow, quoted},
+};
 use crate::json::{Path, Step};
 
 const COUNTERS: [&str; 14] = [

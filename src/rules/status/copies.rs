@@ -76,17 +76,17 @@ mod tests {
 
     use crate::{
         options::{Counts, Options},
-        testing::{Subject, yaml},
+        testing::{TestRequest, yaml},
     };
 
     const DONE: &str = "{specReplicas: 4, replicas: 4, updatedReplicas: 4, readyReplicas: 4}";
     const PER_COPY: &str = "annotations: {dragoman/counts: per-copy}";
 
-    fn deployment(metadata: &str) -> Subject {
-        Subject::new("apps/v1", "Deployment", &format!("{{metadata: {{{metadata}}}, spec: {{replicas: 4}}}}"))
+    fn deployment(metadata: &str) -> TestRequest {
+        TestRequest::new("apps/v1", "Deployment", &format!("{{metadata: {{{metadata}}}, spec: {{replicas: 4}}}}"))
     }
 
-    fn counts(template: &Subject, members: &[&str]) -> [Value; 3] {
+    fn counts(template: &TestRequest, members: &[&str]) -> [Value; 3] {
         let status = template.aggregated(members);
         ["replicas", "updatedReplicas", "readyReplicas"].map(|key| status.get(key).cloned().unwrap_or(0.into()))
     }
@@ -130,8 +130,10 @@ mod tests {
     #[test]
     fn a_profile_reflects_its_count_and_reports_per_copy_too() {
         let profile = "replicas: {path: spec.size}\nstatus: {sum: [size, ready], conditions: false}";
-        let widget =
-            Subject::widget(profile, &format!("{{metadata: {{{PER_COPY}}}, spec: {{size: 3}}, status: {{size: 1}}}}"));
+        let widget = TestRequest::widget(
+            profile,
+            &format!("{{metadata: {{{PER_COPY}}}, spec: {{size: 3}}, status: {{size: 1}}}}"),
+        );
         assert_eq!(widget.reflected(), yaml("{size: 1, specReplicas: 3}"));
         let members = ["{specReplicas: 3, size: 3, ready: 3}", "{specReplicas: 3, size: 2}"];
         assert_eq!(widget.aggregated(&members), yaml("{size: 2, ready: 0}"));

@@ -151,10 +151,10 @@ pub(crate) fn reflect_whole(object: &Object<'_>) -> Result<Status> {
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::{Subject, yaml};
+    use crate::testing::{TestRequest, yaml};
 
-    fn template() -> Subject {
-        Subject::new(
+    fn template() -> TestRequest {
+        TestRequest::new(
             "apps/v1",
             "ReplicaSet",
             "{metadata: {generation: 5}, status: {observedGeneration: 4, replicas: 3, later: kept}}",
@@ -174,7 +174,9 @@ mod tests {
     #[test]
     fn without_members_the_generation_advances_only_for_a_workload_at_zero() {
         let observed = |kind, spec| {
-            Subject::new("apps/v1", kind, &format!("{{metadata: {{generation: 5}}, spec: {spec}}}")).aggregated(&[])["observedGeneration"].take()
+            TestRequest::new("apps/v1", kind, &format!("{{metadata: {{generation: 5}}, spec: {spec}}}")).aggregated(&[])
+                ["observedGeneration"]
+                .take()
         };
         assert_eq!(observed("ReplicaSet", "{replicas: 0}"), 5);
         assert!(observed("ReplicaSet", "{replicas: 2}").is_null() && observed("DaemonSet", "{}").is_null());
@@ -198,8 +200,9 @@ mod tests {
     #[test]
     fn reflection_adds_both_generations_and_is_empty_without_a_status() {
         let metadata = "metadata: {generation: 8, annotations: {resourcetemplate.karmada.io/generation: '5'}}";
-        let reflected =
-            |status| Subject::new("apps/v1", "ReplicaSet", &format!("{{{metadata}, status: {status}}}")).reflected();
+        let reflected = |status| {
+            TestRequest::new("apps/v1", "ReplicaSet", &format!("{{{metadata}, status: {status}}}")).reflected()
+        };
         assert_eq!(
             reflected("{observedGeneration: 7, replicas: 2, other: 1}"),
             yaml("{generation: 8, observedGeneration: 7, resourceTemplateGeneration: 5, replicas: 2, specReplicas: 1}")

@@ -1,0 +1,25 @@
+use std::io;
+
+use crate::{
+    input::Fault,
+    server::{ServeError, tls::TlsError},
+};
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Failure {
+    #[error(transparent)]
+    Fault(#[from] Fault),
+    #[error(transparent)]
+    Tls(#[from] TlsError),
+    #[error(transparent)]
+    Serve(#[from] ServeError),
+    #[error("cannot make certificates: {0}")]
+    Certificates(#[from] rcgen::Error),
+    #[error("cannot write the result: {0}")]
+    Output(#[from] io::Error),
+    #[error("{0}")]
+    Failed(String),
+    /// A mistake in the flags that the parser cannot see.
+    #[error("{0}")]
+    Usage(String),
+}

@@ -1,0 +1,57 @@
+//! What several commands take.
+
+use std::path::PathBuf;
+
+use clap::builder::BoolishValueParser;
+
+use super::screen;
+use crate::{
+    Operation, Registry,
+    error::suggestion,
+    input::{Fault, read_sources},
+    options::{ApiVersions, Counts, Options},
+};
+
+/// The flags of every command that uses the registry.
+#[derive(clap::Args)]
+pub(super) struct RegistryArgs {
+    /// A folder of profiles, which replace the built-in ones of their kinds
+    #[arg(long, env = "DRAGOMAN_PROFILES", value_name = "DIR")]
+    pub profiles: Vec<PathBuf>,
+    /// Versions for references that give only a group, as Kind.group=version,...
+    #[arg(long, env = "DRAGOMAN_API_VERSIONS", value_name = "LIST")]
+    api_versions: Option<ApiVersions>,
+    /// The counts that a duplicated workload shows: the sum of its copies, or its least advanced copy
+    #[arg(long, env = "DRAGOMAN_COUNTS", value_name = "MODE", default_value = "sum")]
+    counts: Counts,
+    /// Accept a share of 0. Set this if karmada-scheduler has the flag of the same name
+    #[arg(long, env = "DRAGOMAN_ENABLE_EMPTY_WORKLOAD_PROPAGATION", value_parser = BoolishValueParser::new())]
+    enable_empty_workload_propagation: bool,
+}
+
+impl RegistryArgs {
+    /// `base` as the flags set it up, but for the profiles.
+    pub fn configure(&self, mut base: Registry) -> Registry {
+        base.options = Options {
+            api_versions: self.api_versions.clone().unwrap_or_default(),
+            counts: self.counts,
+            empty_workload_propagation: self.enable_empty_workload_propagation,
+        };
+        base
+    }
+
+    pub fn load(&self, base: Registry) -> Result<Registry, Fault> {
+        let base = self.configure(base);
+        let registry = crate::profile::overlay(&base, &read_sources(&self.profiles)?)?;
+        for lost in base.withdrawn_in(&registry) {
+            screen::warn(format_args!("a profile offers less than the one that it replaces; it lacks {lost}"));
+        }
+        Ok(registry)
+    }
+}
+
+/// An operation's name, in any letter case.
+pub(super) fn operation(name: &str) -> Result<Operation, String> {
+    let found = Operation::ALL.into_iter().find(|operation| operation.as_str().eq_ignore_ascii_case(name.trim()));
+    found.ok_or_else(|| format!("no such operation{}", suggestion(name, Operation::ALL.map(Operation::as_str))))
+}

@@ -1,0 +1,51 @@
+use std::fmt;
+
+use serde_json::Value;
+
+/// YAML written by hand, since no serializer keeps comments.
+#[derive(Default)]
+pub(super) struct Text(pub String);
+
+impl Text {
+    pub fn line(&mut self, line: impl fmt::Display) {
+        self.0 += &format!("{line}\n");
+    }
+
+    pub fn comment(&mut self, comment: &str) {
+        comment.lines().for_each(|line| self.line(format_args!("# {line}")));
+    }
+
+    pub fn gap(&mut self) {
+        if !self.0.ends_with("\n\n") {
+            self.0.push('\n');
+        }
+    }
+
+    /// `key: item`, or a list; nothing without items.
+    pub fn list(&mut self, key: &str, items: &[impl fmt::Display]) {
+        let indent = " ".repeat(key.len() - key.trim_start().len());
+        match items {
+            [] => {}
+            [item] => self.line(format_args!("{key}: {}", quoted(item))),
+            _ if key.len() + flow(items).len() <= 100 => self.line(format_args!("{key}: {}", flow(items))),
+            _ => {
+                self.line(format_args!("{key}:"));
+                items.iter().for_each(|item| self.line(format_args!("{indent}  - {}", quoted(item))));
+            }
+        }
+    }
+}
+
+/// A scalar that reads back as this very text, in any position.
+pub(super) fn quoted(text: impl fmt::Display) -> String {
+    let text = text.to_string();
+    let is_word = text.starts_with(|c: char| c.is_ascii_alphabetic())
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || "._-*/".contains(c));
+    let is_keyword = ["true", "false", "null", "yes", "no", "on", "off", "y", "n", "nan", "inf"]
+        .contains(&text.to_ascii_lowercase().as_str());
+    if is_word && !is_keyword { text } else { Value::from(text).to_string() }
+}
+
+pub(super) fn flow(items: impl IntoIterator<Item = impl fmt::Display>) -> String {
+    format!("[{}]", items.into_iter().map(quoted).collect::<Vec<_>>().join(", "))
+}

@@ -1,0 +1,37 @@
+//! What a profile's paths and expressions can see.
+
+use super::paths::within_item;
+use crate::{Field, Object, Result, json::Path};
+
+/// The object, and within a component or a reference the entry in hand.
+#[derive(Clone, Copy)]
+pub(super) struct Scope<'a> {
+    pub object: Object<'a>,
+    pub item: Field<'a>,
+    pub key: &'a str,
+    /// The object's count, for the expressions about health.
+    pub replicas: Option<i32>,
+}
+
+impl<'a> Scope<'a> {
+    pub fn of(object: &Object<'a>) -> Self {
+        Self { object: *object, item: object.absent(), key: "", replicas: None }
+    }
+
+    pub fn get(&self, path: &Path) -> Field<'a> {
+        within_item(path).map_or_else(|| self.object.follow(path), |rest| self.item.follow(&rest))
+    }
+
+    /// Every existing field at any of `paths`, with its key.
+    pub fn find(&self, paths: &[Path]) -> Result<Vec<(String, Field<'a>)>> {
+        let mut found = Vec::new();
+        for path in paths {
+            found.extend(within_item(path).map_or_else(|| self.object.find(path), |rest| self.item.find(&rest))?);
+        }
+        Ok(found)
+    }
+
+    pub fn fields(&self, paths: &[Path]) -> Result<Vec<Field<'a>>> {
+        Ok(self.find(paths)?.into_iter().map(|(_, field)| field).collect())
+    }
+}

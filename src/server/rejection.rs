@@ -1,0 +1,88 @@
+//! Refusals that have no envelope to go in.
+
+use std::time::Duration;
+
+use axum::{
+    http::{HeaderValue, StatusCode, header},
+    response::{IntoResponse, Response},
+};
+use tracing::warn;
+
+use super::shared::Shared;
+use crate::{error::excerpt, protocol::Unreadable};
+
+/// Why a request or a connection gets no answer in an envelope.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Rejection {
+    #[error(transparent)]
+    Unreadable(#[from] Unreadable),
+    #[error("the body did not arrive whole")]
+    BrokenBody,
+    #[error("the Content-Type must be application/json")]
+    MediaType,
+    #[error("the body is larger than {0} bytes (--max-body-bytes)")]
+    BodyTooLarge(usize),
+    #[error("the requests in hand hold {0} bytes already (--max-buffered-bytes); try again")]
+    Buffered(usize),
+    #[error("{0} connections are open already (--max-connections); try again")]
+    Connections(usize),
+    #[error("too many large or costly requests are being answered; try again")]
+    Busy,
+    #[error("the TLS handshake took longer than {0:?} (--handshake-timeout)")]
+    SlowHandshake(Duration),
+    #[error("the TLS handshake failed: {0}")]
+    Handshake(std::io::Error),
+    #[error("the headers took longer than {0:?} (--header-timeout)")]
+    SlowHeaders(Duration),
+    #[error("the body took longer than {0:?} (--body-timeout)")]
+    SlowBody(Duration),
+}
+
+impl Rejection {
+    /// Every value of the metric's `reason` label.
+    pub const REASONS: [&str; 10] = [
+        "unreadable",
+        "media_type",
+        "body_size",
+        "buffered_bytes",
+        "connections",
+        "busy",
+        "handshake",
+        "handshake_timeout",
+        "header_timeout",
+        "body_timeout",
+    ];
+
+    fn reason_and_status(&self) -> (&'static str, StatusCode) {
+        match self {
+            Self::Unreadable(_) | Self::BrokenBody => ("unreadable", StatusCode::BAD_REQUEST),
+            Self::MediaType => ("media_type", StatusCode::UNSUPPORTED_MEDIA_TYPE),
+            Self::BodyTooLarge(_) => ("body_size", StatusCode::PAYLOAD_TOO_LARGE),
+            Self::Buffered(_) => ("buffered_bytes", StatusCode::SERVICE_UNAVAILABLE),
+            Self::Connections(_) => ("connections", StatusCode::SERVICE_UNAVAILABLE),
+            Self::Busy => ("busy", StatusCode::SERVICE_UNAVAILABLE),
+            Self::Handshake(_) => ("handshake", StatusCode::BAD_REQUEST),
+            Self::SlowHandshake(_) => ("handshake_timeout", StatusCode::REQUEST_TIMEOUT),
+            Self::SlowHeaders(_) => ("header_timeout", StatusCode::REQUEST_TIMEOUT),
+            Self::SlowBody(_) => ("body_timeout", StatusCode::REQUEST_TIMEOUT),
+        }
+    }
+
+    /// Counts and logs it.
+    pub fn record(&self, shared: &Shared) {
+        let (reason, _) = self.reason_and_status();
+        shared.metrics.rejections.with_label_values(&[reason]).inc();
+        warn!(reason, cause = &*excerpt(&self.to_string(), 300), "Request rejected");
+    }
+
+    pub fn respond(self, shared: &Shared) -> Response {
+        self.record(shared);
+        let (_, status) = self.reason_and_status();
+        let mut response = (status, format!("{self}\n")).into_response();
+        // Karmada resends a request that is refused with this header.
+        if status == StatusCode::SERVICE_UNAVAILABLE {
+            response.headers_mut().insert(header::RETRY_AFTER, HeaderValue::from_static("1"));
+        }
+        response
+    }
+}
