@@ -9,7 +9,7 @@ use std::{
 };
 
 use serde_json::json;
-use support::{Client, Server, envelope, memory, replica_request};
+use support::{Client, Server, chart_memory_limit, envelope, memory, replica_request};
 
 const CONNECTIONS: usize = 500;
 const EACH_FLOOD: Duration = Duration::from_secs(10);
@@ -28,7 +28,7 @@ fn main() {
     for (name, body) in floods {
         flood(&server, name, &(Client::head(body.len()) + &body));
     }
-    assert!(memory(server.pid(), "VmHWM") < chart_limit(), "the chart's memory limit is too low");
+    assert!(memory(server.pid(), "VmHWM") < chart_memory_limit(), "the chart's memory limit is too low");
 }
 
 /// A Job's conditions are reflected, so the server has to copy all of this.
@@ -64,10 +64,4 @@ fn flood(server: &Server, name: &str, request: &str) {
     let answered = statuses.iter().filter(|status| **status == Some(200)).count();
     let (turned_away, peak) = (statuses.len() - answered, memory(server.pid(), "VmHWM"));
     println!("| {name} | {answered} | {turned_away} | {peak:.0} |");
-}
-
-fn chart_limit() -> f64 {
-    let values = include_str!("../manifests/chart/values.yaml");
-    let limit = values.split_once("limits: {memory: ").and_then(|(_, rest)| rest.split_once("Mi"));
-    limit.unwrap().0.parse().unwrap()
 }

@@ -1,6 +1,6 @@
 //! Why a request cannot be answered. Karmada shows these messages in events.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, time::Duration};
 
 use crate::Operation;
 
@@ -67,12 +67,45 @@ pub enum Error {
         cause: String,
     },
 
+    /// The answer costs more than one request may.
+    #[error("the answer would pass Dragoman's limit of {limit}{}", .expression.as_deref().map(in_expression).unwrap_or_default())]
+    #[non_exhaustive]
+    Limit {
+        /// The limit, in words.
+        limit: String,
+        /// The start of the profile's expression that reached it, if one did.
+        expression: Option<String>,
+    },
+
     /// The handler panicked.
     #[error("the handler panicked: this is a bug, and the server's log has its place")]
     Panicked,
 }
 
+fn in_expression(expression: &str) -> String {
+    format!("; simplify the profile's expression `{expression}`")
+}
+
+/// What a request can run out of.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Limit {
+    Time(Duration),
+    Memory(usize),
+    ResponseSize(usize),
+}
+
 impl Error {
+    /// `symptom` is how the work itself failed when it was cut short.
+    pub(crate) fn limit(limit: Limit, symptom: Option<Self>) -> Self {
+        let limit = match limit {
+            Limit::Time(time) => format!("{time:?} for one request"),
+            Limit::Memory(bytes) => format!("{} MiB of memory for one request", bytes >> 20),
+            Limit::ResponseSize(bytes) => format!("{} MiB for one response", bytes >> 20),
+        };
+        let expression = if let Some(Self::Expression { expression, .. }) = symptom { Some(expression) } else { None };
+        Self::Limit { limit, expression }
+    }
+
     /// The message without its path, for a value that is in no object.
     pub(crate) fn problem(self) -> String {
         match self {

@@ -7,11 +7,12 @@ use serde_json::{Value, json};
 
 use crate::{
     Error, Operation, Registry,
+    cost::Allowance,
     handler::Answer,
     input::Source,
     json::{ParseLimits, Path, patched},
     kinds::job::indexes::Indexes,
-    profile::{self, cel::cost},
+    profile,
     rules::quantity::Quantity,
     webhook::Outcome,
 };
@@ -19,7 +20,7 @@ use crate::{
 /// No body makes a handler panic, and every patch applies to its object.
 pub fn envelope(body: &[u8]) {
     static REGISTRY: LazyLock<Registry> = LazyLock::new(|| Registry::builtin().unwrap());
-    let _ = REGISTRY.exchange(body, ParseLimits::default(), |exchange| {
+    let _ = REGISTRY.exchange(body, ParseLimits::default(), Allowance::FULL, |mut exchange| {
         assert!(!matches!(exchange.error(), Some(Error::Panicked)));
         serde_json::from_slice::<serde::de::IgnoredAny>(&exchange.response_body()).expect("the response is JSON");
         if let Outcome::Answered(Ok(Answer::Patch(patch))) = &exchange.outcome {
@@ -62,7 +63,7 @@ pub fn profile(text: &str) {
         let object = json!({"apiVersion": api_version, "kind": handler.kind, "metadata": {"generation": 1}, "spec": spec, "status": status});
         let more = json!({"replicas": 1, "observedObject": object, "aggregatedStatus": [{"clusterName": "a", "status": status}, {"clusterName": "b"}]});
         for operation in Operation::ALL {
-            match cost::within(10_000, || registry.ask(operation, &object, more.clone())) {
+            match registry.ask(operation, &object, more.clone()) {
                 Ok(Answer::Patch(patch)) => drop(patched(&object, &patch.operations).expect("the patch applies")),
                 answer => assert!(!matches!(answer, Err(Error::Panicked))),
             }

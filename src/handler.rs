@@ -6,6 +6,7 @@ use json_patch::PatchOperation;
 
 use crate::{
     Component, Dependencies, Error, Field, Health, Member, Object, Operation, Patch, Replicas, Result, Status,
+    cost::Meter,
     gvk::qualified,
     json::Path,
     options::Options,
@@ -40,7 +41,7 @@ type Collect = Arc<dyn Fn(&Object<'_>, &mut Dependencies) -> Result<()> + Send +
 /// The answers for one kind. It offers exactly the operations that it is given a function for.
 ///
 /// The functions run on the server's own threads, so they must be quick, and pure: no clock and
-/// no I/O. A panic in one fails that request alone.
+/// no I/O. A panic in one fails that request alone, and so does taking too much time or memory.
 #[derive(Clone, Default)]
 #[must_use]
 pub struct Handler {
@@ -100,6 +101,8 @@ pub(crate) enum Answer {
 pub(crate) struct Change {
     pub operations: Vec<PatchOperation>,
     pub unread: Vec<Unread>,
+    /// The replicas of a template that was revised, if they can be read.
+    pub template_count: Option<i32>,
 }
 
 impl Handler {
@@ -242,11 +245,24 @@ impl Handler {
         Error::NotOffered { kind: self.name(), operation }
     }
 
-    pub(crate) fn answer(&self, object: &Object<'_>, question: &Question<'_>, options: &Options) -> Result<Answer> {
+    /// The one door to a handler's functions, for the server and for every command.
+    pub(crate) fn answer(
+        &self,
+        object: &Object<'_>,
+        question: &Question<'_>,
+        options: &Options,
+        meter: Meter,
+    ) -> Result<Answer> {
+        meter.run(|| self.call(object, question, options))
+    }
+
+    fn call(&self, object: &Object<'_>, question: &Question<'_>, options: &Options) -> Result<Answer> {
         match question {
             Question::InterpretReplica => self.replicas(object).map(Answer::Replicas),
             Question::InterpretComponent => self.components(object).map(Answer::Components),
-            Question::InterpretHealth => self.health(object).map(Answer::Health),
+            Question::InterpretHealth => {
+                self.offered(&self.health, Operation::InterpretHealth)?(object).map(Answer::Health)
+            }
             Question::InterpretDependency => self.dependencies(object, options).map(Answer::Dependencies),
             Question::InterpretStatus => {
                 self.offered(&self.status, Operation::InterpretStatus)?(object).map(Answer::Status)
@@ -273,7 +289,7 @@ impl Handler {
         if !status.is_empty() || template.get("status").exists() {
             patch.set(&["status"], status);
         }
-        Ok(Change { operations: patch.operations(*template)?, unread })
+        Ok(Change { operations: patch.operations(*template)?, unread, ..Change::default() })
     }
 
     /// Writes a share, unless it is one that Karmada cannot have meant.
@@ -293,24 +309,20 @@ impl Handler {
         if may_be_stale && count.map_or(!operations.is_empty(), |count| count > 0) {
             return Err(Error::SharesNotAssigned);
         }
-        Ok(Change { operations, ..Change::default() })
+        Ok(Change { operations, template_count: count, ..Change::default() })
     }
 
-    pub(crate) fn replicas(&self, object: &Object<'_>) -> Result<Replicas> {
+    fn replicas(&self, object: &Object<'_>) -> Result<Replicas> {
         self.offered(&self.replica, Operation::InterpretReplica)?(object)
     }
 
-    pub(crate) fn components(&self, object: &Object<'_>) -> Result<Vec<Component>> {
+    fn components(&self, object: &Object<'_>) -> Result<Vec<Component>> {
         let components = self.offered(&self.component, Operation::InterpretComponent)?(object)?;
         Component::check_unique(&components)?;
         Ok(components)
     }
 
-    pub(crate) fn health(&self, object: &Object<'_>) -> Result<Health> {
-        self.offered(&self.health, Operation::InterpretHealth)?(object)
-    }
-
-    pub(crate) fn dependencies(&self, object: &Object<'_>, options: &Options) -> Result<Dependencies> {
+    fn dependencies(&self, object: &Object<'_>, options: &Options) -> Result<Dependencies> {
         let collect = self.offered(&self.dependency, Operation::InterpretDependency)?;
         let mut dependencies = Dependencies::of(object, &options.api_versions)?;
         collect(object, &mut dependencies)?;

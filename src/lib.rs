@@ -21,6 +21,7 @@
 
 mod builtin;
 mod cli;
+mod cost;
 mod error;
 #[cfg(fuzzing)]
 pub mod fuzzing;

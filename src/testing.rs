@@ -6,7 +6,7 @@ use base64::{Engine, engine::general_purpose::STANDARD};
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
-use crate::{Handler, Registry, input::Source, options::Options, profile};
+use crate::{Handler, Registry, cost::Allowance, input::Source, json::ParseLimits, options::Options, profile};
 
 static BUILTIN: LazyLock<Arc<Registry>> = LazyLock::new(|| Arc::new(Registry::builtin().unwrap()));
 
@@ -23,6 +23,7 @@ pub(crate) fn yaml(text: &str) -> Value {
 pub(crate) struct TestRequest {
     registry: Arc<Registry>,
     request: Value,
+    allowance: Allowance,
 }
 
 impl TestRequest {
@@ -30,7 +31,7 @@ impl TestRequest {
         let mut object = yaml(body);
         object["apiVersion"] = api_version.into();
         object["kind"] = kind.into();
-        Self { registry: BUILTIN.clone(), request: json!({"uid": "1", "object": object}) }
+        Self { registry: BUILTIN.clone(), request: json!({"uid": "1", "object": object}), allowance: Allowance::FULL }
     }
 
     /// A Widget, answered for by the given lines of a profile.
@@ -54,6 +55,15 @@ impl TestRequest {
         changed
     }
 
+    pub fn within(&self, allowance: Allowance) -> Self {
+        Self { allowance, ..self.clone() }
+    }
+
+    pub fn with_spec(mut self, spec: Value) -> Self {
+        self.request["object"]["spec"] = spec;
+        self
+    }
+
     pub fn with(&self, field: &str, value: &str) -> Self {
         let mut changed = self.clone();
         changed.request[field] = yaml(value);
@@ -73,7 +83,9 @@ impl TestRequest {
     fn response(&self, operation: &str) -> Value {
         let mut body = json!({"apiVersion": "config.karmada.io/v1alpha1", "kind": "ResourceInterpreterContext", "request": self.request});
         body["request"]["operation"] = operation.into();
-        serde_json::from_slice::<Value>(&self.registry.respond(body.to_string().as_bytes()).unwrap()).unwrap()["response"].take()
+        let (body, limits) = (body.to_string(), ParseLimits::default());
+        let response = self.registry.exchange(body.as_bytes(), limits, self.allowance, |mut done| done.response_body());
+        serde_json::from_slice::<Value>(&response.unwrap()).unwrap()["response"].take()
     }
 
     #[track_caller]

@@ -1,17 +1,15 @@
 //! From a request to its outcome. The server, the CLI and the tests all come through here.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
 use serde_json::{Map, Value, json};
 
 use crate::{
     Error, Handler, Operation, Registry, Result,
-    error::excerpt,
+    cost::{Allowance, Meter},
     handler::Answer,
     input::text,
     json::{Document, ParseLimits},
     protocol::{Action, Envelope, Request, Response, Review, Unreadable},
-    review::admit,
+    review::{admit, admit_despite},
 };
 
 /// A request with what came of it.
@@ -26,8 +24,7 @@ pub(crate) struct Exchange<'a> {
 
 pub(crate) enum Outcome {
     Answered(Result<Answer>),
-    /// An object is admitted even if it cannot be interpreted.
-    Admitted(Review, Option<Error>),
+    Admitted(Result<Review>),
 }
 
 /// Why [`Registry::respond`] found no request to answer.
@@ -38,7 +35,8 @@ pub struct UnreadableRequest(Unreadable);
 impl Registry {
     /// Answers the body of a `POST /interpret`, as the server would. Use it to test a handler.
     pub fn respond(&self, body: &[u8]) -> Result<Vec<u8>, UnreadableRequest> {
-        self.exchange(body, ParseLimits::default(), |exchange| exchange.response_body()).map_err(UnreadableRequest)
+        self.exchange(body, ParseLimits::default(), Allowance::FULL, |mut exchange| exchange.response_body())
+            .map_err(UnreadableRequest)
     }
 
     /// Reads and answers a body, and lends the exchange, which borrows from it, to `then`.
@@ -46,35 +44,26 @@ impl Registry {
         &self,
         body: &[u8],
         limits: ParseLimits,
+        allowance: Allowance,
         then: impl FnOnce(Exchange<'_>) -> T,
     ) -> Result<T, Unreadable> {
+        let meter = Meter::start(allowance);
         let text = text::decode(body)?;
         let document = Document::parse(&text, limits)?;
-        Ok(then(self.handle(Request::read(document.root())?)))
+        Ok(then(self.handle(Request::read(document.root())?, meter)))
     }
 
-    pub(crate) fn handle<'a>(&'a self, request: Request<'a>) -> Exchange<'a> {
+    pub(crate) fn handle<'a>(&'a self, request: Request<'a>, meter: Meter) -> Exchange<'a> {
         let action = request.action();
         let handler = request.gvk().and_then(|gvk| self.find(gvk));
         let outcome = match action.clone() {
             Err(error) => Outcome::Answered(Err(error)),
-            Ok(Action::Interpret(operation)) => {
-                Outcome::Answered(guarded(|| self.interpret(handler.clone()?, &request, operation)))
-            }
-            Ok(Action::Admit(verb)) => {
-                let mut review = Review::default();
-                let error =
-                    guarded(|| admit(handler.clone()?, &request.object()?, &self.options, verb, &mut review)).err();
-                review
-                    .warnings
-                    .extend(error.iter().map(|error| format!("Dragoman cannot interpret this object: {error}")));
-                // An API server drops a warning that has control characters, and may cut a long one.
-                review
-                    .warnings
-                    .iter_mut()
-                    .for_each(|warning| *warning = excerpt(warning, 400).replace(char::is_control, " "));
-                Outcome::Admitted(review, error)
-            }
+            Ok(Action::Interpret(operation)) => Outcome::Answered(
+                handler.clone().and_then(|handler| self.interpret(handler, &request, operation, meter)),
+            ),
+            Ok(Action::Admit(verb)) => Outcome::Admitted(
+                handler.clone().and_then(|handler| admit(handler, &request.object()?, verb, &self.options, meter)),
+            ),
         };
         Exchange { request, action: action.ok(), handler: handler.ok(), outcome }
     }
@@ -84,15 +73,20 @@ impl Registry {
         let body = request_about(operation, object, more);
         let document = Document::of(&body);
         let request = Request::read(document.root())?;
-        guarded(|| self.interpret(self.find(request.gvk()?)?, &request, operation))
+        self.interpret(self.find(request.gvk()?)?, &request, operation, Meter::full())
     }
 
-    fn interpret(&self, handler: &Handler, request: &Request<'_>, operation: Operation) -> Result<Answer> {
+    fn interpret(
+        &self,
+        handler: &Handler,
+        request: &Request<'_>,
+        operation: Operation,
+        meter: Meter,
+    ) -> Result<Answer> {
         if !handler.offers(operation) {
             return Err(handler.not_offered(operation));
         }
-        let object = request.object()?;
-        object.soundly(|| handler.answer(&object, &request.question(operation)?, &self.options))
+        handler.answer(&request.object()?, &request.question(operation)?, &self.options, meter)
     }
 }
 
@@ -109,34 +103,30 @@ pub(crate) fn request_about(operation: Operation, object: &Value, more: Value) -
     json!({"apiVersion": Envelope::Interpreter.api_version(), "kind": Envelope::Interpreter.kind(), "request": request})
 }
 
-/// Handlers are pure, so a panic leaves nothing half-changed.
-fn guarded<T>(handle: impl FnOnce() -> Result<T>) -> Result<T> {
-    catch_unwind(AssertUnwindSafe(handle)).unwrap_or(Err(Error::Panicked))
-}
-
 impl Exchange<'_> {
     pub fn error(&self) -> Option<&Error> {
         match &self.outcome {
             Outcome::Answered(answer) => answer.as_ref().err(),
-            Outcome::Admitted(_, error) => error.as_ref(),
+            Outcome::Admitted(review) => review.as_ref().err(),
         }
     }
 
-    /// The replicas of the request's object, if they can be read.
-    pub fn template_count(&self) -> Option<i32> {
-        let handler = self.handler?;
-        guarded(|| handler.replicas(&self.request.object()?)).ok().map(|replicas| replicas.count)
+    /// An answer that is too large to send becomes the refusal that is sent instead.
+    pub fn response_body(&mut self) -> Vec<u8> {
+        self.written().unwrap_or_else(|error| {
+            self.outcome = match self.outcome {
+                Outcome::Answered(_) => Outcome::Answered(Err(error)),
+                Outcome::Admitted(_) => Outcome::Admitted(Err(error)),
+            };
+            self.written().unwrap_or_default()
+        })
     }
 
-    pub fn response(&self) -> Response<'_> {
+    fn written(&self) -> Result<Vec<u8>> {
         match &self.outcome {
-            Outcome::Answered(answer) => Response::answering(&self.request, answer),
-            Outcome::Admitted(review, _) => Response::admitting(&self.request, review),
+            Outcome::Answered(answer) => Response::answering(&self.request, answer).body(),
+            Outcome::Admitted(Ok(review)) => Response::admitting(&self.request, review).body(),
+            Outcome::Admitted(Err(error)) => Response::admitting(&self.request, &admit_despite(error)).body(),
         }
-    }
-
-    pub fn response_body(&self) -> Vec<u8> {
-        // Serializing fails only on a key that is no string, and a response has none.
-        serde_json::to_vec(&self.response()).unwrap_or_default()
     }
 }

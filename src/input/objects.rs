@@ -107,7 +107,7 @@ impl Manifest {
     pub fn read<T>(&self, read: impl FnOnce(&Object<'_>) -> Result<T>) -> Result<T, Fault> {
         let document = Document::of(&self.value);
         Object::new(document.root(), &self.namespace)
-            .and_then(|object| object.soundly(|| read(&object)))
+            .and_then(|object| read(&object))
             .map_err(|error| self.locate(&error))
     }
 }

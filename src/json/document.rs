@@ -1,17 +1,12 @@
 //! JSON parsed in one pass into one flat list that borrows the input.
 
-use std::{borrow::Cow, cell::Cell, fmt};
+use std::{borrow::Cow, collections::HashMap, fmt};
 
 use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::{Number, Value};
 
-/// The memory that copies out of one document may take. An owned tree of tiny objects is a
-/// hundred times the size of its text, so the limit on bodies alone would not bound it.
-const COPY_ALLOWANCE: usize = 48 << 20;
-
-/// How often each value may be passed over in looking for a key. Lookups are linear, so without a
-/// bound, a long list beside an object of very many keys would take time by their product.
-const SCANS_PER_VALUE: usize = 256;
+/// A container with more children than this has a table, so that no lookup takes long.
+pub(super) const FEW_CHILDREN: usize = 32;
 
 /// Bounds on the shape of a document.
 #[derive(Clone, Copy, Debug)]
@@ -27,11 +22,11 @@ impl Default for ParseLimits {
 }
 
 /// Every value of a JSON text, each container directly before its contents.
+#[derive(Default)]
 pub(crate) struct Document<'a> {
     pub(super) nodes: Vec<Node<'a>>,
-    pub(super) copy_allowance: Cell<usize>,
-    /// None once it is spent. Lookups then find nothing, so the answer must be discarded.
-    pub(super) scan_allowance: Cell<Option<usize>>,
+    /// The children of each large container, by its index: a list's in order, and an object's sorted by key.
+    pub(super) tables: HashMap<usize, Vec<usize>>,
 }
 
 pub(super) struct Node<'a> {
@@ -81,24 +76,44 @@ impl<'a> Document<'a> {
     pub fn of(value: &'a Value) -> Self {
         let unlimited = ParseLimits { nesting: usize::MAX, values: usize::MAX };
         // Only a limit or a syntax error fails a read, and a `Value` can cause neither.
-        Self::read(value, unlimited, 0).unwrap_or_else(|_| Self::with(Vec::new()))
+        Self::read(value, unlimited, 0).unwrap_or_default()
     }
 
     fn read<D: Deserializer<'a>>(from: D, limits: ParseLimits, capacity: usize) -> Result<Self, D::Error> {
-        let mut nodes = Vec::with_capacity(capacity);
-        Reader { nodes: &mut nodes, limits: &limits, key: Cow::Borrowed(""), depth: 0 }.deserialize(from)?;
-        Ok(Self::with(nodes))
+        let mut document = Self { nodes: Vec::with_capacity(capacity), ..Self::default() };
+        Reader { document: &mut document, limits: &limits, key: Cow::Borrowed(""), depth: 0 }.deserialize(from)?;
+        Ok(document)
     }
 
-    fn with(nodes: Vec<Node<'a>>) -> Self {
-        let scans = SCANS_PER_VALUE * (nodes.len() + 4096);
-        Self { nodes, copy_allowance: Cell::new(COPY_ALLOWANCE), scan_allowance: Cell::new(Some(scans)) }
+    /// The indexes of the children of the container at `index`, which is the last one read.
+    fn last_children(&self, index: usize) -> Vec<usize> {
+        let next = |child: &usize| Some(self.nodes.get(*child)?.end(*child));
+        std::iter::successors(Some(index + 1), next).take_while(|child| *child < self.nodes.len()).collect()
+    }
+
+    /// The entries of the last object read, sorted by key. Those whose key comes again are hidden and left out.
+    fn sorted_entries(&mut self, index: usize) -> Vec<usize> {
+        let mut entries = self.last_children(index);
+        entries.sort_by_key(|entry| self.key(*entry));
+        entries.dedup_by(|later, earlier| {
+            let is_repeat = self.key(*later) == self.key(*earlier);
+            if is_repeat && let Some(node) = self.nodes.get_mut(*earlier) {
+                node.content = Content::Shadowed { end: node.end(*earlier) };
+                *earlier = *later;
+            }
+            is_repeat
+        });
+        entries
+    }
+
+    pub(super) fn key(&self, index: usize) -> &str {
+        self.nodes.get(index).map_or("", |node| &node.key)
     }
 }
 
 /// Appends one value and its descendants.
 struct Reader<'r, 'a> {
-    nodes: &'r mut Vec<Node<'a>>,
+    document: &'r mut Document<'a>,
     limits: &'r ParseLimits,
     key: Cow<'a, str>,
     depth: usize,
@@ -106,10 +121,10 @@ struct Reader<'r, 'a> {
 
 impl<'a> Reader<'_, 'a> {
     fn push<E: Error>(&mut self, content: Content<'a>) -> Result<(), E> {
-        if self.nodes.len() >= self.limits.values {
+        if self.document.nodes.len() >= self.limits.values {
             return Err(E::custom(format_args!("more than {} values (--max-json-values)", self.limits.values)));
         }
-        self.nodes.push(Node { key: std::mem::take(&mut self.key), content });
+        self.document.nodes.push(Node { key: std::mem::take(&mut self.key), content });
         Ok(())
     }
 
@@ -119,17 +134,17 @@ impl<'a> Reader<'_, 'a> {
             return Err(E::custom(format_args!("nesting deeper than {} levels (--max-nesting)", self.limits.nesting)));
         }
         self.push(Content::Null)?;
-        Ok(self.nodes.len() - 1)
+        Ok(self.document.nodes.len() - 1)
     }
 
     fn close(self, index: usize, content: Content<'a>) {
-        if let Some(node) = self.nodes.get_mut(index) {
+        if let Some(node) = self.document.nodes.get_mut(index) {
             node.content = content;
         }
     }
 
     fn child(&mut self, key: Cow<'a, str>) -> Reader<'_, 'a> {
-        Reader { nodes: self.nodes, limits: self.limits, key, depth: self.depth + 1 }
+        Reader { document: self.document, limits: self.limits, key, depth: self.depth + 1 }
     }
 }
 
@@ -178,8 +193,14 @@ impl<'a> Visitor<'a> for Reader<'_, 'a> {
 
     fn visit_seq<A: SeqAccess<'a>>(mut self, mut items: A) -> Result<(), A::Error> {
         let index = self.open()?;
-        while items.next_element_seed(self.child(Cow::Borrowed("")))?.is_some() {}
-        let end = self.nodes.len();
+        let mut count = 0;
+        while items.next_element_seed(self.child(Cow::Borrowed("")))?.is_some() {
+            count += 1;
+        }
+        if count > FEW_CHILDREN {
+            self.document.tables.insert(index, self.document.last_children(index));
+        }
+        let end = self.document.nodes.len();
         self.close(index, Content::List { end });
         Ok(())
     }
@@ -188,21 +209,25 @@ impl<'a> Visitor<'a> for Reader<'_, 'a> {
         // `request.*.metadata.managedFields` is often half of a request, and no rule reads it.
         let is_object_metadata = self.depth == 3 && self.key == "metadata";
         let index = self.open()?;
-        let (mut fingerprints, mut may_repeat) = (0, false);
+        let (mut count, mut fingerprints, mut may_repeat) = (0, 0, false);
         while let Some(Key(key)) = entries.next_key()? {
             let bit = fingerprint(&key);
             may_repeat |= fingerprints & bit != 0;
             fingerprints |= bit;
+            count += 1;
             if is_object_metadata && key == "managedFields" {
                 entries.next_value::<IgnoredAny>()?;
             } else {
                 entries.next_value_seed(self.child(key))?;
             }
         }
-        if may_repeat {
-            shadow_repeats(self.nodes, index + 1);
+        if may_repeat || count > FEW_CHILDREN {
+            let sorted = self.document.sorted_entries(index);
+            if count > FEW_CHILDREN {
+                self.document.tables.insert(index, sorted);
+            }
         }
-        let end = self.nodes.len();
+        let end = self.document.nodes.len();
         self.close(index, Content::Object { end });
         Ok(())
     }
@@ -213,17 +238,6 @@ fn fingerprint(key: &str) -> u128 {
     let [first, last] =
         [key.as_bytes().first(), key.as_bytes().last()].map(|byte| usize::from(byte.copied().unwrap_or(0)));
     1 << ((key.len() * 23 + first * 5 + last) % 128)
-}
-
-/// Hides each of the entries from `first` on whose key comes again.
-fn shadow_repeats(nodes: &mut [Node<'_>], first: usize) {
-    let entry = |index: usize| nodes.get(index).map(|node| (&*node.key, index, node.end(index)));
-    let mut entries: Vec<_> = std::iter::successors(entry(first), |(_, _, end)| entry(*end)).collect();
-    entries.sort_unstable();
-    let repeats = entries.iter().zip(entries.iter().skip(1)).filter(|(earlier, later)| earlier.0 == later.0);
-    for (index, end) in repeats.map(|((_, index, end), _)| (*index, *end)).collect::<Vec<_>>() {
-        nodes.get_mut(index).into_iter().for_each(|node| node.content = Content::Shadowed { end });
-    }
 }
 
 /// A key that is borrowed unless it has escapes. A bare `Cow` would always be copied.
@@ -262,5 +276,21 @@ mod tests {
             Document::of(&sent).root().at("request.object").to_value().unwrap(),
             json!({"metadata": {"name": "a"}, "spec": {"metadata": metadata}})
         );
+    }
+
+    #[test]
+    fn a_large_container_is_looked_up_as_a_small_one_is() {
+        for size in [FEW_CHILDREN - 1, FEW_CHILDREN, FEW_CHILDREN + 1, 500] {
+            let entries: String = (0..size).map(|at| format!(r#""k{at}": [{at}], "#)).collect();
+            let text = format!(r#"{{"map": {{{entries}"k3": [-1]}}, "list": {}}}"#, json!(Vec::from_iter(0..size)));
+            let document = Document::parse(&text, ParseLimits::default()).unwrap();
+            let (map, list) = (document.root().get("map"), document.root().get("list"));
+            for at in 0..=size {
+                let present = Some(at as i64).filter(|_| at < size);
+                assert_eq!(list.child(&at.to_string()).as_int(), present);
+                assert_eq!(map.at(&format!("k{at}")).child("0").as_int(), if at == 3 { Some(-1) } else { present });
+            }
+            assert_eq!((map.len(), list.len()), (size, size));
+        }
     }
 }

@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use json_patch::{AddOperation, PatchOperation, RemoveOperation, ReplaceOperation, jsonptr::PointerBuf};
+use json_patch::{
+    AddOperation, PatchOperation, RemoveOperation, ReplaceOperation,
+    jsonptr::{Pointer, PointerBuf},
+};
 use serde_json::{Map, Value};
 
 use super::Field;
@@ -59,18 +62,17 @@ impl Edit {
     fn write(self, current: Field<'_>, at: &mut PointerBuf, operations: &mut Vec<PatchOperation>) -> Result<()> {
         match self {
             Self::Set(value) => {
-                let mut diff = Diff { operations: Vec::new(), allowance: DIFF_ALLOWANCE };
+                let mut diff = Diff { operations: Vec::new(), path_bytes_left: MAX_PATH_BYTES };
                 match diff.compare(current, &value, &mut at.clone()) {
-                    Some(()) => operations.append(&mut diff.operations),
+                    Some(()) => operations.extend(diff.filled_from(value, at)),
                     None => operations.push(PatchOperation::Replace(ReplaceOperation { path: at.clone(), value })),
                 }
             }
             Self::Within(edits) => {
-                // Indexed once, so that many edits in one long list do not each walk it.
-                let items: Vec<Field<'_>> = if current.is_list() { current.items()?.collect() } else { Vec::new() };
                 for (key, edit) in edits {
-                    let item = key.parse().ok().and_then(|position: usize| items.get(position).copied());
-                    let child = item.unwrap_or_else(|| current.get(&key)).reachable()?;
+                    let item = key.parse().ok().filter(|position| current.is_list() && *position < current.len());
+                    let child =
+                        item.map_or_else(|| current.get(&key), |position| current.item(position)).reachable()?;
                     at.push_back(key.as_str());
                     if child.exists() {
                         edit.write(child, at, operations)?;
@@ -113,16 +115,17 @@ fn slot<'a>(parent: &'a mut Value, key: &str) -> &'a mut Value {
 
 /// Each operation repeats its whole path, so a diff can be far larger than the value that it
 /// changes. Beyond this many bytes of paths, the value is replaced whole.
-const DIFF_ALLOWANCE: usize = 64 << 10;
+const MAX_PATH_BYTES: usize = 64 << 10;
 
-/// The operations that turn a field into a value, found without copying the field.
+/// The operations that turn a field into a value, found without copying either.
 struct Diff {
+    /// Still without their values.
     operations: Vec<PatchOperation>,
-    allowance: usize,
+    path_bytes_left: usize,
 }
 
 impl Diff {
-    /// Gives up when the allowance is spent.
+    /// Gives up when the paths grow too long.
     fn compare(&mut self, current: Field<'_>, wanted: &Value, at: &mut PointerBuf) -> Option<()> {
         match wanted {
             Value::Object(entries) if current.is_object() => {
@@ -136,21 +139,34 @@ impl Diff {
                         None => diff.push(at, |path| PatchOperation::Remove(RemoveOperation { path })),
                     })?;
                 }
-                added.into_iter().try_for_each(|(key, value)| {
+                added.into_keys().try_for_each(|key| {
                     self.under(at, key, |diff, at| {
-                        diff.push(at, |path| PatchOperation::Add(AddOperation { path, value: value.clone() }))
+                        diff.push(at, |path| PatchOperation::Add(AddOperation { path, value: Value::Null }))
                     })
                 })
             }
-            Value::Array(items) if current.is_list() && current.children().count() == items.len() => {
+            Value::Array(items) if current.is_list() && current.len() == items.len() => {
                 let mut pairs = current.children().zip(items).enumerate();
                 pairs.try_for_each(|(position, ((_, field), item))| {
                     self.under(at, &position.to_string(), |diff, at| diff.compare(field, item, at))
                 })
             }
             _ if current.equals(wanted) => Some(()),
-            _ => self.push(at, |path| PatchOperation::Replace(ReplaceOperation { path, value: wanted.clone() })),
+            _ => self.push(at, |path| PatchOperation::Replace(ReplaceOperation { path, value: Value::Null })),
         }
+    }
+
+    /// The operations, each with its part of `wanted`, which lies at `root`.
+    fn filled_from(mut self, mut wanted: Value, root: &Pointer) -> Vec<PatchOperation> {
+        for operation in &mut self.operations {
+            if let PatchOperation::Add(AddOperation { path, value })
+            | PatchOperation::Replace(ReplaceOperation { path, value }) = operation
+                && let Some(part) = path.strip_prefix(root).and_then(|within| within.resolve_mut(&mut wanted).ok())
+            {
+                *value = part.take();
+            }
+        }
+        self.operations
     }
 
     fn under(
@@ -165,7 +181,7 @@ impl Diff {
     }
 
     fn push(&mut self, at: &PointerBuf, operation: impl FnOnce(PointerBuf) -> PatchOperation) -> Option<()> {
-        self.allowance = self.allowance.checked_sub(at.as_str().len())?;
+        self.path_bytes_left = self.path_bytes_left.checked_sub(at.as_str().len())?;
         self.operations.push(operation(at.clone()));
         Some(())
     }

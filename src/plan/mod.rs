@@ -18,6 +18,7 @@ use self::{divide::Tiebreak, placement::Placement, rollout::Rollout};
 pub(crate) use self::{divide::Weights, placement::is_propagation_policy, planned::Planned, share::Share};
 use crate::{
     Handler, Object, Registry, Result,
+    cost::Meter,
     input::{Fault, Manifest},
     kinds::job::INDEX_OFFSET,
     review::{
@@ -94,7 +95,7 @@ impl Planner<'_> {
         object: &Object<'_>,
         placement: Option<&Placement>,
     ) -> Result<Planned> {
-        let footprint = Footprint::of(handler, object, &self.registry.options)?;
+        let footprint = Footprint::of(handler, object, &self.registry.options, Meter::full())?;
         let mut planned = Planned {
             api_version: manifest.api_version().to_owned(),
             kind: handler.kind.clone(),

@@ -1,7 +1,7 @@
 //! Profiles: a few lines of YAML that answer for a custom kind, over the same rules as the native ones.
 
 pub(crate) mod cases;
-pub(crate) mod cel;
+mod cel;
 mod check;
 mod format;
 mod health;

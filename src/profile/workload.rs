@@ -14,9 +14,6 @@ use crate::{
     rules::{pod_references::ClaimTemplates, quantity::Quantity, requirements::Resources},
 };
 
-/// Far more than a binding could hold, and few enough to keep in memory.
-const MAX_COMPONENTS: usize = 10_000;
-
 /// Where the pods of a profile or of one component are.
 pub(super) struct Pods<'p> {
     templates: &'p Paths,
@@ -115,9 +112,6 @@ impl Profile {
         let mut components = Vec::new();
         for part in &self.components {
             part.for_each(object, |scope| {
-                if components.len() == MAX_COMPONENTS {
-                    return Err(scope.item.invalid(format_args!("makes more than {MAX_COMPONENTS} components")));
-                }
                 components.push(part.component(scope)?);
                 Ok(())
             })?;

@@ -3,15 +3,20 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use base64::{Engine, engine::general_purpose::STANDARD};
+use bytes::BufMut;
 use json_patch::PatchOperation;
 use serde::{Serialize, Serializer, ser::Error as _};
 
 use super::{Envelope, Request};
 use crate::{
     Component, Error, Replicas, Result, Status,
+    error::Limit,
     handler::{Answer, Change},
     rules::dependencies::Dependency,
 };
+
+/// Twenty times what etcd would let Karmada store.
+const MAX_RESPONSE: usize = 32 << 20;
 
 /// What an API server is told about an object that it admits.
 #[derive(Debug, Default, Serialize)]
@@ -102,6 +107,11 @@ impl<'a> Response<'a> {
         Self::new(request, true, Some(Fields::Review(review)))
     }
 
+    pub fn body(&self) -> Result<Vec<u8>> {
+        // Serializing can fail otherwise only on a key that is no string, and a response has none.
+        bounded_json(self).map_err(|_| Error::limit(Limit::ResponseSize(MAX_RESPONSE), None))
+    }
+
     fn new(request: &Request<'a>, succeeded: bool, fields: Option<Fields<'a>>) -> Self {
         let verdict = match request.envelope {
             Envelope::Interpreter => Verdict::Successful(succeeded),
@@ -121,10 +131,16 @@ fn code(error: &Error) -> u16 {
             400
         }
         Error::SharesNotAssigned => 409,
-        Error::Expression { .. } | Error::Panicked => 500,
+        Error::Expression { .. } | Error::Limit { .. } | Error::Panicked => 500,
     }
 }
 
 fn base64_json<S: Serializer>(patch: &&[PatchOperation], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(&STANDARD.encode(serde_json::to_vec(patch).map_err(S::Error::custom)?))
+    serializer.serialize_str(&STANDARD.encode(bounded_json(patch).map_err(S::Error::custom)?))
+}
+
+fn bounded_json(value: &impl Serialize) -> serde_json::Result<Vec<u8>> {
+    let mut json = Vec::with_capacity(512).limit(MAX_RESPONSE).writer();
+    serde_json::to_writer(&mut json, value)?;
+    Ok(json.into_inner().into_inner())
 }

@@ -1,16 +1,20 @@
 //! What an API server is told about an object that it admits.
 
-use super::{footprint::Footprint, warnings::warnings_about};
-use crate::{Handler, Object, Result, options::Options, protocol::Review};
+use super::{Footprint, warnings::warnings_about};
+use crate::{Error, Handler, Object, Result, cost::Meter, error::excerpt, options::Options, protocol::Review};
+
+/// An API server passes on about 4 KB of warnings.
+const MAX_WARNINGS: usize = 16;
 
 pub(crate) fn admit(
     handler: &Handler,
     object: &Object<'_>,
-    options: &Options,
     verb: &str,
-    review: &mut Review,
-) -> Result<()> {
-    let footprint = object.soundly(|| Footprint::of(handler, object, options))?;
+    options: &Options,
+    meter: Meter,
+) -> Result<Review> {
+    let footprint = Footprint::of(handler, object, options, meter)?;
+    let mut review = Review::default();
     if let Some(count) = footprint.replica_count() {
         review.audit_annotations.insert("replicas", count.to_string());
     }
@@ -19,8 +23,21 @@ pub(crate) fn admit(
         review.audit_annotations.insert("dependencies", entries.join(","));
     }
     if verb != "DELETE" {
-        // An API server passes on about 4 KB of warnings.
-        review.warnings.extend(warnings_about(handler, object, &footprint)?.iter().take(16).map(ToString::to_string));
+        let warnings = meter.run(|| warnings_about(handler, object, &footprint))?;
+        review.warnings = warnings.iter().take(MAX_WARNINGS).map(|warning| as_warning(&warning.to_string())).collect();
     }
-    Ok(())
+    Ok(review)
+}
+
+/// An object is admitted even if it cannot be interpreted.
+pub(crate) fn admit_despite(error: &Error) -> Review {
+    Review {
+        warnings: vec![as_warning(&format!("Dragoman cannot interpret this object: {error}"))],
+        ..Review::default()
+    }
+}
+
+/// An API server drops a warning that has control characters, and may cut a long one.
+fn as_warning(text: &str) -> String {
+    excerpt(text, 400).replace(char::is_control, " ")
 }

@@ -1,11 +1,15 @@
 //! All that a handler says about an object before it is placed.
 
 use crate::{
-    Component, Dependencies, Handler, Object, Operation, Replicas, Result, options::Options,
+    Component, Dependencies, Handler, Object, Operation, Replicas, Result,
+    cost::Meter,
+    handler::{Answer, Question},
+    options::Options,
     rules::requirements::Resources,
 };
 
 /// Each part is there if the kind offers its operation.
+#[derive(Default)]
 pub(crate) struct Footprint {
     pub replicas: Option<Replicas>,
     pub components: Option<Vec<Component>>,
@@ -13,18 +17,22 @@ pub(crate) struct Footprint {
 }
 
 impl Footprint {
-    pub fn of(handler: &Handler, object: &Object<'_>, options: &Options) -> Result<Self> {
-        Ok(Self {
-            replicas: handler.offers(Operation::InterpretReplica).then(|| handler.replicas(object)).transpose()?,
-            components: handler
-                .offers(Operation::InterpretComponent)
-                .then(|| handler.components(object))
-                .transpose()?,
-            dependencies: handler
-                .offers(Operation::InterpretDependency)
-                .then(|| handler.dependencies(object, options))
-                .transpose()?,
-        })
+    pub fn of(handler: &Handler, object: &Object<'_>, options: &Options, meter: Meter) -> Result<Self> {
+        let questions = [
+            (Operation::InterpretReplica, Question::InterpretReplica),
+            (Operation::InterpretComponent, Question::InterpretComponent),
+            (Operation::InterpretDependency, Question::InterpretDependency),
+        ];
+        let mut footprint = Self::default();
+        for (_, question) in questions.iter().filter(|(operation, _)| handler.offers(*operation)) {
+            match handler.answer(object, question, options, meter)? {
+                Answer::Replicas(replicas) => footprint.replicas = Some(replicas),
+                Answer::Components(components) => footprint.components = Some(components),
+                Answer::Dependencies(dependencies) => footprint.dependencies = Some(dependencies),
+                Answer::Patch(_) | Answer::Status(_) | Answer::Health(_) => {}
+            }
+        }
+        Ok(footprint)
     }
 
     /// The replicas, or those of all components together.

@@ -6,7 +6,7 @@ mod footprint;
 mod machines;
 pub(crate) mod warnings;
 
-pub(crate) use admission::admit;
+pub(crate) use admission::{admit, admit_despite};
 pub(crate) use budget::BudgetLimit;
 pub(crate) use footprint::Footprint;
 pub(crate) use machines::machine_strategy;

@@ -17,9 +17,6 @@ use crate::{
 const EXTRA_DEPENDENCIES: &str = "dragoman/dependencies";
 const API_VERSIONS: &str = "dragoman/api-versions";
 
-/// More than any stored object could name, and few enough to keep in memory.
-const MAX_DEPENDENCIES: usize = 100_000;
-
 /// The dependencies of one object: sorted, without repeats, and all in its namespace.
 #[derive(Clone, Debug, Default)]
 pub struct Dependencies {
@@ -69,9 +66,7 @@ impl Dependencies {
 
     pub(crate) fn follow(&mut self, api_version: &str, kind: &str, target: Target) {
         let (api_version, kind, namespace) = (api_version.to_owned(), kind.to_owned(), self.namespace.clone());
-        if !self.is_overfull() {
-            self.followed.insert(Dependency { api_version, kind, namespace, target });
-        }
+        self.followed.insert(Dependency { api_version, kind, namespace, target });
     }
 
     pub(crate) fn namespace(&self) -> &str {
@@ -80,13 +75,7 @@ impl Dependencies {
 
     /// Notes a reference that cannot be followed.
     pub(crate) fn add_elsewhere(&mut self, kind: &str, namespace: &str, name: &str) {
-        if !self.is_overfull() {
-            self.elsewhere.insert(format!("{kind} {namespace}/{name}"));
-        }
-    }
-
-    fn is_overfull(&self) -> bool {
-        self.followed.len() + self.elsewhere.len() > MAX_DEPENDENCIES
+        self.elsewhere.insert(format!("{kind} {namespace}/{name}"));
     }
 
     /// The `apiVersion` of a reference that has only a group: from the object's annotation, else
@@ -99,7 +88,7 @@ impl Dependencies {
         }
     }
 
-    /// Adds the `apiVersion/Kind/name` entries of the annotation, and checks that all found room.
+    /// Adds the `apiVersion/Kind/name` entries of the annotation.
     pub(crate) fn finish(mut self, object: &Object<'_>) -> Result<Self> {
         for entry in object.annotation_list(EXTRA_DEPENDENCIES)? {
             let (api_version, kind, name) = annotated_entry(entry).ok_or_else(|| {
@@ -110,11 +99,7 @@ impl Dependencies {
             })?;
             self.add(api_version, kind, name);
         }
-        if self.is_overfull() {
-            Err(object.invalid(format_args!("has more than {MAX_DEPENDENCIES} dependencies")))
-        } else {
-            Ok(self)
-        }
+        Ok(self)
     }
 }
 

@@ -89,7 +89,6 @@ fn is_pod_level((name, _): &(String, Quantity)) -> bool {
 
 impl Resources {
     fn read(amounts: Field<'_>) -> Result<Self> {
-        amounts.charge_copy()?;
         let read = |(name, amount): (&str, Field<'_>)| Ok((name.to_owned(), Quantity::read_request(amount)?));
         amounts.entries()?.filter(|(_, amount)| amount.exists()).map(read).collect::<Result<_>>().map(Self)
     }
@@ -153,7 +152,6 @@ fn sum(a: Quantity, b: Quantity, source: Field<'_>) -> Result<Quantity> {
 impl NodeClaim {
     fn of(spec: Field<'_>) -> Result<Self> {
         let selector = spec.get("nodeSelector");
-        selector.charge_copy()?;
         let label = |(key, value): (&str, Field<'_>)| Ok((key.to_owned(), value.str()?.unwrap_or_default().to_owned()));
         Ok(Self {
             node_selector: selector.entries()?.map(label).collect::<Result<_>>()?,

@@ -51,15 +51,8 @@ pub(crate) fn replicas(desired: &Object<'_>, observed: &Object<'_>, path: &Path,
 
 /// Keeps the values at the JSON pointers that the template's annotation lists.
 pub(crate) fn annotated(desired: &Object<'_>, observed: &Object<'_>, patch: &mut Patch) -> Result<()> {
-    // Each pointer walks the object, so their number bounds the work.
-    const MAX_POINTERS: usize = 256;
     let annotation = desired.annotation(RETAINED_POINTERS);
-    for (position, pointer) in desired.annotation_list(RETAINED_POINTERS)?.enumerate() {
-        if position == MAX_POINTERS {
-            return Err(
-                annotation.invalid(format_args!("has more than {MAX_POINTERS} pointers; keep their parents instead"))
-            );
-        }
+    for pointer in desired.annotation_list(RETAINED_POINTERS)? {
         let path = Path::from_pointer(pointer).ok_or_else(|| {
             annotation.invalid(format_args!("{:?} is not a JSON pointer such as /spec/paused", excerpt(pointer, 100)))
         })?;

@@ -1,9 +1,6 @@
 //! `POST /interpret`: answering each request where it stalls no one.
 
-use std::{
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::{sync::Arc, time::Instant};
 
 use axum::{
     body::Body,
@@ -17,29 +14,20 @@ use tracing::{info, warn};
 
 use super::{
     body::{Download, Upload},
-    limits::SMALL_REQUEST,
+    lanes::{AT_ONCE, PATIENCE},
     rejection::Rejection,
     shared::Shared,
 };
 use crate::{
     Error, Operation,
+    cost::Allowance,
     error::excerpt,
     handler::{Answer, Question},
-    profile::cel::cost,
     protocol::{Action, Unreadable},
     rules::unreadable::Unread,
     webhook::{Exchange, Outcome},
 };
 
-/// A request takes one, and one more for each 256 KiB up to five. So one huge request is decoded at
-/// a time, which bounds the memory, and there is room beside it.
-pub(super) const SLOW_LANE_PERMITS: usize = 8;
-/// The allocator keeps each thread's largest heap, so these must be few.
-pub(super) const SLOW_LANE_THREADS: usize = 2;
-/// Shorter than Karmada's patience, so that it hears a 503 and tries again.
-const SLOW_LANE_WAIT: Duration = Duration::from_secs(3);
-/// The CEL loop steps that may run on the server's own threads: about a millisecond.
-const QUICK_STEPS: u64 = 2_000;
 /// One request may have a fault in each of hundreds of members.
 const LOGGED_UNREAD_FIELDS: usize = 8;
 
@@ -65,23 +53,25 @@ async fn answer(shared: &Arc<Shared>, request: Request) -> Result<Download, Reje
         .map_err(|_| Rejection::SlowBody(deadline))??;
 
     let started = Instant::now();
-    if upload.len() <= SMALL_REQUEST
-        && let Some(response) = respond(shared, upload.joined(), QUICK_STEPS, started)?
+    if upload.len() <= AT_ONCE.body
+        && let Some(response) = respond(shared, upload.joined(), AT_ONCE.allowance, started)?
     {
         return Ok(upload.answered_with(response));
     }
-    // Handlers are pure, so one that turned out to be costly can simply start again elsewhere.
-    let weight = u32::try_from(upload.len() >> 18).map_or(5, |quarters| (1 + quarters).min(5));
-    let permits = timeout(SLOW_LANE_WAIT, Arc::clone(&shared.slow_lane).acquire_many_owned(weight))
-        .await
-        .map_err(|_| Rejection::Busy)?;
-    let shared = Arc::clone(shared);
-    let work = tokio::task::spawn_blocking(move || {
-        let _permits = permits;
-        let response = respond(&shared, upload.joined(), cost::FULL_ALLOWANCE, started)?;
-        Ok(upload.answered_with(response.ok_or(Rejection::Busy)?))
-    });
-    work.await.map_err(|_| Rejection::Busy)?
+    let size = upload.len();
+    for lane in shared.lanes.iter().filter(|lane| size <= lane.capacity.body) {
+        let (shared, allowance) = (Arc::clone(shared), lane.capacity.allowance);
+        let attempt = lane.run((started + PATIENCE).into(), move || {
+            let response = respond(&shared, upload.joined(), allowance, started);
+            (upload, response)
+        });
+        match attempt.await.ok_or(Rejection::Busy)? {
+            (returned, Ok(None)) => upload = returned,
+            (returned, Ok(Some(response))) => return Ok(returned.answered_with(response)),
+            (_, Err(unreadable)) => return Err(unreadable.into()),
+        }
+    }
+    Err(Rejection::Busy)
 }
 
 fn is_json(headers: &HeaderMap) -> bool {
@@ -93,18 +83,22 @@ fn is_json(headers: &HeaderMap) -> bool {
         .any(|accepted| media_type.eq_ignore_ascii_case(accepted))
 }
 
-/// The response's body. None, with nothing counted or logged, if it takes more than `steps` and
-/// there are more to be had.
-fn respond(shared: &Shared, request: &[u8], steps: u64, started: Instant) -> Result<Option<Vec<u8>>, Unreadable> {
-    let conclude = |exchange: Exchange<'_>| {
-        (!cost::is_exhausted() || steps == cost::FULL_ALLOWANCE).then(|| {
+/// The response's body. None, with nothing counted or logged, if it needs more than `allowance` and more is to be had.
+fn respond(
+    shared: &Shared,
+    request: &[u8],
+    allowance: Allowance,
+    started: Instant,
+) -> Result<Option<Vec<u8>>, Unreadable> {
+    shared.registry.get().exchange(request, shared.limits.parsing(), allowance, |mut exchange| {
+        let needs_more = matches!(exchange.error(), Some(Error::Limit { .. })) && allowance != Allowance::FULL;
+        (!needs_more).then(|| {
             let body = exchange.response_body();
             shared.metrics.observe(&exchange, started.elapsed());
             log(&exchange, shared.log_revisions);
             body
         })
-    };
-    cost::within(steps, || shared.registry.get().exchange(request, shared.limits.parsing(), conclude))
+    })
 }
 
 /// Never logs a body: Retain carries Secrets.
@@ -150,7 +144,7 @@ fn log(exchange: &Exchange<'_>, log_revisions: bool) {
             uid = short(request.uid),
             kind = kind(),
             object = short(&request.object_name()),
-            template = exchange.template_count(),
+            template = change.template_count,
             share,
             "Replicas revised"
         );

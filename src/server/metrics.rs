@@ -170,7 +170,7 @@ impl Metrics {
 #[cfg(test)]
 mod tests {
     use super::{super::rejection::Rejection, *};
-    use crate::Handler;
+    use crate::{Handler, cost::Allowance};
 
     #[test]
     fn a_handlers_panic_is_a_counted_failure() {
@@ -178,7 +178,9 @@ mod tests {
         registry.register(Handler::new("apps", &[], "Deployment").interpret_replica(|_| panic!())).unwrap();
         let metrics = Metrics::new(&Rejection::REASONS).unwrap();
         let body = include_bytes!("../../examples/requests/interpret-replica.json");
-        registry.exchange(body, Default::default(), |exchange| metrics.observe(&exchange, Duration::ZERO)).unwrap();
+        registry
+            .exchange(body, Default::default(), Allowance::FULL, |exchange| metrics.observe(&exchange, Duration::ZERO))
+            .unwrap();
         assert_eq!(metrics.panics.get(), 1);
         assert_eq!(metrics.requests.with_label_values(&["apps", "Deployment", "InterpretReplica", FAILURE]).get(), 1);
     }

@@ -4,6 +4,7 @@ mod activity;
 mod body;
 mod connection;
 mod interpret;
+mod lanes;
 pub(crate) mod limits;
 mod listener;
 mod metrics;
@@ -20,11 +21,12 @@ use std::{net::SocketAddr, num::NonZero, sync::Arc, time::Duration};
 use tokio::{
     net::TcpListener,
     signal::unix::{SignalKind, signal},
-    sync::{Semaphore, watch},
+    sync::watch,
 };
 use tracing::{info, warn};
 
 use self::{
+    lanes::Lane,
     limits::Budget,
     listener::Listener,
     metrics::Metrics,
@@ -51,18 +53,19 @@ pub(crate) fn serve(base: Registry, settings: Settings, listening: impl FnOnce(S
         tls: Swappable::new(tls),
         limits: settings.limits,
         buffered: Budget::new(&settings.limits),
-        slow_lane: Arc::new(Semaphore::new(interpret::SLOW_LANE_PERMITS)),
+        lanes: Lane::start_all()?,
         metrics,
         phase: watch::Sender::new(Phase::Serving),
         log_revisions: settings.log_revisions,
     });
 
+    // Without it, what a costly request took is given back only when the next one comes.
+    let _ = tikv_jemalloc_ctl::background_thread::write(true);
     // Four threads answer far more than a control plane asks, and each more costs memory.
     let workers = std::thread::available_parallelism().map_or(1, NonZero::get).min(4);
     let runtime = tokio::runtime::Builder::new_multi_thread()
         .worker_threads(workers)
-        .max_blocking_threads(interpret::SLOW_LANE_THREADS)
-        .thread_stack_size(8 << 20)
+        .thread_stack_size(lanes::STACK_SIZE)
         .enable_all()
         .build()?;
     let result = runtime.block_on(run(shared, reloader, &settings, listening));

@@ -1,8 +1,9 @@
 use std::sync::{Arc, PoisonError, RwLock};
 
-use tokio::sync::{Semaphore, watch};
+use tokio::sync::watch;
 
 use super::{
+    lanes::Lane,
     limits::{Budget, Limits},
     metrics::Metrics,
 };
@@ -22,8 +23,7 @@ pub(super) struct Shared {
     pub tls: Swappable<rustls::ServerConfig>,
     pub limits: Limits,
     pub buffered: Arc<Budget>,
-    /// Bounds the requests that are answered off the server's own threads.
-    pub slow_lane: Arc<Semaphore>,
+    pub lanes: [Lane; 2],
     pub metrics: Metrics,
     pub phase: watch::Sender<Phase>,
     pub log_revisions: bool,

@@ -2,10 +2,7 @@ use std::{io::Read, net::TcpStream};
 
 use serde_json::{Value, json};
 
-use crate::{
-    command::Folder,
-    support::{Client, Server, client::Reply, envelope, eventually, replica_request, widget_profile},
-};
+use crate::support::{Client, Server, client::Reply, envelope, eventually, replica_request};
 
 fn padded(bytes: usize) -> Value {
     replica_request("apps/v1", "Deployment", json!({"replicas": 2, "padding": "x".repeat(bytes)}))
@@ -65,43 +62,6 @@ fn deep_or_swollen_json_is_refused() {
 }
 
 #[test]
-fn a_request_whose_answer_would_swell_is_refused_under_its_uid() {
-    let server = Server::start(&[]);
-    let many = |count: usize, entry: fn(usize) -> Value| (0..count).map(entry).collect::<Value>();
-    let pod =
-        |metadata: Value, spec: Value| json!({"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": spec});
-    let mut release: Value = (0..5_000).map(|at| (format!("a{at}"), 0)).collect();
-    json_patch::merge(
-        &mut release,
-        &json!({"apiVersion": "helm.toolkit.fluxcd.io/v2", "kind": "HelmRelease", "spec": {"dependsOn": many(5_000, |at| json!({"name": at.to_string()}))}}),
-    );
-    let containers = json!({"aggregatedStatus": [{"status": {"containerStatuses": many(100_000, |_| json!({}))}}]});
-    for (request, cause) in [
-        (
-            envelope("InterpretDependency", pod(json!({"namespace": "n".repeat(400)}), json!({})), json!({})),
-            "a name of at most",
-        ),
-        (
-            envelope(
-                "InterpretDependency",
-                pod(json!({}), json!({"imagePullSecrets": many(100_001, |at| json!({"name": at.to_string()}))})),
-                json!({}),
-            ),
-            "more than 100000 dependencies",
-        ),
-        (envelope("InterpretDependency", release, json!({})), "too many values"),
-        (envelope("AggregateStatus", pod(json!({}), json!({})), containers), "too many values"),
-    ] {
-        let response = server.client().post(request).unwrap().response();
-        assert!(
-            response["uid"] == "c0ffee"
-                && response["status"]["message"].as_str().is_some_and(|message| message.contains(cause)),
-            "{cause}"
-        );
-    }
-}
-
-#[test]
 fn connections_beyond_the_limit_are_told_to_retry() {
     let server = Server::start(&["--max-connections=2"]);
     let held = [server.client(), server.client()];
@@ -152,32 +112,6 @@ fn an_idle_connection_is_closed_at_its_own_deadline() {
     let mut idle = server.client();
     idle.post(padded(0)).unwrap();
     assert_eq!(idle.reply().unwrap_err().kind(), std::io::ErrorKind::UnexpectedEof);
-}
-
-#[test]
-fn costly_expressions_do_not_hold_up_probes_or_small_requests() {
-    let folder = Folder::new().with("widget.yaml", widget_profile("healthy: spec.a.all(p, spec.a.all(q, p + q >= 0))"));
-    let server = Server::start(&["--profiles", folder.path("").to_str().unwrap()]);
-    let health = |length| {
-        envelope(
-            "InterpretHealth",
-            json!({"apiVersion": "example.org/v1", "kind": "Widget", "spec": {"a": vec![1; length]}}),
-            json!({}),
-        )
-        .to_string()
-    };
-    assert_eq!(server.client().post(health(100)).unwrap().response()["healthy"], true);
-
-    // More of them than the server has threads, each with ten million steps.
-    let costly: Vec<_> = (0..6).map(|_| server.client()).collect();
-    let _costly: Vec<_> = costly
-        .into_iter()
-        .map(|mut client| client.send(Client::head(health(3100).len()) + &health(3100)).map(|()| client).unwrap())
-        .collect();
-    eventually("all are in flight", || server.metric("dragoman_requests_in_flight") == 6.0);
-    assert_eq!(server.client().get("/readyz").unwrap().status, 200);
-    assert_eq!(server.client().post(health(3)).unwrap().response()["healthy"], true);
-    assert_eq!(server.metric("dragoman_requests_in_flight"), 6.0);
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod command;
 mod support;
 
 mod cli;
+mod cost;
 mod files;
 mod generated;
 mod interpret;

@@ -10,7 +10,7 @@ use std::{
 
 pub use client::{Client, tls_config, trusting};
 use serde_json::{Value, json};
-pub use server::{Server, dragoman, make_certificates, pair, publish};
+pub use server::{Server, chart_memory_limit, dragoman, make_certificates, memory, pair, publish};
 
 /// A request as Karmada sends it. `more` holds the fields that the operation needs besides the object.
 pub fn envelope(operation: &str, object: Value, more: Value) -> Value {

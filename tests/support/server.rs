@@ -144,3 +144,17 @@ impl Drop for Server {
         let _ = self.process.wait();
     }
 }
+
+/// A figure in MiB from a process's status, such as `VmRSS` or its peak `VmHWM`.
+pub fn memory(pid: u32, key: &str) -> f64 {
+    let status = fs::read_to_string(format!("/proc/{pid}/status")).unwrap();
+    let line = status.lines().find(|line| line.starts_with(key)).unwrap();
+    line.split_whitespace().nth(1).unwrap().parse::<f64>().unwrap() / 1024.0
+}
+
+/// In MiB.
+pub fn chart_memory_limit() -> f64 {
+    let values = include_str!("../../manifests/chart/values.yaml");
+    let limit = values.split_once("limits: {memory: ").and_then(|(_, rest)| rest.split_once("Mi"));
+    limit.unwrap().0.parse().unwrap()
+}

@@ -9,11 +9,12 @@ use serde_json::{Value, json};
 use crate::{
     Component, Handler, Object, Operation, Registry, Replicas, Requirements, Result, Status,
     cli::screen::{self, BAD, GOOD, PLAIN, Screen, WARNING},
-    handler::{self, Answer},
+    cost::Meter,
+    handler::{self, Answer, Question},
     input::{Manifest, yaml},
     json::{Document, patched},
     protocol::{Action, Request, Review},
-    review::Footprint,
+    review::{Footprint, admit_despite},
     rules::{dependencies::Dependency, unreadable::Unread},
     webhook::Outcome,
 };
@@ -60,13 +61,15 @@ struct Change {
 
 impl Report {
     pub fn summary(manifest: &Manifest, handler: &Handler, object: &Object<'_>, registry: &Registry) -> Result<Self> {
-        let Footprint { replicas, components, dependencies } = Footprint::of(handler, object, &registry.options)?;
-        let health = handler.offers(Operation::InterpretHealth).then(|| handler.health(object)).transpose()?;
+        let (options, meter) = (&registry.options, Meter::full());
+        let Footprint { replicas, components, dependencies } = Footprint::of(handler, object, options, meter)?;
+        let health = handler.offers(Operation::InterpretHealth);
+        let health = health.then(|| handler.answer(object, &Question::InterpretHealth, options, meter)).transpose()?;
         let answers = [
             replicas.map(Answer::Replicas),
             components.map(Answer::Components),
             dependencies.map(Answer::Dependencies),
-            health.map(Answer::Health),
+            health,
         ];
         let report = Self { kind: handler.kind.clone(), object: manifest.namespaced_name(), ..Self::default() };
         answers.into_iter().flatten().try_fold(report, |report, answer| report.with(answer, &manifest.value))
@@ -76,7 +79,7 @@ impl Report {
     pub fn exchange(registry: &Registry, body: &Value) -> Result<Self> {
         let document = Document::of(body);
         let request = Request::read(document.root())?;
-        let exchange = registry.handle(request);
+        let exchange = registry.handle(request, Meter::full());
         let kind = request.gvk().map(|gvk| gvk.kind).unwrap_or_default().to_owned();
         let report = Self {
             kind,
@@ -86,7 +89,9 @@ impl Report {
         };
         match exchange.outcome {
             Outcome::Answered(answer) => report.with(answer?, body.pointer("/request/object").unwrap_or(&Value::Null)),
-            Outcome::Admitted(review, _) => Ok(Self { review: Some(review), ..report }),
+            Outcome::Admitted(review) => {
+                Ok(Self { review: Some(review.unwrap_or_else(|error| admit_despite(&error))), ..report })
+            }
         }
     }
 
@@ -99,7 +104,7 @@ impl Report {
                 self.health = Some(Verdict { healthy: health.healthy, reason: health.reason.into_owned() })
             }
             Answer::Status(status) => self.raw_status = Some(status),
-            Answer::Patch(handler::Change { operations: patch, unread }) => {
+            Answer::Patch(handler::Change { operations: patch, unread, .. }) => {
                 for Unread { cluster, cause } in unread {
                     screen::warn(format_args!("taken as not reported by {cluster}: {cause}"));
                 }

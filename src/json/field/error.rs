@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::{Field, Place};
 use crate::{
-    Error, Result,
+    Error, Result, cost,
     error::excerpt,
     json::{
         document::Content,
@@ -38,12 +38,13 @@ impl Field<'_> {
         self.invalid(format_args!("expected {wanted}, found {found}"))
     }
 
-    /// Fails if the way here led through something that is not an object.
+    /// Fails if the way here led through something that is not an object, or if the request has cost too much.
     pub(crate) fn reachable(self) -> Result<Self> {
         match self.place {
             // Without its value: this may be the way into a Secret's data.
             Place::Blocked(index) => Err(Self { place: Place::At(index), ..self }.invalid("expected an object")),
-            _ => Ok(self),
+            _ if cost::step() => Ok(self),
+            _ => Err(self.absent().invalid("was not read")),
         }
     }
 

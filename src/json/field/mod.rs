@@ -1,4 +1,7 @@
 //! A cursor into a document, whose errors name the field.
+//!
+//! Whatever a handler does, it does by walking fields. So each step looks at the request's [`cost`], and past its
+//! limits there is nothing more to find and every read fails.
 
 mod copy;
 mod error;
@@ -6,10 +9,11 @@ mod find;
 mod read;
 
 pub(crate) use self::read::whole;
-use super::{Document, document::Content};
-use crate::Result;
-
-const TOO_MANY_VALUES: &str = "holds too many values for a Kubernetes object";
+use super::{
+    Document,
+    document::{Content, FEW_CHILDREN},
+};
+use crate::cost;
 
 /// A place in a JSON document, which may be empty.
 ///
@@ -61,7 +65,7 @@ impl<'a> Field<'a> {
     /// The value under one key.
     pub fn get(self, key: &str) -> Self {
         let place = match (self.content(), self.place) {
-            (Some(Content::Object { .. }), _) => return self.scan(|_, name| name == key),
+            (Some(Content::Object { .. }), _) => return self.entry(key),
             (Some(_), Place::At(index)) | (_, Place::Blocked(index)) => Place::Blocked(index),
             _ => Place::Absent,
         };
@@ -76,27 +80,41 @@ impl<'a> Field<'a> {
     /// Like [`get`](Self::get), but in a list the key is a position.
     pub(crate) fn child(self, key: &str) -> Self {
         match key.parse::<usize>() {
-            Ok(wanted) if self.is_list() => self.scan(|position, _| position == wanted),
+            Ok(position) if self.is_list() => self.item(position),
             _ => self.get(key),
         }
     }
 
-    /// The first child whose position and key are the wanted ones.
-    fn scan(self, is_wanted: impl Fn(usize, &str) -> bool) -> Self {
-        let Some(allowance) = self.document.scan_allowance.get() else { return self.absent() };
-        let mut passed = 0;
-        let found = self.children().find(|(key, _)| {
-            passed += 1;
-            is_wanted(passed - 1, key)
-        });
-        self.document.scan_allowance.set(allowance.checked_sub(passed));
-        found.map_or(self.absent(), |(_, field)| field)
+    /// The item at a position in a list.
+    pub(crate) fn item(self, position: usize) -> Self {
+        match self.table() {
+            Some(items) => self.moved_to(items.get(position)),
+            None => self.children().nth(position).map_or(self.absent(), |(_, item)| item),
+        }
     }
 
-    /// Runs `read`, and discards its result if lookups in this document gave up on the way.
-    pub(crate) fn soundly<T>(self, read: impl FnOnce() -> Result<T>) -> Result<T> {
-        let result = read();
-        self.document.scan_allowance.get().map_or_else(|| Err(self.as_origin().invalid(TOO_MANY_VALUES)), |_| result)
+    fn entry(self, key: &str) -> Self {
+        match self.table() {
+            Some(entries) => {
+                let found = entries.binary_search_by_key(&key, |entry| self.document.key(*entry));
+                self.moved_to(found.ok().and_then(|position| entries.get(position)))
+            }
+            None => self.children().find(|(name, _)| *name == key).map_or(self.absent(), |(_, value)| value),
+        }
+    }
+
+    /// The number of a list's items, or of an object's entries.
+    pub(crate) fn len(self) -> usize {
+        self.table().map_or_else(|| self.children().count(), <[usize]>::len)
+    }
+
+    fn table(self) -> Option<&'a [usize]> {
+        let Place::At(index) = self.place else { return None };
+        (self.end_of(index) - index > FEW_CHILDREN).then(|| self.document.tables.get(&index))?.map(Vec::as_slice)
+    }
+
+    fn moved_to(self, index: Option<&usize>) -> Self {
+        Self { place: index.filter(|_| cost::step()).map_or(Place::Absent, |index| Place::At(*index)), ..self }
     }
 
     /// Whether there is a value other than null.
@@ -132,7 +150,7 @@ impl<'a> Field<'a> {
         std::iter::from_fn(move || {
             loop {
                 let index = next;
-                let node = self.document.nodes.get(index).filter(|_| index < end)?;
+                let node = self.document.nodes.get(index).filter(|_| index < end && cost::step())?;
                 next = node.end(index);
                 if !matches!(node.content, Content::Shadowed { .. }) {
                     return Some((&*node.key, Self { place: Place::At(index), ..self }));

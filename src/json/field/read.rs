@@ -3,7 +3,7 @@
 use serde_json::Number;
 
 use super::Field;
-use crate::{Result, json::document::Content};
+use crate::{Result, cost, json::document::Content};
 impl<'a> Field<'a> {
     /// Reads a string.
     pub fn str(self) -> Result<Option<&'a str>> {
@@ -54,7 +54,7 @@ impl<'a> Field<'a> {
 
     pub(crate) fn as_str(self) -> Option<&'a str> {
         match self.content()? {
-            Content::String(text) => Some(text),
+            Content::String(text) if cost::pass_over(text.len()) => Some(text),
             _ => None,
         }
     }

@@ -67,7 +67,6 @@ enum Shown {
 
 impl Shown {
     fn entry(self, container: Field<'_>) -> Result<Value> {
-        container.charge_copy()?;
         let (name, state) = match self {
             Self::Names => (container.get("name").name()?.unwrap_or("container"), Status::new()),
             Self::LiveStates if is_terminated(container) => ("", Status::new()),

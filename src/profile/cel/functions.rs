@@ -6,15 +6,20 @@ use std::{
 };
 
 use cel::{
-    Context, DeclarationError, Env, ExecutionError, FunctionContext, ResolveResult, Value,
-    common::value::CowVal,
+    Context, DeclarationError, Env, ExecutionError, FunctionContext,
+    common::{
+        types::{CelDouble, CelInt, CelMap, CelMapKey, CelString, Kind},
+        value::{CowVal, Val},
+    },
     extensions,
-    extractors::This,
-    objects::{KeyRef, Map},
     parser::Parser,
 };
+use serde_json::Value;
 
-use super::{convert::to_json, cost};
+use super::{
+    metering::{self, Function, Outcome},
+    values::{elements, entries, is, member, text, to_json, whole, wrong_type},
+};
 use crate::{
     Field,
     json::Document,
@@ -49,8 +54,7 @@ pub(super) fn library() -> Result<&'static Library, String> {
     LIBRARY.as_ref().map_err(ToString::to_string)
 }
 
-type RawFunction =
-    Box<dyn for<'a, 'b> Fn(&mut FunctionContext<'a, 'b>) -> Result<CowVal<'a, 'b>, ExecutionError> + Send + Sync>;
+type BoxedFunction = Box<dyn for<'b, 'v> Fn(&mut FunctionContext<'b, 'v>) -> Outcome<'b, 'v> + Send + Sync>;
 
 impl Library {
     fn new() -> Result<Self, DeclarationError> {
@@ -61,16 +65,20 @@ impl Library {
         let env = Arc::new(env);
 
         let mut root = Context::with_env(Arc::clone(&env));
-        root.add_function(cost::SPEND, Box::new(cost::spend) as RawFunction)?;
-        root.add_function("condition", condition)?;
-        root.add_function("sum", sum)?;
-        root.add_function("merged", merged)?;
-        root.add_function("quantity", quantity)?;
-        root.add_function("rollingFloor", rolling_floor)?;
-        root.add_function("availabilityFloor", availability_floor)?;
-        root.add_function("scaled", scaled)?;
-        root.add_function("flinkMemory", flink_memory)?;
-        root.add_function("sparkMemory", spark_memory)?;
+        let own: [(&str, Function); 9] = [
+            ("condition", condition),
+            ("sum", sum),
+            ("merged", merged),
+            ("quantity", quantity),
+            ("rollingFloor", rolling_floor),
+            ("availabilityFloor", availability_floor),
+            ("scaled", scaled),
+            ("flinkMemory", flink_memory),
+            ("sparkMemory", spark_memory),
+        ];
+        for (name, function) in own.into_iter().chain(metering::FUNCTIONS) {
+            root.add_function(name, Box::new(function) as BoxedFunction)?;
+        }
         Ok(Self { env, root })
     }
 
@@ -78,100 +86,127 @@ impl Library {
         self.env.parser().enable_optional_syntax(true).enable_ident_escape_syntax(true)
     }
 
-    pub fn context(&self) -> Context<'_, 'static> {
+    pub fn context<'v>(&self) -> Context<'_, 'v> {
         self.root.new_inner_scope()
     }
 }
 
-fn member<'v>(map: &'v Value, key: &str) -> Option<&'v Value> {
-    match map {
-        Value::Map(map) => map.get(&KeyRef::String(key)),
-        _ => None,
-    }
+/// A call's arguments, of which the first may stand before the dot.
+fn arguments<'b, 'v, const N: usize>(
+    call: &mut FunctionContext<'b, 'v>,
+) -> Result<[CowVal<'b, 'v>; N], ExecutionError> {
+    let all: Vec<_> = call.this.take().into_iter().chain(call.args.drain(..)).collect();
+    all.try_into().map_err(|all: Vec<_>| ExecutionError::invalid_argument_count(N, all.len()))
+}
+
+fn of_kind<'b, 'v>(kind: Kind, name: &str, value: &'b (dyn Val + 'v)) -> Result<&'b (dyn Val + 'v), ExecutionError> {
+    if is(kind, value) { Ok(value) } else { Err(wrong_type(value, name)) }
 }
 
 /// `status.condition('Ready')` is `'True'`, `'False'` or `'Unknown'`, or `''` without such a condition.
-fn condition(This(holder): This<Value>, name: Arc<String>) -> Value {
-    let Some(Value::List(conditions)) = member(&holder, "conditions") else { return "".into() };
-    let name = Value::String(name);
-    let found = conditions.iter().find(|condition| member(condition, "type") == Some(&name));
-    found.and_then(|condition| member(condition, "status")).cloned().unwrap_or("".into())
+fn condition<'b, 'v>(call: &mut FunctionContext<'b, 'v>) -> Outcome<'b, 'v> {
+    let [holder, name] = arguments(call)?;
+    let name = text(&*name).ok_or_else(|| wrong_type(&*name, "string"))?;
+    let conditions = member(&*holder, "conditions");
+    let mut conditions = conditions.iter().flat_map(|conditions| elements(&**conditions));
+    let found =
+        conditions.find(|condition| member(*condition, "type").is_some_and(|found| text(&*found) == Some(name)));
+    let state = found.and_then(|condition| member(condition, "status"));
+    Ok(state.map_or(CowVal::owned(CelString::from("")), |state| state.into_owned().into()))
 }
 
-fn sum(This(terms): This<Arc<Vec<Value>>>) -> ResolveResult {
-    let mut terms = terms.iter().cloned();
-    let first = terms.next().unwrap_or(Value::Int(0));
-    terms.try_fold(first, |sum, term| sum + term)
+fn sum<'b, 'v>(call: &mut FunctionContext<'b, 'v>) -> Outcome<'b, 'v> {
+    let [terms] = arguments(call)?;
+    let mut terms = elements(of_kind(Kind::List, "list", &*terms)?);
+    let first = terms.next().map_or(Box::new(CelInt::from(0)) as _, Val::clone_as_boxed);
+    let total = terms.try_fold(first, |sum, term| {
+        let adder = sum.as_adder().ok_or_else(|| wrong_type(&*sum, "number"))?;
+        metering::checked(adder.add(term)?).map(CowVal::into_owned)
+    });
+    Ok(total?.into())
 }
 
 /// The entries of several maps, of which a later one's win.
-fn merged(maps: Arc<Vec<Value>>) -> ResolveResult {
-    let mut entries = HashMap::new();
-    for map in maps.iter() {
-        let Value::Map(map) = map else {
-            return Err(ExecutionError::function_error("merged", "expected a list of maps"));
-        };
-        entries.extend(map.map.iter().map(|(key, value)| (key.clone(), value.clone())));
+fn merged<'b, 'v>(call: &mut FunctionContext<'b, 'v>) -> Outcome<'b, 'v> {
+    let [maps] = arguments(call)?;
+    let mut merged = HashMap::new();
+    for map in elements(of_kind(Kind::List, "list", &*maps)?) {
+        for (key, value) in entries(of_kind(Kind::Map, "map", map)?) {
+            merged.insert(CelMapKey::try_from(key.clone_as_boxed())?, value.into_owned());
+        }
     }
-    Ok(Value::Map(Map { map: Arc::new(entries) }))
+    Ok(CowVal::owned(CelMap::from(merged)))
+}
+
+fn json(call: &FunctionContext<'_, '_>, argument: &dyn Val) -> Result<Value, ExecutionError> {
+    to_json(argument).map_err(|cause| call.error(cause))
 }
 
 /// Applies a shared rule, which reads JSON, to a function's argument.
 fn reading<T>(
-    function: &str,
-    argument: &Value,
+    call: &FunctionContext<'_, '_>,
+    argument: &dyn Val,
     read: impl FnOnce(Field<'_>) -> crate::Result<T>,
 ) -> Result<T, ExecutionError> {
-    let json = to_json(argument).map_err(|cause| ExecutionError::function_error(function, cause))?;
-    read(Document::of(&json).root()).map_err(|error| ExecutionError::function_error(function, error.problem()))
+    read(Document::of(&json(call, argument)?).root()).map_err(|error| call.error(error.problem()))
 }
 
-fn as_count(total: i64) -> i32 {
-    i32::try_from(total.max(0)).unwrap_or(i32::MAX)
+fn count(total: &dyn Val) -> Result<i32, ExecutionError> {
+    let total = whole(total).ok_or_else(|| wrong_type(total, "int"))?;
+    Ok(i32::try_from(total.max(0)).unwrap_or(i32::MAX))
 }
 
 /// `quantity('1Ki')` is `1024.0`.
-fn quantity(amount: Value) -> Result<f64, ExecutionError> {
-    reading("quantity", &amount, Quantity::read).map(Quantity::as_f64)
+fn quantity<'b, 'v>(call: &mut FunctionContext<'b, 'v>) -> Outcome<'b, 'v> {
+    let [amount] = arguments(call)?;
+    Ok(CowVal::owned(CelDouble::from(reading(call, &*amount, Quantity::read)?.as_f64())))
 }
 
 /// A whole number as it is, or a percentage of `total`, rounded up.
-fn scaled(amount: Value, total: i64) -> Result<i64, ExecutionError> {
-    Ok(reading("scaled", &amount, Amount::read)?.map_or(0, |amount| amount.rounded_up(as_count(total))))
+fn scaled<'b, 'v>(call: &mut FunctionContext<'b, 'v>) -> Outcome<'b, 'v> {
+    let [amount, total] = arguments(call)?;
+    let (amount, total) = (reading(call, &*amount, Amount::read)?, count(&*total)?);
+    Ok(CowVal::owned(CelInt::from(amount.map_or(0, |amount| amount.rounded_up(total)))))
 }
 
 /// The fewest replicas that a `rollingUpdate` keeps available.
-fn rolling_floor(rolling_update: Value, replicas: i64) -> Result<i64, ExecutionError> {
-    let update = reading("rollingFloor", &rolling_update, |fields| RollingUpdate::ONE_BY_ONE.overridden_by(fields))?;
-    Ok(update.bounds(as_count(replicas)).floor())
+fn rolling_floor<'b, 'v>(call: &mut FunctionContext<'b, 'v>) -> Outcome<'b, 'v> {
+    let [rolling_update, replicas] = arguments(call)?;
+    let update = reading(call, &*rolling_update, |fields| RollingUpdate::ONE_BY_ONE.overridden_by(fields))?;
+    Ok(CowVal::owned(CelInt::from(update.bounds(count(&*replicas)?).floor())))
 }
 
 /// The fewest replicas that must be available under `strategy`, which may be absent and takes what it lacks from `defaults`.
-fn availability_floor(replicas: i64, strategy: Value, defaults: Value) -> Result<i64, ExecutionError> {
-    reading("availabilityFloor", &Value::List(Arc::new(vec![defaults, strategy])), |settings| {
-        Ok(rolling::availability_floor(as_count(replicas), &settings.items()?.collect::<Vec<_>>()))
-    })
+fn availability_floor<'b, 'v>(call: &mut FunctionContext<'b, 'v>) -> Outcome<'b, 'v> {
+    let [replicas, strategy, defaults] = arguments(call)?;
+    let (strategy, defaults) = (json(call, &*strategy)?, json(call, &*defaults)?);
+    let settings = [Document::of(&defaults), Document::of(&strategy)];
+    let floor = rolling::availability_floor(count(&*replicas)?, &settings.each_ref().map(Document::root));
+    Ok(CowVal::owned(CelInt::from(floor)))
 }
 
 /// Flink's memory size as a quantity. Its `m` and `g` are mebibytes and gibibytes.
-fn flink_memory(size: Value) -> ResolveResult {
-    Ok(as_quantity(jvm_bytes("flinkMemory", &size, 1.0)?))
+fn flink_memory<'b, 'v>(call: &mut FunctionContext<'b, 'v>) -> Outcome<'b, 'v> {
+    let [size] = arguments(call)?;
+    Ok(CowVal::owned(as_quantity(jvm_bytes(call, &*size, 1.0)?)))
 }
 
 /// What Spark requests for a driver or an executor: its heap, its overhead, and any memory outside the heap.
-fn spark_memory(pod: Value, overhead_factor: f64) -> ResolveResult {
-    let size = |key| member(&pod, key).map(|size| jvm_bytes("sparkMemory", size, MEBIBYTE)).transpose();
+fn spark_memory<'b, 'v>(call: &mut FunctionContext<'b, 'v>) -> Outcome<'b, 'v> {
+    let [pod, factor] = arguments(call)?;
+    let overhead_factor = json(call, &*factor)?.as_f64().ok_or_else(|| wrong_type(&*factor, "double"))?;
+    let size = |key| member(&*pod, key).map(|size| jvm_bytes(call, &*size, MEBIBYTE)).transpose();
     let heap = size("memory")?.unwrap_or(1024.0 * MEBIBYTE);
     let overhead = size("memoryOverhead")?.unwrap_or((heap * overhead_factor).max(384.0 * MEBIBYTE));
     let outside = size("offHeap")?.unwrap_or(0.0) + size("pyspark")?.unwrap_or(0.0);
-    Ok(as_quantity(heap + overhead + outside))
+    Ok(CowVal::owned(as_quantity(heap + overhead + outside)))
 }
 
 /// A size such as `2g` or `512 MB`, in which every unit is binary. `bare` is the unit of a plain number.
-fn jvm_bytes(function: &str, size: &Value, bare: f64) -> Result<f64, ExecutionError> {
-    let text = match size {
-        Value::String(text) => text.trim().to_ascii_lowercase(),
-        other => to_json(other).unwrap_or_default().to_string(),
+fn jvm_bytes(call: &FunctionContext<'_, '_>, size: &dyn Val, bare: f64) -> Result<f64, ExecutionError> {
+    let text = match text(size) {
+        Some(text) => text.trim().to_ascii_lowercase(),
+        None => to_json(size).unwrap_or_default().to_string(),
     };
     let number = text.trim_end_matches(|c: char| c.is_ascii_alphabetic());
     let unit = text.get(number.len()..).unwrap_or_default();
@@ -185,10 +220,10 @@ fn jvm_bytes(function: &str, size: &Value, bare: f64) -> Result<f64, ExecutionEr
         _ => power.map(|power| 1024_f64.powi(power)),
     };
     let bytes = number.trim().parse::<f64>().ok().zip(factor).map(|(number, factor)| number * factor);
-    bytes.ok_or_else(|| ExecutionError::function_error(function, format!("{text:?} is not a size such as 512m or 2g")))
+    bytes.ok_or_else(|| call.error(format!("{text:?} is not a size such as 512m or 2g")))
 }
 
-fn as_quantity(bytes: f64) -> Value {
+fn as_quantity(bytes: f64) -> CelString<'static> {
     // Six places of a mebibyte are about a byte.
     if bytes >= MEBIBYTE { format!("{:.6}Mi", bytes / MEBIBYTE) } else { format!("{bytes:.0}") }.into()
 }
@@ -204,7 +239,7 @@ mod tests {
             let is_declared = |call: String| {
                 let tree = library().unwrap().parser().parse(&call).unwrap();
                 !matches!(
-                    Value::resolve(&tree, &library().unwrap().context()),
+                    cel::Value::resolve(&tree, &library().unwrap().context()),
                     Err(ExecutionError::UndeclaredReference(_))
                 )
             };

@@ -1,20 +1,26 @@
 //! CEL, behind the one module that knows the library.
 
-mod convert;
-pub(crate) mod cost;
 mod functions;
+mod metering;
 mod names;
+mod tree;
+mod values;
 
-use std::{borrow::Cow, fmt, sync::Arc};
+use std::{borrow::Cow, collections::BTreeSet, fmt, sync::Arc};
 
-use cel::{ExecutionError, IdedExpr};
+use cel::{
+    ExecutionError, IdedExpr,
+    common::{
+        types::{CelBool, CelInt, CelNull, CelString},
+        value::Val,
+    },
+};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, de::Error as _};
 use serde_json::Value;
 
-use self::convert::Reads;
 use super::scope::Scope;
-use crate::{Error, Result, error::excerpt, rules::health};
+use crate::{Error, Result, cost, error::excerpt, rules::health};
 
 const MAX_LENGTH: usize = 4096;
 
@@ -27,7 +33,7 @@ struct Compiled {
     /// On one line, for messages.
     text: String,
     tree: IdedExpr,
-    reads: Reads,
+    variables: BTreeSet<&'static str>,
 }
 
 impl Expression {
@@ -40,40 +46,42 @@ impl Expression {
                 Some(first) => format!("bad CEL at column {}: {}", first.pos.1, excerpt(&first.msg, 120)),
                 None => "bad CEL".to_owned(),
             })?;
-        let reads = names::resolve(&mut tree)?;
-        Ok(Self(Arc::new(Compiled { text: source.split_whitespace().collect::<Vec<_>>().join(" "), tree, reads })))
+        let variables = names::resolve(&mut tree)?;
+        metering::rewrite(&mut tree);
+        Ok(Self(Arc::new(Compiled { text: source.split_whitespace().collect::<Vec<_>>().join(" "), tree, variables })))
     }
 
     pub fn uses_item(&self) -> bool {
-        self.0.reads.keys().any(|variable| variable == "item" || variable == "key")
+        self.0.variables.contains("item") || self.0.variables.contains("key")
     }
 
     pub fn uses_replicas(&self) -> bool {
-        self.0.reads.keys().any(|variable| variable == "replicas")
+        self.0.variables.contains("replicas")
     }
 
     /// The value; none if it is null, or the expression names a field that is not there.
     pub fn evaluate(&self, scope: &Scope<'_>) -> Result<Option<Value>> {
         let mut context = functions::library().map_err(|cause| self.failure(cause))?.context();
-        for (variable, reads) in self.0.reads.iter() {
-            let value = match variable {
-                "key" => scope.key.into(),
-                "replicas" => scope.replicas.map_or(cel::Value::Null, |count| i64::from(count).into()),
-                "ready" => health::ready(&scope.object)?.healthy.into(),
-                "item" => convert::variable(scope.item, reads)?,
-                "object" => convert::variable(*scope.object, reads)?,
-                top_level => convert::variable(scope.object.get(top_level), reads)?,
+        for variable in &self.0.variables {
+            let value: Box<dyn Val> = match (*variable, scope.replicas) {
+                ("key", _) => Box::new(CelString::from(scope.key)),
+                ("replicas", Some(count)) => Box::new(CelInt::from(i64::from(count))),
+                ("replicas", None) => Box::new(CelNull),
+                ("ready", _) => Box::new(CelBool::from(health::ready(&scope.object)?.healthy)),
+                ("item", _) => values::variable(scope.item),
+                ("object", _) => values::variable(*scope.object),
+                (top_level, _) => values::variable(scope.object.get(top_level)),
             };
-            context.add_variable_from_value(variable, value);
+            context.add_variable_as_val(*variable, value);
         }
-        match cost::metered(|| cel::Value::resolve(&self.0.tree, &context)) {
-            None => Err(self.failure("its loops take too many steps for this object")),
-            Some(Ok(value)) => convert::to_json(&value)
-                .map(|json| Some(json).filter(|json| !json.is_null()))
-                .map_err(|cause| self.failure(cause)),
-            Some(Err(ExecutionError::NoSuchKey(_) | ExecutionError::IndexOutOfBounds(_))) => Ok(None),
-            Some(Err(error)) => Err(self.failure(without_operands(&error))),
-        }
+        let result = match cel::Value::resolve_val(&self.0.tree, &context) {
+            Ok(value) => values::to_json(&*value),
+            Err(ExecutionError::NoSuchKey(_) | ExecutionError::IndexOutOfBounds(_)) => Ok(Value::Null),
+            Err(error) => Err(without_operands(&error)),
+        };
+        // `||` may have swallowed the error, and the refusal should name this expression.
+        let result = if cost::step() { result } else { Err("it was cut short".to_owned()) };
+        result.map(|json| Some(json).filter(|json| !json.is_null())).map_err(|cause| self.failure(cause))
     }
 
     /// Like [`evaluate`](Self::evaluate), for an expression that must be true or false.
@@ -156,7 +164,7 @@ mod tests {
     }
 
     #[test]
-    fn binding_only_what_is_named_changes_no_answer() {
+    fn the_objects_maps_and_lists_behave_as_literals_do() {
         let body = "{metadata: {labels: {a/b: c}}, spec: {m: {x: 1, z: 2}, l: [{k: 1}], e: {}}}";
         for expression in [
             "metadata.labels['a/b'] == 'c' && metadata.?labels[?'nope'].orValue('') == ''",

@@ -78,7 +78,7 @@ impl Combine {
                 Ok((sum > 0 || stored.exists()).then_some(sum.into()))
             }
             Self::Sum(width) => {
-                let terms = counted().map(|term| term.charge_copy().map(|()| term)).collect::<Result<Vec<_>>>()?;
+                let terms = counted().collect::<Vec<_>>();
                 if terms.is_empty() {
                     return Ok(zeroed(stored).or_else(|| zeroed(reports.first()?.value)));
                 }

@@ -96,7 +96,8 @@ impl StatusRules {
             counted_alone: count.map_or(Ok(None), |count| copies::counted_alone(template, count, members))?,
         };
 
-        let mut status = stored.to_map()?;
+        let unruled = stored.entries()?.filter(|(key, _)| !self.fields.iter().any(|(name, _)| name == key));
+        let mut status = unruled.map(|(key, value)| Ok((key.to_owned(), value.to_value()?))).collect::<Result<_>>()?;
         rule::merge_fields(&self.fields, &reports, stored, &fleet, &mut status)?;
         let members_write_strings =
             reports.first().is_some_and(|report| report.value.get("observedGeneration").as_str().is_some());

@@ -1,0 +1,148 @@
+//! What one request may cost.
+//!
+//! Time and memory are measured, and not estimated: by the clock, and by the allocator's count for this thread.
+//! Walking a document and evaluating CEL look at both every few steps, so no rule has to.
+
+use std::{
+    cell::Cell,
+    panic::{AssertUnwindSafe, catch_unwind},
+    time::{Duration, Instant},
+};
+
+use tikv_jemalloc_ctl::thread::{ThreadLocal, allocatedp, deallocatedp};
+
+use crate::{Error, Result, error::Limit};
+
+/// A look at the clock takes as long as a few dozen steps.
+const STEPS_BETWEEN_LOOKS: usize = 256;
+const BYTES_PER_STEP: usize = 256;
+
+/// The time and the memory that a request may take.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Allowance {
+    pub time: Duration,
+    pub memory: usize,
+}
+
+impl Allowance {
+    /// Enough for a copy of the densest object that etcd admits, and within Karmada's patience of ten seconds.
+    pub const FULL: Self = Self { time: Duration::from_secs(5), memory: 192 << 20 };
+}
+
+/// An allowance that is being spent, on the thread that started it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Meter {
+    allowance: Allowance,
+    started: Instant,
+    heap_at_start: i64,
+}
+
+#[derive(Clone, Copy)]
+enum State {
+    Unmetered,
+    Running(Meter),
+    Exceeded(Limit),
+}
+
+thread_local! {
+    static STATE: Cell<State> = const { Cell::new(State::Unmetered) };
+    static STEPS_TO_NEXT_LOOK: Cell<usize> = const { Cell::new(0) };
+    static ALLOCATED_AND_FREED: Option<(ThreadLocal<u64>, ThreadLocal<u64>)> =
+        allocatedp::read().ok().zip(deallocatedp::read().ok());
+}
+
+/// The bytes that this thread has allocated, less those that it has freed.
+fn heap() -> i64 {
+    ALLOCATED_AND_FREED
+        .with(|counts| counts.map_or(0, |(allocated, freed)| allocated.get().wrapping_sub(freed.get()).cast_signed()))
+}
+
+impl Meter {
+    pub fn start(allowance: Allowance) -> Self {
+        Self { allowance, started: Instant::now(), heap_at_start: heap() }
+    }
+
+    pub fn full() -> Self {
+        Self::start(Allowance::FULL)
+    }
+
+    /// Runs `work` within the limits, and turns a panic into an error. The work must be pure: what it makes of a
+    /// document that it was not allowed to read to the end is discarded.
+    pub fn run<T>(self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let outer = STATE.replace(State::Running(self));
+        STEPS_TO_NEXT_LOOK.set(0);
+        let result = catch_unwind(AssertUnwindSafe(work)).unwrap_or(Err(Error::Panicked));
+        match STATE.replace(outer) {
+            State::Exceeded(limit) => Err(Error::limit(limit, result.err())),
+            State::Running(_) | State::Unmetered => result,
+        }
+    }
+
+    fn exceeded_by(self, time: Duration, memory: usize) -> Option<Limit> {
+        let held = usize::try_from(heap() - self.heap_at_start).unwrap_or(0);
+        if held.saturating_add(memory) > self.allowance.memory {
+            return Some(Limit::Memory(self.allowance.memory));
+        }
+        (self.started.elapsed().saturating_add(time) > self.allowance.time).then_some(Limit::Time(self.allowance.time))
+    }
+}
+
+/// Whether the work may go on for one more small step.
+#[inline]
+pub(crate) fn step() -> bool {
+    pass_over(0)
+}
+
+/// Whether the work may go on to read, or to copy, this many bytes.
+#[inline]
+pub(crate) fn pass_over(bytes: usize) -> bool {
+    match STEPS_TO_NEXT_LOOK.get().checked_sub(1 + bytes / BYTES_PER_STEP) {
+        Some(left) => {
+            STEPS_TO_NEXT_LOOK.set(left);
+            true
+        }
+        None => affords(Duration::ZERO, bytes),
+    }
+}
+
+/// Whether there is enough left for something that cannot be stopped halfway.
+pub(crate) fn affords(time: Duration, memory: usize) -> bool {
+    let exceeded = match STATE.get() {
+        State::Unmetered => None,
+        State::Running(meter) => meter.exceeded_by(time, memory),
+        State::Exceeded(limit) => Some(limit),
+    };
+    exceeded.into_iter().for_each(|limit| STATE.set(State::Exceeded(limit)));
+    STEPS_TO_NEXT_LOOK.set(if exceeded.is_none() { STEPS_BETWEEN_LOOKS } else { 0 });
+    exceeded.is_none()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const MEBIBYTE: Allowance = Allowance { memory: 1 << 20, ..Allowance::FULL };
+
+    #[test]
+    fn what_is_held_counts_and_what_is_freed_does_not() {
+        let blocks = || std::iter::repeat_with(|| vec![1_u8; 1000]).take_while(|_| step()).take(10_000);
+        assert_eq!(Meter::start(MEBIBYTE).run(|| Ok(blocks().count())).unwrap(), 10_000);
+        let mut held = Vec::new();
+        let error = Meter::start(MEBIBYTE).run(|| Ok(held.extend(blocks()))).unwrap_err();
+        assert!(error.to_string().contains("1 MiB of memory") && held.len() < 1500, "{error}");
+    }
+
+    #[test]
+    fn endless_work_ends_and_the_next_is_not_blamed_for_it() {
+        let brief = Meter::start(Allowance { time: Duration::from_millis(1), ..Allowance::FULL });
+        let error = brief.run(|| Ok(std::iter::repeat(()).take_while(|()| step()).count())).unwrap_err();
+        assert!(error.to_string().contains("1ms"), "{error}");
+        assert!(step() && Meter::full().run(|| Ok(step())).unwrap());
+    }
+
+    #[test]
+    fn a_panic_on_what_was_cut_short_is_reported_as_the_limit() {
+        let error = Meter::start(MEBIBYTE).run(|| Ok(assert!(pass_over(2 << 20)))).unwrap_err();
+        assert!(matches!(error, Error::Limit { .. }), "{error}");
+    }
+}
