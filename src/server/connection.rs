@@ -5,7 +5,6 @@ use std::{
     io,
     pin::{Pin, pin},
     sync::Arc,
-    time::Duration,
 };
 
 use axum::{
@@ -31,16 +30,13 @@ use tokio_rustls::TlsAcceptor;
 
 use super::{
     activity::{Activity, Awaiting, Watched},
+    deadlines::{CLOSING, End, QUIET, Situation, Step},
     rejection::Rejection,
     shared::{Phase, Shared},
 };
 
 /// What a connection may buffer outside the budget, for headers and for data not yet read.
 const CONNECTION_BUFFER: u32 = 64 << 10;
-/// In a drain, a connection this quiet has no request on its way.
-const QUIET: Duration = Duration::from_millis(500);
-/// The time for the last response to be read, once a connection is closing.
-const CLOSING: Duration = Duration::from_secs(5);
 
 pub(super) struct Connection {
     pub shared: Arc<Shared>,
@@ -48,12 +44,6 @@ pub(super) struct Connection {
     pub is_secure: bool,
     /// It is beyond the limit, and gets one refusal.
     pub is_refused: bool,
-}
-
-#[derive(PartialEq, Eq)]
-enum End {
-    Closed,
-    SlowHeaders,
 }
 
 impl Connection {
@@ -147,41 +137,21 @@ impl Connection {
         activity: &Activity,
         is_http2: bool,
     ) -> End {
-        let limits = &self.shared.limits;
         let mut phase = self.shared.phase.subscribe();
         let mut is_closing = false;
         loop {
             let is_draining = self.is_secure && *phase.borrow_and_update() == Phase::Draining;
-            let patience = |waiting| match waiting {
-                _ if is_closing => CLOSING,
-                // HTTP/2 has its own way to say that no further request will be taken.
-                _ if is_draining && is_http2 => Duration::ZERO,
-                Awaiting::RestOfHeaders if !is_http2 => limits.header_timeout,
-                _ if is_draining => QUIET,
-                Awaiting::FirstRequest | Awaiting::RestOfHeaders => limits.header_timeout,
-                Awaiting::NextRequest => limits.idle_timeout,
-            };
-            let now = Instant::now();
-            // No deadline that starts after now can fall before this, so requests need not touch the timer.
-            let mut wake =
-                now + limits.header_timeout.min(limits.idle_timeout).min(if is_draining { QUIET } else { CLOSING });
-            let waiting = activity.waiting();
-            let deadline = waiting
-                .map(|(waiting, since)| since + patience(waiting))
-                .or((is_draining && is_http2 && !is_closing).then_some(now));
-            match deadline {
-                Some(deadline) if deadline > now => wake = wake.min(deadline),
-                Some(_) if is_closing => return End::Closed,
-                Some(_) if !is_http2 && waiting.is_some_and(|(waiting, _)| waiting == Awaiting::RestOfHeaders) => {
-                    return End::SlowHeaders;
-                }
-                Some(_) => {
+            let situation = Situation { is_http2, is_draining, is_closing, waiting: activity.waiting() };
+            let wake = match situation.next_step(Instant::now(), &self.shared.limits) {
+                Step::WaitUntil(wake) => wake,
+                Step::End(end) => return end,
+                Step::Close => {
                     close(connection.as_mut());
                     activity.start(Awaiting::NextRequest);
                     is_closing = true;
+                    continue;
                 }
-                None => {}
-            }
+            };
             tokio::select! {
                 biased;
                 _ = connection.as_mut() => return End::Closed,

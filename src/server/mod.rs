@@ -3,6 +3,7 @@
 mod activity;
 mod body;
 mod connection;
+mod deadlines;
 mod interpret;
 mod lanes;
 pub(crate) mod limits;

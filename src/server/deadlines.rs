@@ -1,0 +1,117 @@
+//! When a connection has waited long enough, and what happens then.
+
+use std::time::Duration;
+
+use tokio::time::Instant;
+
+use super::{activity::Awaiting, limits::Limits};
+
+/// In a drain, a connection this quiet has no request on its way.
+pub(super) const QUIET: Duration = Duration::from_millis(500);
+/// The time for the last response to be read, once a connection is closing.
+pub(super) const CLOSING: Duration = Duration::from_secs(5);
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Situation {
+    pub is_http2: bool,
+    pub is_draining: bool,
+    /// It has been asked to end politely.
+    pub is_closing: bool,
+    /// Nothing while a request is in hand.
+    pub waiting: Option<(Awaiting, Instant)>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum Step {
+    WaitUntil(Instant),
+    /// Ask the connection to end politely.
+    Close,
+    End(End),
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum End {
+    Closed,
+    SlowHeaders,
+}
+
+impl Situation {
+    pub fn next_step(self, now: Instant, limits: &Limits) -> Step {
+        // No deadline that starts after now can fall before this, so requests need not touch the timer.
+        let look_again =
+            now + limits.header_timeout.min(limits.idle_timeout).min(if self.is_draining { QUIET } else { CLOSING });
+        match self.deadline(now, limits) {
+            Some((deadline, step)) if deadline <= now => step,
+            Some((deadline, _)) => Step::WaitUntil(deadline.min(look_again)),
+            None => Step::WaitUntil(look_again),
+        }
+    }
+
+    fn deadline(self, now: Instant, limits: &Limits) -> Option<(Instant, Step)> {
+        // HTTP/2 has its own way to say that no further request will be taken.
+        if self.is_draining && self.is_http2 && !self.is_closing {
+            return Some((now, Step::Close));
+        }
+        let (waiting, since) = self.waiting?;
+        let (patience, step) = match waiting {
+            _ if self.is_closing => (CLOSING, Step::End(End::Closed)),
+            Awaiting::RestOfHeaders if !self.is_http2 => (limits.header_timeout, Step::End(End::SlowHeaders)),
+            _ if self.is_draining => (QUIET, Step::Close),
+            Awaiting::FirstRequest | Awaiting::RestOfHeaders => (limits.header_timeout, Step::Close),
+            Awaiting::NextRequest => (limits.idle_timeout, Step::Close),
+        };
+        Some((since + patience, step))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::{Args, Command, FromArgMatches};
+
+    use super::{Awaiting::*, *};
+
+    const HTTP1: Situation = Situation { is_http2: false, is_draining: false, is_closing: false, waiting: None };
+    const HTTP2: Situation = Situation { is_http2: true, ..HTTP1 };
+
+    fn default_limits() -> Limits {
+        Limits::from_arg_matches(&Limits::augment_args(Command::new("")).get_matches_from([""])).unwrap()
+    }
+
+    /// Follows the waits, and gives the first other step with the seconds until it; nothing after ten minutes.
+    fn outcome(situation: Situation, start: Instant) -> Option<(f64, Step)> {
+        let (limits, mut now) = (default_limits(), start);
+        while now < start + Duration::from_secs(600) {
+            match situation.next_step(now, &limits) {
+                Step::WaitUntil(wake) => now = wake,
+                step => return Some(((now - start).as_secs_f64(), step)),
+            }
+        }
+        None
+    }
+
+    #[test]
+    fn each_wait_ends_at_its_own_deadline_and_in_its_own_way() {
+        let draining = |situation| Situation { is_draining: true, ..situation };
+        let closing = |situation| Situation { is_closing: true, ..situation };
+        for (situation, waiting, expected) in [
+            (HTTP1, None, None),
+            (HTTP1, Some(FirstRequest), Some((10.0, Step::Close))),
+            (HTTP1, Some(RestOfHeaders), Some((10.0, Step::End(End::SlowHeaders)))),
+            (HTTP1, Some(NextRequest), Some((120.0, Step::Close))),
+            (draining(HTTP1), None, None),
+            (draining(HTTP1), Some(NextRequest), Some((0.5, Step::Close))),
+            (draining(HTTP1), Some(RestOfHeaders), Some((10.0, Step::End(End::SlowHeaders)))),
+            (closing(HTTP1), Some(NextRequest), Some((5.0, Step::End(End::Closed)))),
+            (HTTP2, None, None),
+            (HTTP2, Some(FirstRequest), Some((10.0, Step::Close))),
+            (HTTP2, Some(NextRequest), Some((120.0, Step::Close))),
+            (draining(HTTP2), None, Some((0.0, Step::Close))),
+            (closing(draining(HTTP2)), None, None),
+            (closing(draining(HTTP2)), Some(NextRequest), Some((5.0, Step::End(End::Closed)))),
+        ] {
+            let start = Instant::now();
+            let situation = Situation { waiting: waiting.map(|waiting| (waiting, start)), ..situation };
+            assert_eq!(outcome(situation, start), expected, "{situation:?}");
+        }
+    }
+}
