@@ -5,6 +5,7 @@
 
 use std::{
     io,
+    net::SocketAddr,
     pin::Pin,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
     task::{Context, Poll},
@@ -20,7 +21,7 @@ use tokio::{
 pub(super) enum Awaiting {
     FirstRequest,
     NextRequest,
-    /// Some bytes of a request have come.
+    /// Some bytes of an HTTP/1 request have come.
     RestOfHeaders,
 }
 
@@ -31,14 +32,31 @@ struct State {
     requests: usize,
     waiting: Awaiting,
     since: Instant,
+    /// When each answer that the client has yet to read was ready, from the oldest.
+    unread: Vec<Instant>,
 }
 
 /// A request in hand, until this is dropped.
 pub(super) struct InHand(Activity);
 
+/// An answer on its way, until this is dropped.
+pub(super) struct UnreadAnswer(Activity, Instant);
+
+/// The other end of a request's connection.
+#[derive(Clone)]
+pub(super) struct Peer {
+    pub address: SocketAddr,
+    pub activity: Activity,
+}
+
 impl Activity {
     pub fn new() -> Self {
-        Self(Arc::new(Mutex::new(State { requests: 0, waiting: Awaiting::FirstRequest, since: Instant::now() })))
+        Self(Arc::new(Mutex::new(State {
+            requests: 0,
+            waiting: Awaiting::FirstRequest,
+            since: Instant::now(),
+            unread: Vec::new(),
+        })))
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -61,6 +79,16 @@ impl Activity {
         InHand(self.clone())
     }
 
+    pub fn answer(&self) -> UnreadAnswer {
+        let (mut state, now) = (self.state(), Instant::now());
+        state.unread.push(now);
+        UnreadAnswer(self.clone(), now)
+    }
+
+    pub fn unread_since(&self) -> Option<Instant> {
+        self.state().unread.first().copied()
+    }
+
     fn bytes_came(&self) {
         if self.waiting().is_some_and(|(waiting, _)| waiting != Awaiting::RestOfHeaders) {
             self.start(Awaiting::RestOfHeaders);
@@ -75,17 +103,28 @@ impl Drop for InHand {
     }
 }
 
+impl Drop for UnreadAnswer {
+    fn drop(&mut self) {
+        let unread = &mut self.0.state().unread;
+        if let Some(position) = unread.iter().position(|since| *since == self.1) {
+            unread.remove(position);
+        }
+    }
+}
+
 /// A socket that tells its connection's activity when bytes come.
 pub(super) struct Watched {
     pub stream: TcpStream,
     pub activity: Activity,
+    /// In HTTP/2 they may be a PING, and not the start of a request.
+    pub bytes_start_requests: bool,
 }
 
 impl AsyncRead for Watched {
     fn poll_read(mut self: Pin<&mut Self>, cx: &mut Context<'_>, buffer: &mut ReadBuf<'_>) -> Poll<io::Result<()>> {
         let before = buffer.filled().len();
         let polled = Pin::new(&mut self.stream).poll_read(cx, buffer);
-        if buffer.filled().len() > before {
+        if self.bytes_start_requests && buffer.filled().len() > before {
             self.activity.bytes_came();
         }
         polled

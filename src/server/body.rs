@@ -6,6 +6,7 @@ use axum::body::{Body, HttpBody};
 use http_body_util::BodyExt;
 
 use super::{
+    activity::{Peer, UnreadAnswer},
     limits::{Reservation, SMALL_REQUEST},
     rejection::Rejection,
     shared::Shared,
@@ -23,6 +24,7 @@ pub(super) struct Upload {
 pub(super) struct Download {
     bytes: Vec<u8>,
     _reservation: Reservation,
+    _unread: UnreadAnswer,
 }
 
 impl Upload {
@@ -78,9 +80,9 @@ impl Upload {
     }
 
     /// Frees the body, and hands its place in the budget to the response.
-    pub fn answered_with(mut self, bytes: Vec<u8>) -> Download {
+    pub fn answered_with(mut self, bytes: Vec<u8>, peer: &Peer) -> Download {
         self.reservation.resize(bytes.len());
-        Download { bytes, _reservation: self.reservation }
+        Download { bytes, _reservation: self.reservation, _unread: peer.activity.answer() }
     }
 }
 

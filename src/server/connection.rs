@@ -3,6 +3,7 @@
 use std::{
     convert::Infallible,
     io,
+    net::SocketAddr,
     pin::{Pin, pin},
     sync::Arc,
 };
@@ -29,7 +30,7 @@ use tokio::{
 use tokio_rustls::TlsAcceptor;
 
 use super::{
-    activity::{Activity, Awaiting, Watched},
+    activity::{Activity, Awaiting, Peer, Watched},
     deadlines::{CLOSING, End, QUIET, Situation, Step},
     rejection::Rejection,
     shared::{Phase, Shared},
@@ -40,6 +41,7 @@ const CONNECTION_BUFFER: u32 = 64 << 10;
 
 pub(super) struct Connection {
     pub shared: Arc<Shared>,
+    pub peer: SocketAddr,
     pub routes: Router,
     pub is_secure: bool,
     /// It is beyond the limit, and gets one refusal.
@@ -50,27 +52,28 @@ impl Connection {
     pub async fn serve(self, stream: TcpStream) {
         let _ = stream.set_nodelay(true);
         let activity = Activity::new();
-        let stream = Watched { stream, activity: activity.clone() };
+        let stream = Watched { stream, activity: activity.clone(), bytes_start_requests: true };
         if !self.is_secure {
             return self.http1(stream, &activity).await;
         }
         let deadline = self.shared.limits.handshake_timeout;
         match timeout(deadline, TlsAcceptor::from(self.shared.tls.get()).accept(stream)).await {
-            Ok(Ok(stream)) => {
-                let (_, session) = stream.get_ref();
+            Ok(Ok(mut stream)) => {
+                let (socket, session) = stream.get_mut();
+                if session.alpn_protocol() == Some(b"h2") {
+                    socket.bytes_start_requests = false;
+                    activity.start(Awaiting::FirstRequest);
+                    return self.http2(stream, &activity).await;
+                }
                 // A request's first bytes may have come with the handshake's last.
                 activity.start(if session.wants_read() { Awaiting::FirstRequest } else { Awaiting::RestOfHeaders });
-                if session.alpn_protocol() == Some(b"h2") {
-                    self.http2(stream, &activity).await
-                } else {
-                    self.http1(stream, &activity).await
-                }
+                self.http1(stream, &activity).await;
             }
             // A load balancer's check connects and leaves.
             Ok(Err(error)) if matches!(error.kind(), io::ErrorKind::UnexpectedEof | io::ErrorKind::ConnectionReset) => {
             }
-            Ok(Err(error)) => Rejection::Handshake(error).record(&self.shared),
-            Err(_) => Rejection::SlowHandshake(deadline).record(&self.shared),
+            Ok(Err(error)) => Rejection::Handshake(error).record(&self.shared, self.peer),
+            Err(_) => Rejection::SlowHandshake(deadline).record(&self.shared, self.peer),
         }
     }
 
@@ -79,8 +82,9 @@ impl Connection {
         activity: &Activity,
     ) -> impl Service<Request<Incoming>, Response = Response, Error = Infallible, Future: Send + 'static> + use<> {
         let (routes, activity) = (TowerToHyperService::new(self.routes.clone()), activity.clone());
-        let (shared, is_refused) = (Arc::clone(&self.shared), self.is_refused);
-        service_fn(move |request: Request<Incoming>| {
+        let (shared, address, is_refused) = (Arc::clone(&self.shared), self.peer, self.is_refused);
+        service_fn(move |mut request: Request<Incoming>| {
+            request.extensions_mut().insert(Peer { address, activity: activity.clone() });
             let (in_hand, version, shared) = (activity.request(), request.version(), Arc::clone(&shared));
             let response = routes.call(request);
             async move {
@@ -105,7 +109,7 @@ impl Connection {
         let farewell = async {
             if end == End::SlowHeaders {
                 let rejection = Rejection::SlowHeaders(self.shared.limits.header_timeout);
-                rejection.record(&self.shared);
+                rejection.record(&self.shared, self.peer);
                 stream
                     .write_all(
                         format!("HTTP/1.1 408 Request Timeout\r\nconnection: close\r\n\r\n{rejection}\n").as_bytes(),
@@ -141,9 +145,19 @@ impl Connection {
         let mut is_closing = false;
         loop {
             let is_draining = self.is_secure && *phase.borrow_and_update() == Phase::Draining;
-            let situation = Situation { is_http2, is_draining, is_closing, waiting: activity.waiting() };
+            let situation = Situation {
+                is_http2,
+                is_draining,
+                is_closing,
+                waiting: activity.waiting(),
+                unread_since: activity.unread_since(),
+            };
             let wake = match situation.next_step(Instant::now(), &self.shared.limits) {
                 Step::WaitUntil(wake) => wake,
+                Step::End(End::UnreadAnswer) => {
+                    Rejection::UnreadAnswer(self.shared.limits.body_timeout).record(&self.shared, self.peer);
+                    return End::UnreadAnswer;
+                }
                 Step::End(end) => return end,
                 Step::Close => {
                     close(connection.as_mut());

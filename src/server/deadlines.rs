@@ -19,6 +19,8 @@ pub(super) struct Situation {
     pub is_closing: bool,
     /// Nothing while a request is in hand.
     pub waiting: Option<(Awaiting, Instant)>,
+    /// When the oldest answer that the client has not read was ready.
+    pub unread_since: Option<Instant>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -33,14 +35,16 @@ pub(super) enum Step {
 pub(super) enum End {
     Closed,
     SlowHeaders,
+    UnreadAnswer,
 }
 
 impl Situation {
     pub fn next_step(self, now: Instant, limits: &Limits) -> Step {
         // No deadline that starts after now can fall before this, so requests need not touch the timer.
-        let look_again =
-            now + limits.header_timeout.min(limits.idle_timeout).min(if self.is_draining { QUIET } else { CLOSING });
-        match self.deadline(now, limits) {
+        let shortest = limits.header_timeout.min(limits.body_timeout).min(limits.idle_timeout);
+        let look_again = now + shortest.min(if self.is_draining { QUIET } else { CLOSING });
+        let unread = self.unread_since.map(|since| (since + limits.body_timeout, Step::End(End::UnreadAnswer)));
+        match self.deadline(now, limits).into_iter().chain(unread).min_by_key(|(deadline, _)| *deadline) {
             Some((deadline, step)) if deadline <= now => step,
             Some((deadline, _)) => Step::WaitUntil(deadline.min(look_again)),
             None => Step::WaitUntil(look_again),
@@ -55,9 +59,9 @@ impl Situation {
         let (waiting, since) = self.waiting?;
         let (patience, step) = match waiting {
             _ if self.is_closing => (CLOSING, Step::End(End::Closed)),
-            Awaiting::RestOfHeaders if !self.is_http2 => (limits.header_timeout, Step::End(End::SlowHeaders)),
+            Awaiting::RestOfHeaders => (limits.header_timeout, Step::End(End::SlowHeaders)),
             _ if self.is_draining => (QUIET, Step::Close),
-            Awaiting::FirstRequest | Awaiting::RestOfHeaders => (limits.header_timeout, Step::Close),
+            Awaiting::FirstRequest => (limits.header_timeout, Step::Close),
             Awaiting::NextRequest => (limits.idle_timeout, Step::Close),
         };
         Some((since + patience, step))
@@ -70,7 +74,8 @@ mod tests {
 
     use super::{Awaiting::*, *};
 
-    const HTTP1: Situation = Situation { is_http2: false, is_draining: false, is_closing: false, waiting: None };
+    const HTTP1: Situation =
+        Situation { is_http2: false, is_draining: false, is_closing: false, waiting: None, unread_since: None };
     const HTTP2: Situation = Situation { is_http2: true, ..HTTP1 };
 
     fn default_limits() -> Limits {
@@ -112,6 +117,15 @@ mod tests {
             let start = Instant::now();
             let situation = Situation { waiting: waiting.map(|waiting| (waiting, start)), ..situation };
             assert_eq!(outcome(situation, start), expected, "{situation:?}");
+        }
+    }
+
+    #[test]
+    fn an_unread_answer_ends_the_connection_whatever_else_it_does() {
+        let start = Instant::now();
+        for (protocol, waiting) in [(HTTP1, Some((NextRequest, start))), (HTTP2, None)] {
+            let situation = Situation { waiting, unread_since: Some(start), ..protocol };
+            assert_eq!(outcome(situation, start), Some((10.0, Step::End(End::UnreadAnswer))));
         }
     }
 }

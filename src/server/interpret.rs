@@ -3,6 +3,7 @@
 use std::{sync::Arc, time::Instant};
 
 use axum::{
+    Extension,
     body::Body,
     extract::{Request, State},
     http::{HeaderMap, HeaderValue, header},
@@ -13,6 +14,7 @@ use tokio::time::timeout;
 use tracing::{info, warn};
 
 use super::{
+    activity::Peer,
     body::{Download, Upload},
     lanes::{AT_ONCE, PATIENCE},
     rejection::Rejection,
@@ -31,19 +33,23 @@ use crate::{
 /// One request may have a fault in each of hundreds of members.
 const LOGGED_UNREAD_FIELDS: usize = 8;
 
-pub(super) async fn interpret(State(shared): State<Arc<Shared>>, request: Request) -> Response {
+pub(super) async fn interpret(
+    State(shared): State<Arc<Shared>>,
+    Extension(peer): Extension<Peer>,
+    request: Request,
+) -> Response {
     let _in_flight = shared.metrics.in_flight();
-    match answer(&shared, request).await {
+    match answer(&shared, &peer, request).await {
         Ok(download) => {
             let mut response = Response::new(Body::from(Bytes::from_owner(download)));
             response.headers_mut().insert(header::CONTENT_TYPE, HeaderValue::from_static("application/json"));
             response
         }
-        Err(rejection) => rejection.respond(&shared),
+        Err(rejection) => rejection.respond(&shared, peer.address),
     }
 }
 
-async fn answer(shared: &Arc<Shared>, request: Request) -> Result<Download, Rejection> {
+async fn answer(shared: &Arc<Shared>, peer: &Peer, request: Request) -> Result<Download, Rejection> {
     if !is_json(request.headers()) {
         return Err(Rejection::MediaType);
     }
@@ -56,7 +62,7 @@ async fn answer(shared: &Arc<Shared>, request: Request) -> Result<Download, Reje
     if upload.len() <= AT_ONCE.body
         && let Some(response) = respond(shared, upload.joined(), AT_ONCE.allowance, started)?
     {
-        return Ok(upload.answered_with(response));
+        return Ok(upload.answered_with(response, peer));
     }
     let size = upload.len();
     for lane in shared.lanes.iter().filter(|lane| size <= lane.capacity.body) {
@@ -67,7 +73,7 @@ async fn answer(shared: &Arc<Shared>, request: Request) -> Result<Download, Reje
         });
         match attempt.await.ok_or(Rejection::Busy)? {
             (returned, Ok(None)) => upload = returned,
-            (returned, Ok(Some(response))) => return Ok(returned.answered_with(response)),
+            (returned, Ok(Some(response))) => return Ok(returned.answered_with(response, peer)),
             (_, Err(unreadable)) => return Err(unreadable.into()),
         }
     }

@@ -36,7 +36,7 @@ pub(crate) struct Limits {
     /// The time for a request's headers
     #[arg(long, env = "DRAGOMAN_HEADER_TIMEOUT", value_name = "TIME", default_value = "10s", value_parser = deadline)]
     pub header_timeout: Duration,
-    /// The time for a request's body
+    /// The time for a request's body to arrive, and for its answer to be read
     #[arg(long, env = "DRAGOMAN_BODY_TIMEOUT", value_name = "TIME", default_value = "10s", value_parser = deadline)]
     pub body_timeout: Duration,
     /// How long an unused connection stays open. Above Karmada's 90s, so that the client closes first

@@ -1,6 +1,6 @@
 //! Accepting connections, within their limit.
 
-use std::{io, sync::Arc, time::Duration};
+use std::{io, net::SocketAddr, sync::Arc, time::Duration};
 
 use axum::Router;
 use tokio::{
@@ -68,7 +68,7 @@ impl Listener {
                 _ = phase.wait_for(|phase| *phase == Phase::Draining), if acceptor.is_secure => break,
             };
             match accepted {
-                Ok((stream, _)) => acceptor.take(stream),
+                Ok((stream, peer)) => acceptor.take(stream, peer),
                 Err(error) if error.kind() == io::ErrorKind::ConnectionAborted => {}
                 // Out of descriptors or memory. To try again at once would only spin.
                 Err(error) => {
@@ -81,12 +81,13 @@ impl Listener {
 
         // To their clients, the connections in the kernel's queue are accepted already.
         if let Ok(socket) = socket.into_std() {
-            let queued: Vec<_> = socket.incoming().map_while(Result::ok).take(1024).collect();
+            let queued: Vec<_> = std::iter::from_fn(|| socket.accept().ok()).take(1024).collect();
             drop(socket);
-            queued
-                .into_iter()
-                .filter_map(|stream| stream.set_nonblocking(true).and_then(|()| TcpStream::from_std(stream)).ok())
-                .for_each(|stream| acceptor.take(stream));
+            for (stream, peer) in queued {
+                if let Ok(stream) = stream.set_nonblocking(true).and_then(|()| TcpStream::from_std(stream)) {
+                    acceptor.take(stream, peer);
+                }
+            }
         }
         let all = u32::try_from(acceptor.shared.limits.max_connections).unwrap_or(u32::MAX);
         let _ = acceptor.places.acquire_many(all).await;
@@ -94,9 +95,10 @@ impl Listener {
 }
 
 impl Acceptor {
-    fn take(&self, stream: TcpStream) {
+    fn take(&self, stream: TcpStream, peer: SocketAddr) {
         let connection = |routes: &Router, is_refused| Connection {
             shared: Arc::clone(&self.shared),
+            peer,
             routes: routes.clone(),
             is_secure: self.is_secure,
             is_refused,
@@ -115,7 +117,7 @@ impl Acceptor {
                 drop((place, open));
             });
         } else {
-            Rejection::Connections(self.shared.limits.max_connections).record(&self.shared);
+            Rejection::Connections(self.shared.limits.max_connections).record(&self.shared, peer);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Refusals that have no envelope to go in.
 
-use std::time::Duration;
+use std::{net::SocketAddr, time::Duration};
 
 use axum::{
     http::{HeaderValue, StatusCode, header},
@@ -36,11 +36,13 @@ pub(super) enum Rejection {
     SlowHeaders(Duration),
     #[error("the body took longer than {0:?} (--body-timeout)")]
     SlowBody(Duration),
+    #[error("the answer was not read within {0:?} (--body-timeout)")]
+    UnreadAnswer(Duration),
 }
 
 impl Rejection {
     /// Every value of the metric's `reason` label.
-    pub const REASONS: [&str; 10] = [
+    pub const REASONS: [&str; 11] = [
         "unreadable",
         "media_type",
         "body_size",
@@ -51,6 +53,7 @@ impl Rejection {
         "handshake_timeout",
         "header_timeout",
         "body_timeout",
+        "answer_timeout",
     ];
 
     fn reason_and_status(&self) -> (&'static str, StatusCode) {
@@ -65,18 +68,19 @@ impl Rejection {
             Self::SlowHandshake(_) => ("handshake_timeout", StatusCode::REQUEST_TIMEOUT),
             Self::SlowHeaders(_) => ("header_timeout", StatusCode::REQUEST_TIMEOUT),
             Self::SlowBody(_) => ("body_timeout", StatusCode::REQUEST_TIMEOUT),
+            Self::UnreadAnswer(_) => ("answer_timeout", StatusCode::REQUEST_TIMEOUT),
         }
     }
 
     /// Counts and logs it.
-    pub fn record(&self, shared: &Shared) {
+    pub fn record(&self, shared: &Shared, peer: SocketAddr) {
         let (reason, _) = self.reason_and_status();
         shared.metrics.rejections.with_label_values(&[reason]).inc();
-        warn!(reason, cause = &*excerpt(&self.to_string(), 300), "Request rejected");
+        warn!(reason, %peer, cause = &*excerpt(&self.to_string(), 300), "Request rejected");
     }
 
-    pub fn respond(self, shared: &Shared) -> Response {
-        self.record(shared);
+    pub fn respond(self, shared: &Shared, peer: SocketAddr) -> Response {
+        self.record(shared, peer);
         let (_, status) = self.reason_and_status();
         let mut response = (status, format!("{self}\n")).into_response();
         // Karmada resends a request that is refused with this header.

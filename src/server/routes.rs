@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use axum::{
-    Router,
+    Extension, Router,
     extract::State,
     http::{StatusCode, header},
     response::{IntoResponse, Response},
@@ -11,6 +11,7 @@ use axum::{
 };
 
 use super::{
+    activity::Peer,
     interpret::interpret,
     rejection::Rejection,
     shared::{Phase, Shared},
@@ -27,8 +28,8 @@ pub(super) fn plain(shared: &Arc<Shared>) -> Router {
 
 /// For connections beyond the limit.
 pub(super) fn overloaded(shared: &Arc<Shared>) -> Router {
-    let refuse = async |State(shared): State<Arc<Shared>>| {
-        Rejection::Connections(shared.limits.max_connections).respond(&shared)
+    let refuse = async |State(shared): State<Arc<Shared>>, Extension(peer): Extension<Peer>| {
+        Rejection::Connections(shared.limits.max_connections).respond(&shared, peer.address)
     };
     Router::new().fallback(refuse).with_state(Arc::clone(shared))
 }

@@ -1,8 +1,12 @@
-use std::{io::Read, net::TcpStream};
+use std::{
+    io::{Read, Write},
+    net::TcpStream,
+    time::Duration,
+};
 
 use serde_json::{Value, json};
 
-use crate::support::{Client, Server, client::Reply, envelope, eventually, replica_request};
+use crate::support::{Client, Server, client::Reply, envelope, eventually, http2_post, replica_request};
 
 fn padded(bytes: usize) -> Value {
     replica_request("apps/v1", "Deployment", json!({"replicas": 2, "padding": "x".repeat(bytes)}))
@@ -124,4 +128,56 @@ fn running_out_of_descriptors_only_pauses_accepting() {
     assert_eq!(established.post(padded(0)).unwrap().status, 200);
     drop(flood);
     assert_eq!(server.client().post(padded(0)).unwrap().status, 200);
+}
+
+fn reflecting(bytes: usize) -> String {
+    envelope(
+        "InterpretStatus",
+        json!({"apiVersion": "v1", "kind": "Pod", "status": {"message": "x".repeat(bytes)}}),
+        json!({}),
+    )
+    .to_string()
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_client_that_stops_reading_gives_its_buffer_back() {
+    let server = Server::start(&["--body-timeout=3s", "--max-buffered-bytes=24MiB", "--idle-timeout=1h"]);
+    let large = reflecting(15 << 20);
+    let given_back = |count: f64| {
+        assert_refused(server.client().exchange(Client::head(large.len())), 503, "--max-buffered-bytes");
+        eventually("the client is dropped", || {
+            server.metric(r#"dragoman_rejections_total{reason="answer_timeout"}"#) == count
+        });
+        eventually("the buffer is free", || server.client().post(&large).unwrap().status == 200);
+    };
+
+    let mut http1 = server.client();
+    http1.send(Client::head(large.len()) + &large).unwrap();
+    given_back(1.0);
+
+    let mut http2 = server.http2_client(|_| {}).await;
+    let _unread = http2.send_request(http2_post(&large)).await.unwrap();
+    given_back(2.0);
+}
+
+#[tokio::test]
+async fn an_http2_ping_does_not_start_the_header_timeout() {
+    let server = Server::start(&["--header-timeout=500ms"]);
+    let mut client = server
+        .http2_client(|client| _ = client.keep_alive_interval(Duration::from_millis(50)).keep_alive_while_idle(true))
+        .await;
+    for _ in 0..2 {
+        assert_eq!(client.send_request(http2_post(padded(0))).await.unwrap().status(), 200);
+        tokio::time::sleep(Duration::from_millis(1200)).await;
+    }
+}
+
+#[test]
+fn a_rejection_is_logged_with_the_peers_address() {
+    let server = Server::start(&[]);
+    let mut not_tls = TcpStream::connect(server.address).unwrap();
+    not_tls.write_all(b"GET / HTTP/1.1\r\n\r\n").unwrap();
+    assert_eq!(server.awaited("Request rejected", 1)[0]["peer"], not_tls.local_addr().unwrap().to_string());
+    server.client().post("{").unwrap();
+    assert!(server.awaited("Request rejected", 2)[1]["peer"].as_str().unwrap().starts_with("127.0.0.1:"));
 }

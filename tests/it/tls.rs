@@ -1,13 +1,12 @@
 use std::{fs, os::unix::fs::PermissionsExt, process::Command, sync::Arc};
 
-use http_body_util::{BodyExt, Full};
-use hyper_util::rt::{TokioExecutor, TokioIo};
+use http_body_util::BodyExt;
 use rustls::version::{TLS12, TLS13};
 use serde_json::json;
 
 use crate::{
     command::Folder,
-    support::{Client, Server, make_certificates, replica_request, tls_config},
+    support::{Client, Server, http2_post, make_certificates, replica_request, tls_config},
 };
 
 #[test]
@@ -27,25 +26,11 @@ fn tls_1_2_and_1_3_are_served_unless_a_minimum_is_set() {
 #[tokio::test]
 async fn http2_is_served_for_bodies_beyond_its_window() {
     let server = Server::start(&[]);
-    let mut config = Arc::unwrap_or_clone(server.tls());
-    config.alpn_protocols = vec![b"h2".into()];
-    let socket = tokio::net::TcpStream::connect(server.address).await.unwrap();
-    let stream = tokio_rustls::TlsConnector::from(Arc::new(config))
-        .connect("localhost".try_into().unwrap(), socket)
-        .await
-        .unwrap();
-    let (mut sender, connection) =
-        hyper::client::conn::http2::handshake(TokioExecutor::new(), TokioIo::new(stream)).await.unwrap();
-    tokio::spawn(connection);
+    let mut sender = server.http2_client(|_| {}).await;
 
     let body =
         replica_request("apps/v1", "Deployment", json!({"replicas": 7, "padding": "x".repeat(3 << 20)})).to_string();
-    let response = sender
-        .send_request(
-            hyper::Request::post("https://localhost/interpret").body(Full::new(bytes::Bytes::from(body))).unwrap(),
-        )
-        .await
-        .unwrap();
+    let response = sender.send_request(http2_post(body)).await.unwrap();
     let answer: serde_json::Value = serde_json::from_slice(&response.collect().await.unwrap().to_bytes()).unwrap();
     assert_eq!(answer["response"]["replicas"], 7);
 }

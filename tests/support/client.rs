@@ -8,6 +8,8 @@ use std::{
     time::Duration,
 };
 
+use bytes::Bytes;
+use http_body_util::Full;
 use rustls::{
     ClientConfig, ClientConnection, ConfigBuilder, RootCertStore, StreamOwned, SupportedProtocolVersion,
     client::WantsClientCert,
@@ -65,6 +67,10 @@ pub fn tls_config(
 /// The usual client: every TLS version, and no certificate of its own.
 pub fn trusting(authorities: &[impl AsRef<Path>]) -> Arc<ClientConfig> {
     Arc::new(tls_config(authorities, rustls::ALL_VERSIONS).with_no_client_auth())
+}
+
+pub fn http2_post(body: impl ToString) -> hyper::Request<Full<Bytes>> {
+    hyper::Request::post("https://localhost/interpret").body(body.to_string().into()).unwrap()
 }
 
 fn connect(address: SocketAddr) -> io::Result<TcpStream> {

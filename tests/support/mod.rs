@@ -8,7 +8,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-pub use client::{Client, tls_config, trusting};
+pub use client::{Client, http2_post, tls_config, trusting};
 use serde_json::{Value, json};
 pub use server::{Server, chart_memory_limit, dragoman, make_certificates, memory, pair, publish};
 

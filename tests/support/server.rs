@@ -7,9 +7,14 @@ use std::{
     sync::Arc,
 };
 
+use bytes::Bytes;
+use http_body_util::Full;
+use hyper::client::conn::http2;
+use hyper_util::rt::{TokioExecutor, TokioIo, TokioTimer};
 use rustls::ClientConfig;
 use serde_json::Value;
 use tempfile::TempDir;
+use tokio_rustls::TlsConnector;
 
 use super::{Client, eventually, trusting};
 
@@ -108,12 +113,34 @@ impl Server {
             .collect()
     }
 
+    /// Like `logged`, once there are `count` such lines at least. The log is written a moment after the answer.
+    pub fn awaited(&self, message: &str, count: usize) -> Vec<Value> {
+        eventually(message, || self.logged(message).len() >= count);
+        self.logged(message)
+    }
+
     pub fn tls(&self) -> Arc<ClientConfig> {
         trusting(&[self.path("certs/ca.crt")])
     }
 
     pub fn client(&self) -> Client {
         Client::secure(self.address, &self.tls()).unwrap()
+    }
+
+    pub async fn http2_client(
+        &self,
+        configure: fn(&mut http2::Builder<TokioExecutor>),
+    ) -> http2::SendRequest<Full<Bytes>> {
+        let mut config = Arc::unwrap_or_clone(self.tls());
+        config.alpn_protocols = vec![b"h2".into()];
+        let socket = tokio::net::TcpStream::connect(self.address).await.unwrap();
+        let stream =
+            TlsConnector::from(Arc::new(config)).connect("localhost".try_into().unwrap(), socket).await.unwrap();
+        let mut builder = http2::Builder::new(TokioExecutor::new());
+        configure(builder.timer(TokioTimer::new()));
+        let (sender, connection) = builder.handshake(TokioIo::new(stream)).await.unwrap();
+        tokio::spawn(connection);
+        sender
     }
 
     pub fn metrics(&self) -> String {
