@@ -19,6 +19,9 @@ pub(super) enum Failure {
     Output(#[from] io::Error),
     #[error("{0}")]
     Failed(String),
+    /// The log has said what is wrong.
+    #[error("see the log")]
+    Logged,
     /// A mistake in the flags that the parser cannot see.
     #[error("{0}")]
     Usage(String),

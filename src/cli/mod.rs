@@ -75,6 +75,7 @@ pub fn run(registry: Registry) -> ExitCode {
     // What a command found before it failed is still its result.
     match screen.flush().map_err(Failure::from).and(outcome) {
         Ok(()) => ExitCode::SUCCESS,
+        Err(Failure::Logged) => ExitCode::FAILURE,
         Err(failure) => {
             screen::error(&failure);
             ExitCode::from(if matches!(failure, Failure::Usage(_)) { 2 } else { 1 })

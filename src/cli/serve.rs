@@ -1,7 +1,6 @@
 use std::{
     io::{self, Write},
     net::{IpAddr, Ipv4Addr, SocketAddr, ToSocketAddrs},
-    panic,
     path::{self, Path, PathBuf},
     time::Duration,
 };
@@ -12,7 +11,8 @@ use super::{certs, failure::Failure, flags::RegistryArgs};
 use crate::{
     Registry,
     server::{
-        self, Limits, Settings, limits,
+        self, Limits, ServeError, Settings, limits,
+        log::{Log, LogFormat},
         tls::{TlsFiles, TlsVersion},
     },
 };
@@ -64,12 +64,6 @@ pub(super) struct Args {
     limits: Limits,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum LogFormat {
-    Text,
-    Json,
-}
-
 #[derive(Clone, Copy)]
 struct MetricsAddress(Option<SocketAddr>);
 
@@ -89,7 +83,7 @@ impl Args {
         if self.limits.max_buffered_bytes < self.limits.max_body_bytes {
             return Err(Failure::Usage("--max-buffered-bytes must be at least --max-body-bytes".to_owned()));
         }
-        self.start_logging();
+        let log = Log::start(self.logging_format, self.log_level);
         let development = self.cert_dir.is_none().then(|| Path::new(DEVELOPMENT_CERTIFICATES));
         if let Some(directory) = development.filter(|directory| certs::existing(directory).is_none()) {
             certs::write(directory, &[])?;
@@ -109,29 +103,19 @@ impl Args {
             reload_interval: self.reload_interval,
             shutdown_delay: self.shutdown_delay,
             log_revisions: self.log_revisions,
+            dropped_lines: log.dropped.clone(),
         };
-        Ok(server::serve(base, settings, |address| {
+        let served = server::serve(base, settings, |address| {
             if let Some(directory) = development {
                 let _ = writeln!(io::stdout(), "Try it:\n{}", curl_command(directory, address));
             }
-        })?)
-    }
-
-    fn start_logging(&self) {
-        // The libraries' own debug logs could quote a request.
-        let level = self.log_level.min(LevelFilter::INFO);
-        let log = tracing_subscriber::fmt()
-            .with_writer(io::stderr)
-            .with_max_level(level)
-            .with_target(false)
-            .log_internal_errors(false);
-        // A program that embeds us may have set up its own log, and then keeps it.
-        let _ = match self.logging_format {
-            LogFormat::Text => log.try_init(),
-            LogFormat::Json => log.json().flatten_event(true).try_init(),
-        };
-        // So could a panic's message.
-        panic::set_hook(Box::new(|panic| error!(at = panic.location().map(ToString::to_string), "Panicked")));
+        });
+        if let Err(error @ ServeError::Aborted) = &served {
+            // No one may be reading stderr, and then a plain message would keep us from exiting.
+            error!(%error, "Stopped");
+            return Err(Failure::Logged);
+        }
+        Ok(served?)
     }
 }
 

@@ -1,12 +1,16 @@
 //! Prometheus metrics. Label values come from the registry and never from a request, so their number is bounded.
 
-use std::time::Duration;
+use std::{
+    sync::{Mutex, PoisonError},
+    time::Duration,
+};
 
 use prometheus::{
     Histogram, HistogramOpts, HistogramVec, IntCounter, IntCounterVec, IntGauge, IntGaugeVec, Opts, TextEncoder,
     core::Collector,
 };
 
+use super::log::DroppedLines;
 use crate::{Error, Operation, Registry, protocol::Action, webhook::Exchange};
 
 const UNKNOWN: &str = "unknown";
@@ -27,6 +31,8 @@ pub(super) struct Metrics {
     panics: IntCounter,
     reloads: IntCounterVec,
     last_reload_succeeded: IntGaugeVec,
+    /// Locked, since two scrapes at once would both add what is new.
+    dropped_lines: Mutex<IntCounterVec>,
     pub rejections: IntCounterVec,
     pub connections: IntGauge,
     pub accept_errors: IntCounter,
@@ -100,6 +106,12 @@ impl Metrics {
                 "Requests and connections turned away without an answer.",
                 &["reason"],
             )?,
+            dropped_lines: counters(
+                "dragoman_log_lines_dropped_total",
+                "Log lines that were not written.",
+                &["reason"],
+            )?
+            .into(),
             connections: gauge("dragoman_open_connections", "Open connections, on both listeners.")?,
             accept_errors: counter(
                 "dragoman_accept_errors_total",
@@ -160,6 +172,14 @@ impl Metrics {
     pub fn reloaded(&self, source: &str, succeeded: bool) {
         self.reloads.with_label_values(&[source, if succeeded { SUCCESS } else { FAILURE }]).inc();
         self.last_reload_succeeded.with_label_values(&[source]).set(succeeded.into());
+    }
+
+    pub fn note_dropped_lines(&self, dropped: &DroppedLines) {
+        let counters = self.dropped_lines.lock().unwrap_or_else(PoisonError::into_inner);
+        for (reason, total) in dropped.by_reason() {
+            let counter = counters.with_label_values(&[reason]);
+            counter.inc_by((total as u64).saturating_sub(counter.get()));
+        }
     }
 
     pub fn render(&self) -> prometheus::Result<String> {

@@ -8,6 +8,7 @@ mod interpret;
 mod lanes;
 pub(crate) mod limits;
 mod listener;
+pub(crate) mod log;
 mod metrics;
 mod rejection;
 mod reload;
@@ -58,6 +59,7 @@ pub(crate) fn serve(base: Registry, settings: Settings, listening: impl FnOnce(S
         metrics,
         phase: watch::Sender::new(Phase::Serving),
         log_revisions: settings.log_revisions,
+        dropped_lines: settings.dropped_lines.clone(),
     });
 
     // Without it, what a costly request took is given back only when the next one comes.

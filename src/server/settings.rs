@@ -4,6 +4,7 @@ use std::{io, net::SocketAddr, path::PathBuf, time::Duration};
 
 use super::{
     limits::Limits,
+    log::DroppedLines,
     tls::{TlsError, TlsFiles},
 };
 use crate::input::Fault;
@@ -17,6 +18,7 @@ pub(crate) struct Settings {
     pub reload_interval: Duration,
     pub shutdown_delay: Duration,
     pub log_revisions: bool,
+    pub dropped_lines: DroppedLines,
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -5,6 +5,7 @@ use tokio::sync::watch;
 use super::{
     lanes::Lane,
     limits::{Budget, Limits},
+    log::DroppedLines,
     metrics::Metrics,
 };
 use crate::Registry;
@@ -27,6 +28,7 @@ pub(super) struct Shared {
     pub metrics: Metrics,
     pub phase: watch::Sender<Phase>,
     pub log_revisions: bool,
+    pub dropped_lines: DroppedLines,
 }
 
 /// A value that a reload replaces, while its users finish with the one that they took.

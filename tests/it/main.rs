@@ -11,6 +11,7 @@ mod generated;
 mod interpret;
 mod layers;
 mod limits;
+mod log;
 mod plan;
 mod profiles;
 mod properties;

@@ -191,7 +191,7 @@ fn a_failure_is_one_log_line_that_quotes_no_body() {
     let request = envelope("Retain", secret.clone(), json!({"observedObject": secret})).to_string();
     server.client().post(&request).unwrap();
     server.client().post(&request[..request.len() - 1]).unwrap();
-    let [line] = <[Value; 1]>::try_from(server.logged("Request failed")).unwrap();
+    let [line] = <[Value; 1]>::try_from(server.awaited("Request failed", 1)).unwrap();
     assert_eq!([&line["uid"], &line["kind"], &line["object"]], ["c0ffee", "Secret", "shop/token\nERROR forged"]);
     assert!(
         line["cause"].as_str().unwrap().contains("dragoman/retain") && !server.read("stderr").contains("aHVudGVyMg")
@@ -212,7 +212,7 @@ fn a_revision_is_logged_only_when_it_changes_the_count() {
             .unwrap();
     }
     let lines: Vec<_> = server
-        .logged("Replicas revised")
+        .awaited("Replicas revised", 1)
         .iter()
         .map(|line| json!([line["object"], line["template"], line["share"]]))
         .collect();
@@ -230,7 +230,7 @@ fn a_refused_share_of_zero_is_counted_apart_and_the_flag_lets_it_through() {
         ["deferred", "failure"].map(|outcome| server.metric(&format!(r#"{series},outcome="{outcome}"}}"#))),
         [1.0, 0.0]
     );
-    assert_eq!([server.logged("Shares not assigned yet").len(), server.logged("Request failed").len()], [1, 0]);
+    assert_eq!([server.awaited("Shares not assigned yet", 1).len(), server.logged("Request failed").len()], [1, 0]);
 
     let server = Server::start(&["--enable-empty-workload-propagation"]);
     assert_eq!(server.client().post(&request).unwrap().response()["patchType"], "JSONPatch");
@@ -246,6 +246,6 @@ fn a_members_unreadable_field_is_logged_with_its_cluster() {
     let server = Server::start(&[]);
     let reply = server.client().post(envelope("AggregateStatus", template, json!({"aggregatedStatus": items})));
     assert_eq!(reply.unwrap().response()["successful"], true);
-    let [line] = &server.logged("A member's field is unreadable, and counts as not reported")[..] else { panic!() };
+    let [line] = &server.awaited("A member's field is unreadable, and counts as not reported", 1)[..] else { panic!() };
     assert_eq!([&line["cluster"], &line["cause"]], ["fra", "status.conditions: expected a list, found an object"]);
 }

@@ -102,7 +102,7 @@ fn profiles_reload_but_a_bad_edit_or_a_withdrawal_keeps_the_last_good_set() {
     for (count, (text, cause)) in (1..).zip(rejected) {
         edit(text);
         eventually("the edit is rejected", || reloads(&server, "profiles", "failure") == f64::from(count));
-        let line = server.logged("Reload rejected; keeping the last good state").pop().unwrap();
+        let line = server.awaited("Reload rejected; keeping the last good state", count as usize).pop().unwrap();
         assert!(line["cause"].as_str().unwrap().contains(cause), "{line}");
         assert_eq!(replicas(), 2);
     }

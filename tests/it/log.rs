@@ -1,0 +1,80 @@
+use std::{
+    io::{BufRead, BufReader},
+    process::{Command, Stdio},
+};
+
+use serde_json::{Value, json};
+
+use crate::support::{Client, Server, dragoman, envelope, eventually, make_certificates, trusting};
+
+fn failing(name: &str) -> Value {
+    let object =
+        json!({"apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"name": name}, "spec": {"replicas": "x"}});
+    envelope("InterpretReplica", object, json!({}))
+}
+
+#[test]
+fn with_its_log_unread_the_server_answers_counts_what_it_drops_and_obeys_signals() {
+    for (signals, code) in [(&["TERM"][..], 0), (&["TERM", "INT"], 1)] {
+        let home = tempfile::tempdir().unwrap();
+        make_certificates(home.path());
+        let (log, writer) = std::io::pipe().unwrap();
+        let flags =
+            ["serve", "--cert-dir=.", "--secure-port=0", "--metrics-bind-address=127.0.0.1:0", "--logging-format=json"];
+        let mut process = KilledOnDrop(
+            dragoman(&flags)
+                .arg(format!("--shutdown-delay={}", 600 * code))
+                .current_dir(&home)
+                .stdout(Stdio::from(writer.try_clone().unwrap()))
+                .stderr(writer)
+                .spawn()
+                .unwrap(),
+        );
+        let mut log = BufReader::new(log).lines();
+        let listening: Value = serde_json::from_str(&log.next().unwrap().unwrap()).unwrap();
+        let [address, metrics] = ["address", "metrics"].map(|key| listening[key].as_str().unwrap().parse().unwrap());
+
+        let mut client = Client::secure(address, &trusting(&[home.path().join("ca.crt")])).unwrap();
+        for number in 0..3000 {
+            assert_eq!(client.post(failing(&number.to_string())).unwrap().response()["successful"], false);
+        }
+        let metrics = Client::plain(metrics).unwrap().get("/metrics").unwrap().body;
+        let dropped = metrics.split_once(r#"dragoman_log_lines_dropped_total{reason="unread"} "#).unwrap().1;
+        assert!(dropped.lines().next().unwrap().parse::<u32>().unwrap() > 0);
+
+        for signal in signals {
+            assert!(
+                Command::new("sh")
+                    .args(["-c", &format!("kill -{signal} {}", process.0.id())])
+                    .status()
+                    .unwrap()
+                    .success()
+            );
+            eventually("the signal is seen", || client.get("/readyz").map_or(true, |reply| reply.status == 503));
+        }
+        eventually("the server exits", || process.0.try_wait().unwrap().is_some());
+        assert_eq!(process.0.wait().unwrap().code(), Some(code));
+    }
+}
+
+struct KilledOnDrop(std::process::Child);
+
+impl Drop for KilledOnDrop {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+#[test]
+fn a_warning_that_repeats_is_counted_and_hides_no_other() {
+    let server = Server::start(&[]);
+    let mut client = server.client();
+    for name in ["noisy"; 200].into_iter().chain(["quiet"]) {
+        client.post(failing(name)).unwrap();
+    }
+    eventually("the last is logged", || server.logged("Request failed").iter().any(|line| line["object"] == "quiet"));
+    let logged = server.logged("Request failed").len() as f64;
+    assert!(logged < 50.0, "{logged}");
+    assert_eq!(logged + server.metric(r#"dragoman_log_lines_dropped_total{reason="repeated"}"#), 201.0);
+}
