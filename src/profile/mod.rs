@@ -61,7 +61,12 @@ fn load(sources: &[Source], origin: fn(&Parsed) -> Origin) -> Result<Vec<(Handle
     let load_all = || {
         let mut loaded = Vec::new();
         for source in sources {
-            for parsed in source.documents()?.into_iter().filter(is_meant_as_profile) {
+            let documents = source.documents()?;
+            // It may be caught halfway through being written, and its kind would fall back on another's answers.
+            if documents.is_empty() {
+                return Err(Fault::in_file(&source.name, "is empty; write a profile in it, or remove it"));
+            }
+            for parsed in documents.into_iter().filter(is_meant_as_profile) {
                 let profile: Profile = parsed.decode()?;
                 let handlers = check::check(&profile)
                     .and_then(|()| handlers(profile))

@@ -42,6 +42,9 @@ impl Reloader {
         let pems = settings.tls.read()?;
         let (config, expiry) = settings.tls.configure(&pems)?;
         metrics.certificate_expiry.set(expiry);
+        if has_passed(expiry) {
+            warn!(cause = %settings.tls.expired(), "Clients may refuse the certificate");
+        }
         let sources = read_sources(&settings.profiles)?;
         let registry = profile::overlay(&base, &sources)?;
         note_profiles(&base, &registry, metrics);
@@ -81,9 +84,14 @@ impl Reloader {
         let pems = Some(self.tls.read()).filter(|pems| *pems != self.pems)?;
         self.pems = pems.clone();
         let configured = pems.and_then(|pems| self.tls.configure(&pems)).map_err(|error| error.to_string());
-        Some(configured.map(|(config, expiry)| {
+        Some(configured.and_then(|(config, expiry)| {
+            // A chain may carry an expired cross-signature for years, and then its renewal is no worse.
+            if has_passed(expiry) && expiry < shared.metrics.certificate_expiry.get() {
+                return Err(self.tls.expired().to_string());
+            }
             shared.tls.set(config);
             shared.metrics.certificate_expiry.set(expiry);
+            Ok(())
         }))
     }
 
@@ -117,4 +125,8 @@ fn note_profiles(base: &Registry, registry: &Registry, metrics: &Metrics) {
     for lost in base.withdrawn_in(registry) {
         warn!(lost, "A profile offers less than the one that it replaces");
     }
+}
+
+fn has_passed(second: i64) -> bool {
+    second < time::OffsetDateTime::now_utc().unix_timestamp()
 }

@@ -91,6 +91,10 @@ impl TlsFiles {
         })
     }
 
+    pub(super) fn expired(&self) -> TlsError {
+        TlsError::new(&self.directory.join(CERTIFICATE_FILE), "holds a certificate that has expired; renew it")
+    }
+
     /// The configuration, and the second at which its chain expires.
     pub(super) fn configure(&self, pems: &Pems) -> Result<(ServerConfig, i64), TlsError> {
         let (chain_file, key_file) = (self.directory.join(CERTIFICATE_FILE), self.directory.join(KEY_FILE));

@@ -10,7 +10,7 @@ use std::{
 use serde_json::json;
 
 use crate::support::{
-    Client, Server, eventually, make_certificates, pair, publish, replica_request, trusting, widget_profile,
+    Client, Server, dragoman, eventually, make_certificates, pair, publish, replica_request, trusting, widget_profile,
 };
 
 fn reloads(server: &Server, source: &str, outcome: &str) -> f64 {
@@ -97,7 +97,7 @@ fn profiles_reload_but_a_bad_edit_or_a_withdrawal_keeps_the_last_good_set() {
     let rejected = [
         (widget_profile("replicaz: 3"), "profiles/widget.yaml:4: "),
         (widget_profile(""), "withdraws Widget.example.org *: InterpretReplica"),
-        (String::new(), "withdraws"),
+        (String::new(), "profiles/widget.yaml: is empty"),
     ];
     for (count, (text, cause)) in (1..).zip(rejected) {
         edit(text);
@@ -110,4 +110,38 @@ fn profiles_reload_but_a_bad_edit_or_a_withdrawal_keeps_the_last_good_set() {
 
     edit(widget_profile("replicas: 4"));
     eventually("the mended profile is served", || replicas() == 4 && is_in_use());
+}
+
+#[test]
+fn an_expired_certificate_keeps_the_last_good_one() {
+    let server = with_mounted_pair();
+    let key = rcgen::KeyPair::generate().unwrap();
+    let mut expired = rcgen::CertificateParams::new(["localhost".to_owned()]).unwrap();
+    expired.not_after = rcgen::date_time_ymd(2020, 1, 1);
+    publish(
+        &server.path("tls"),
+        &[("tls.crt", expired.self_signed(&key).unwrap().pem()), ("tls.key", key.serialize_pem())],
+    );
+    let has_expired = |line: &serde_json::Value| {
+        line["cause"].as_str().unwrap().contains("tls.crt: holds a certificate that has expired")
+    };
+    eventually("it is rejected", || {
+        server.logged("Reload rejected; keeping the last good state").iter().any(has_expired)
+    });
+    assert!(Client::secure(server.address, &trusting_pairs(&server, &[0])).is_ok());
+}
+
+#[test]
+fn an_emptied_profile_does_not_hand_its_kind_back_to_the_built_in_answers() {
+    let home = tempfile::tempdir().unwrap();
+    let profile = "{apiVersion: dragoman/v1alpha1, kind: Profile, target: {group: '', kind: Pod}, replicas: 7}";
+    publish(&home.path().join("profiles"), &[("pod.yaml", profile)]);
+    let server = Server::start_in(home, &[], &["--profiles=profiles", "--reload-interval=10ms"]);
+    for (count, empty) in (1..).zip(["", "# nothing yet\n---\n"]) {
+        publish(&server.path("profiles"), &[("pod.yaml", empty)]);
+        eventually("it is rejected", || reloads(&server, "profiles", "failure") == f64::from(count));
+        assert_eq!(server.client().post(replica_request("v1", "Pod", json!({}))).unwrap().response()["replicas"], 7);
+    }
+    let listing = dragoman(&["kinds", "--profiles"]).arg(server.path("profiles")).output().unwrap();
+    assert!(!listing.status.success() && String::from_utf8_lossy(&listing.stderr).contains("pod.yaml: is empty"));
 }
