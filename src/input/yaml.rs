@@ -9,7 +9,7 @@ use serde::{
 use serde_json::{Map, Value};
 use serde_saphyr::{Spanned, options::DuplicateKeyPolicy};
 
-use super::{Fault, Parsed, parsed::Lines, text::line_after};
+use super::{Fault, Parsed, parsed::Lines, text::line_breaks};
 use crate::json::whole;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,7 +46,7 @@ fn json_stream(text: &str) -> Option<Vec<(Value, Lines)>> {
         let lines = as_yaml.map_or(Lines { line: 1, ..Lines::default() }, |(_, lines)| lines);
         documents.push((value.into(), lines.moved_down(lines_before)));
         start = values.byte_offset();
-        lines_before += line_after(piece.as_bytes()) - 1;
+        lines_before += line_breaks(piece);
     }
     Some(documents)
 }

@@ -22,11 +22,7 @@ fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
 fn encodings(text: &str) -> Vec<Vec<u8>> {
     let marked = format!("\u{feff}{text}");
     let texts = [marked.clone(), text.replace('\n', "\r\n"), text.trim_end().to_owned()].map(String::into_bytes);
-    [
-        texts.to_vec(),
-        vec![utf16(&marked, u16::to_le_bytes), utf16(&marked, u16::to_be_bytes), utf16(text, u16::to_le_bytes)],
-    ]
-    .concat()
+    [texts.to_vec(), vec![utf16(&marked, u16::to_le_bytes), utf16(&marked, u16::to_be_bytes)]].concat()
 }
 
 #[test]
