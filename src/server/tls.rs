@@ -103,11 +103,7 @@ impl TlsFiles {
         let key = PrivateKeyDer::from_pem_slice(pems.key.as_bytes())
             .map_err(|_| TlsError::new(&key_file, "holds no whole, unencrypted private key in PEM"))?;
 
-        #[allow(
-            deprecated,
-            reason = "ring has no post-quantum key exchange, but is small and builds with a C compiler alone"
-        )]
-        let provider = Arc::new(rustls::crypto::ring::default_provider());
+        let provider = Arc::new(rustls::crypto::aws_lc_rs::default_provider());
         let versions = if self.min_version == TlsVersion::V1_3 { vec![&TLS13] } else { vec![&TLS13, &TLS12] };
         let builder = ServerConfig::builder_with_provider(Arc::clone(&provider))
             .with_protocol_versions(&versions)

@@ -44,9 +44,8 @@ impl Reply {
     }
 }
 
-#[allow(deprecated, reason = "the server's own provider")]
 pub fn provider() -> Arc<CryptoProvider> {
-    rustls::crypto::ring::default_provider().into()
+    rustls::crypto::aws_lc_rs::default_provider().into()
 }
 
 /// Trusts the certificates in these files.
