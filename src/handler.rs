@@ -8,10 +8,9 @@ use crate::{
     Component, Dependencies, Error, Field, Health, Member, Object, Operation, Patch, Replicas, Result, Status,
     cost::Meter,
     gvk::qualified,
-    json::Path,
     options::Options,
     rules::{
-        retain::{self, Keep},
+        retain,
         status::StatusRules,
         unreadable::{self, Unread},
     },
@@ -177,24 +176,17 @@ impl Handler {
         Self { dependency: Some(Arc::new(f)), ..self }
     }
 
-    /// Offers AggregateStatus by `rules`, and InterpretStatus of just the fields that they name.
-    pub(crate) fn status(self, rules: StatusRules) -> Self {
+    /// Offers AggregateStatus and InterpretStatus by `rules`.
+    pub fn status(self, rules: StatusRules) -> Self {
         let rules = Arc::new(rules);
         let reflected = Arc::clone(&rules);
         self.aggregate_status(move |template, members| rules.aggregate(template, members))
-            .interpret_status(move |object| reflected.reflect(object, &[]))
+            .interpret_status(move |object| reflected.reflect(object))
     }
 
-    /// Offers Retain of the member's values at dotted paths.
-    pub(crate) fn keep(self, fields: &[(&str, Keep)]) -> Self {
-        let fields: Vec<_> = fields.iter().map(|(path, when)| (Path::dotted(path), *when)).collect();
-        self.retain(move |desired, observed, patch| {
-            fields.iter().try_for_each(|(path, when)| retain::keep(desired, observed, path, *when, patch))
-        })
-    }
-
-    /// Leaves the kind out of the default registration: it is secret, or a whole cluster depends on it.
-    pub(crate) fn opt_in(mut self) -> Self {
+    /// Leaves the kind out of what `register` prints by default, as suits one that is secret or that a whole cluster
+    /// depends on.
+    pub fn opt_in(mut self) -> Self {
         self.opt_in = true;
         self
     }

@@ -49,15 +49,35 @@ mod webhook;
 pub use cli::run;
 pub use error::{Error, Result};
 pub use handler::Handler;
-pub use json::{Field, Patch, Status};
+pub use json::{Field, Patch, Status, StatusExt, Time};
 pub use object::Object;
 pub use operation::Operation;
 pub use registry::{Registry, RegistryError};
 pub use rules::{
+    conditions,
     dependencies::Dependencies,
     health::Health,
     members::Member,
     replicas::{Component, Replicas},
     requirements::Requirements,
+    retain::Keep,
+    status::{Combine, StatusRules},
 };
 pub use webhook::UnreadableRequest;
+
+/// The native kinds use the public library alone, so they also compile as part of another program.
+///
+/// ```standalone_crate
+/// # #![allow(unused_imports)]
+/// #[path = "kinds/mod.rs"]
+/// mod kinds;
+///
+/// use dragoman::*;
+///
+/// fn main() -> Result<(), RegistryError> {
+///     let mut registry = Registry::default();
+///     kinds::handlers().try_for_each(|handler| registry.register(handler))
+/// }
+/// ```
+#[cfg(doctest)]
+struct NativeKinds;

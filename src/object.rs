@@ -35,12 +35,18 @@ impl<'a> Object<'a> {
         self.root.get("metadata").get("labels").get(key)
     }
 
-    pub(crate) fn generation(&self) -> Result<i64> {
+    /// `metadata.generation`, or 0 if there is none.
+    pub fn generation(&self) -> Result<i64> {
         Ok(self.root.get("metadata").get("generation").int()?.unwrap_or(0))
     }
 
+    /// Whether the template has Karmada's label by which members keep their own counts.
+    pub fn keeps_replicas(&self) -> Result<bool> {
+        Ok(self.label("resourcetemplate.karmada.io/retain-replicas").str()? == Some("true"))
+    }
+
     /// An annotation that is `"true"` or `"false"`.
-    pub(crate) fn annotation_flag(&self, key: &str) -> Result<Option<bool>> {
+    pub fn annotation_flag(&self, key: &str) -> Result<Option<bool>> {
         let annotation = self.annotation(key);
         let parse =
             |text: &str| text.trim().to_ascii_lowercase().parse().map_err(|_| annotation.expected("true or false"));

@@ -8,12 +8,13 @@ use crate::Result;
 
 /// A time that orders by the instant and is written back as it was read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Time<'a> {
+pub struct Time<'a> {
     unix_nanos: i128,
-    pub text: &'a str,
+    text: &'a str,
 }
 
 impl<'a> Time<'a> {
+    /// Reads a time as Kubernetes writes it.
     pub fn read(field: Field<'a>) -> Result<Option<Self>> {
         let Some(text) = field.name()? else { return Ok(None) };
         let instant =

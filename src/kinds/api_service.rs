@@ -1,17 +1,13 @@
 use k8s_openapi::kube_aggregator::pkg::apis::apiregistration::v1::APIService;
 
 use super::native::native;
-use crate::{
-    Handler,
-    json::Path,
-    rules::retain::{Keep, keep},
-};
+use crate::{Handler, Keep};
 
 pub(super) fn handler() -> Handler {
     native::<APIService>().opt_in().retain(|desired, observed, patch| {
         // The API server refuses a bundle for a local API, and beside skipped verification.
         if desired.at("spec.service").exists() && desired.at("spec.insecureSkipTLSVerify").bool()? != Some(true) {
-            keep(desired, observed, &Path::dotted("spec.caBundle"), Keep::WhereEmpty, patch)?;
+            patch.keep("spec.caBundle", Keep::WhereEmpty, desired, observed)?;
         }
         Ok(())
     })

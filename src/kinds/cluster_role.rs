@@ -1,17 +1,13 @@
 use k8s_openapi::api::rbac::v1::ClusterRole;
 
 use super::native::native;
-use crate::{
-    Handler,
-    json::Path,
-    rules::retain::{Keep, keep},
-};
+use crate::{Handler, Keep};
 
 pub(super) fn handler() -> Handler {
     native::<ClusterRole>().opt_in().retain(|desired, observed, patch| {
         // The member's controller fills an aggregated role from the member's own roles.
         if desired.get("aggregationRule").exists() {
-            keep(desired, observed, &Path::dotted("rules"), Keep::Always, patch)?;
+            patch.keep("rules", Keep::Always, desired, observed)?;
         }
         Ok(())
     })

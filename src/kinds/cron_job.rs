@@ -1,18 +1,14 @@
 use k8s_openapi::api::batch::v1::CronJob;
 
 use super::native::native;
-use crate::{
-    Handler,
-    rules::status::{Combine, StatusRules, reflect_whole},
-};
+use crate::{Combine, Handler, StatusRules};
 
 pub(super) fn handler() -> Handler {
     let rules = StatusRules::default()
         .with(Combine::Join, &["active"])
         .with(Combine::Latest, &["lastScheduleTime", "lastSuccessfulTime"]);
     native::<CronJob>()
-        .status(rules)
-        .interpret_status(reflect_whole)
+        .status(rules.reflecting_all())
         .interpret_dependency(|job, dependencies| dependencies.add_pod(job.at("spec.jobTemplate.spec.template.spec")))
 }
 

@@ -1,23 +1,13 @@
 use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 
 use super::native::native;
-use crate::{
-    Handler,
-    json::Path,
-    rules::retain::{Keep, keep},
-};
+use crate::{Handler, Keep};
 
 pub(super) fn handler() -> Handler {
     native::<CustomResourceDefinition>().opt_in().retain(|desired, observed, patch| {
         // A template that has dropped its conversion webhook must not get half of one back.
         if desired.at("spec.conversion.webhook.clientConfig").exists() {
-            keep(
-                desired,
-                observed,
-                &Path::dotted("spec.conversion.webhook.clientConfig.caBundle"),
-                Keep::WhereEmpty,
-                patch,
-            )?;
+            patch.keep("spec.conversion.webhook.clientConfig.caBundle", Keep::WhereEmpty, desired, observed)?;
         }
         Ok(())
     })

@@ -1,13 +1,11 @@
 use k8s_openapi::api::apps::v1::DaemonSet;
 
-use super::{native::native, workload};
-use crate::{
-    Handler, Health, Object, Result,
-    rules::{
-        health::{self, at_least, status_count},
-        status::{Combine, StatusRules},
-    },
+use super::{
+    checks::{at_least, status_count},
+    native::native,
+    workload,
 };
+use crate::{Combine, Handler, Health, Object, Result, StatusRules};
 
 const COUNTS: [&str; 7] = [
     "currentNumberScheduled",
@@ -32,7 +30,7 @@ fn health(set: &Object<'_>) -> Result<Health> {
         true => at_least(available, desired, "available"),
         false => at_least(updated, desired, "updated").and(at_least(available, updated, "available")),
     };
-    Ok(health::observed(set)?.and(rollout))
+    Ok(Health::observed(set)?.and(rollout))
 }
 
 #[cfg(test)]

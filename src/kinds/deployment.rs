@@ -2,13 +2,7 @@ use k8s_openapi::api::apps::v1::Deployment;
 use serde_json::Value;
 
 use super::{progress, workload};
-use crate::{
-    Handler, Health, Member, Object, Result, Status,
-    rules::{
-        conditions, health,
-        status::{Combine, StatusRules},
-    },
-};
+use crate::{Combine, Handler, Health, Member, Object, Result, Status, StatusRules, conditions};
 
 /// The reason with which Progressing says that a rollout has finished.
 const FINISHED: &str = "NewReplicaSetAvailable";
@@ -29,7 +23,7 @@ pub(super) fn handler() -> Handler {
             ],
         )
         .with_conditions_that_karmada_drops()
-        .with_desired(workload::replicas)
+        .with_replicas(workload::replicas)
         .with_observed_generation();
     workload::scalable::<Deployment>()
         .interpret_dependency(workload::dependencies)
@@ -59,7 +53,7 @@ fn aggregate(rules: &StatusRules, template: &Object<'_>, members: &[Member<'_>])
         }
     }
     if let Some((_, reason)) = unfinished.first() {
-        let clusters = conditions::list_clusters(unfinished.iter().map(|(cluster, _)| *cluster), unfinished.len());
+        let clusters = conditions::list_clusters(unfinished.iter().map(|(cluster, _)| *cluster));
         progressing.insert("reason".to_owned(), (*reason).into());
         progressing.insert("message".to_owned(), format!("the rollout has not finished in {clusters}").into());
     }
@@ -74,12 +68,12 @@ fn condition_with<'s>(status: &'s mut Status, reason: &str) -> Option<&'s mut St
 
 fn health(deployment: &Object<'_>) -> Result<Health> {
     if deployment.at("spec.paused").bool()? == Some(true) {
-        return Ok(health::observed(deployment)?.and(workload::rolled_out_but_for(i32::MAX, deployment)?));
+        return Ok(Health::observed(deployment)?.and(workload::rolled_out_but_for(i32::MAX, deployment)?));
     }
     // Old pods can keep the counts up while the new ones never start.
     let reason = conditions::find(deployment.get("status"), "Progressing")?.get("reason").str()?;
     let in_time = Health::new(reason != Some(TOO_LATE), "its progress deadline is exceeded");
-    Ok(health::observed(deployment)?.and(in_time).and(workload::rolled_out(deployment)?))
+    Ok(Health::observed(deployment)?.and(in_time).and(workload::rolled_out(deployment)?))
 }
 
 #[cfg(test)]

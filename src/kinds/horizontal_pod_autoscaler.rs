@@ -1,10 +1,7 @@
 use k8s_openapi::api::autoscaling::v2::HorizontalPodAutoscaler;
 
 use super::native::native;
-use crate::{
-    Handler,
-    rules::status::{Combine, StatusRules},
-};
+use crate::{Combine, Handler, StatusRules};
 
 pub(super) fn handler() -> Handler {
     native::<HorizontalPodAutoscaler>().status(

@@ -1,24 +1,18 @@
 use k8s_openapi::api::networking::v1::Ingress;
 
-use super::native::native;
-use crate::{
-    Handler,
-    rules::{
-        load_balancer,
-        status::{Combine, StatusRules, reflect_whole},
-    },
-};
+use super::{load_balancer, native::native};
+use crate::{Handler, StatusRules};
 
 pub(super) fn handler() -> Handler {
     native::<Ingress>()
-        .status(StatusRules::default().with(Combine::With(load_balancer::merge), &["loadBalancer"]))
-        .interpret_status(reflect_whole)
+        .status(StatusRules::default().reflecting_all())
+        .aggregate_status(load_balancer::aggregate)
         .interpret_health(load_balancer::health)
         .interpret_dependency(|ingress, dependencies| {
-            ingress
-                .at("spec.tls")
-                .items()?
-                .try_for_each(|tls| dependencies.add_named("v1", "Secret", tls.get("secretName")))
+            ingress.at("spec.tls").items()?.try_for_each(|tls| {
+                dependencies.add("v1", "Secret", tls.get("secretName").str()?.unwrap_or_default());
+                Ok(())
+            })
         })
 }
 

@@ -1,6 +1,7 @@
 //! Kubernetes' own kinds, a file each.
 
 mod api_service;
+mod checks;
 mod cluster_role;
 mod cron_job;
 mod custom_resource_definition;
@@ -9,6 +10,7 @@ mod deployment;
 mod horizontal_pod_autoscaler;
 mod ingress;
 pub(crate) mod job;
+mod load_balancer;
 mod native;
 mod persistent_volume;
 mod persistent_volume_claim;

@@ -1,6 +1,6 @@
 use k8s_openapi::Resource;
 
-use crate::{Handler, handler::Origin};
+use crate::Handler;
 
 pub(super) fn native<K: Resource>() -> Handler {
     native_named(K::GROUP, K::VERSION, K::KIND)
@@ -8,7 +8,5 @@ pub(super) fn native<K: Resource>() -> Handler {
 
 /// Every native kind offers Retain, so that the annotation `dragoman/retain` works on it.
 pub(super) fn native_named(group: &str, version: &str, kind: &str) -> Handler {
-    let mut handler = Handler::new(group, &[version], kind).keep(&[]);
-    handler.origin = Origin::Native;
-    handler
+    Handler::new(group, &[version], kind).retain(|_, _, _| Ok(()))
 }

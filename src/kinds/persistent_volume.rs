@@ -1,21 +1,14 @@
 use k8s_openapi::api::core::v1::PersistentVolume;
 
 use super::native::native;
-use crate::{
-    Handler,
-    rules::{
-        retain::Keep,
-        status::{Combine, StatusRules, reflect_whole},
-    },
-};
+use crate::{Combine, Handler, Keep, StatusRules};
 
 pub(super) fn handler() -> Handler {
-    let phase = Combine::phase(&["Failed", "Pending", "Available", "Bound", "Released"]);
+    let phase = Combine::Phase(&["Failed", "Pending", "Available", "Bound", "Released"]);
     native::<PersistentVolume>()
         .opt_in()
-        .keep(&[("spec.claimRef", Keep::Always)])
-        .status(StatusRules::default().with(phase, &["phase"]))
-        .interpret_status(reflect_whole)
+        .retain(|desired, observed, patch| patch.keep("spec.claimRef", Keep::Always, desired, observed))
+        .status(StatusRules::default().with(phase, &["phase"]).reflecting_all())
 }
 
 #[cfg(test)]

@@ -1,25 +1,20 @@
 use k8s_openapi::api::core::v1::PersistentVolumeClaim;
 
-use super::native::native;
-use crate::{
-    Handler,
-    rules::{
-        health,
-        retain::Keep,
-        status::{Combine, StatusRules, reflect_whole},
-    },
-};
+use super::{checks::phase_is, native::native};
+use crate::{Combine, Handler, Keep, StatusRules};
 
 pub(super) fn handler() -> Handler {
     let rules = StatusRules::default()
-        .with(Combine::phase(&["Lost", "Bound"]), &["phase"])
+        .with(Combine::Phase(&["Lost", "Bound"]), &["phase"])
         .with(Combine::Lone, &["accessModes", "capacity"]);
     native::<PersistentVolumeClaim>()
         // Both are immutable once the member has set them. An empty class is a choice, and not an omission.
-        .keep(&[("spec.volumeName", Keep::Assigned), ("spec.storageClassName", Keep::WhereUnset)])
-        .status(rules)
-        .interpret_status(reflect_whole)
-        .interpret_health(|claim| Ok(health::phase_is(claim.at("status.phase").name()?, "Bound")))
+        .retain(|desired, observed, patch| {
+            patch.keep("spec.volumeName", Keep::Assigned, desired, observed)?;
+            patch.keep("spec.storageClassName", Keep::WhereUnset, desired, observed)
+        })
+        .status(rules.reflecting_all())
+        .interpret_health(|claim| Ok(phase_is(claim.at("status.phase").name()?, "Bound")))
 }
 
 #[cfg(test)]

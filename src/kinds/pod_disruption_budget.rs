@@ -1,36 +1,38 @@
 use k8s_openapi::api::policy::v1::PodDisruptionBudget;
-use serde_json::Value;
 
-use super::native::native;
-use crate::{
-    Handler, Result, Status,
-    rules::{
-        health::{at_least, observed, status_count},
-        members::Report,
-        status::{Combine, StatusRules},
-    },
+use super::{
+    checks::{at_least, status_count},
+    native::native,
 };
+use crate::{Combine, Handler, Health, Member, Result, Status, StatusExt, StatusRules};
 
 pub(super) fn handler() -> Handler {
     let rules = StatusRules::default()
         .with(Combine::Count, &["currentHealthy", "desiredHealthy", "disruptionsAllowed", "expectedPods"])
-        .with(Combine::With(disrupted_pods), &["disruptedPods"])
+        .reflecting(&["disruptedPods"])
         .with_observed_generation();
-    native::<PodDisruptionBudget>().status(rules).interpret_health(|budget| {
-        let (current, desired) = (status_count(budget, "currentHealthy")?, status_count(budget, "desiredHealthy")?);
-        Ok(observed(budget)?.and(at_least(current, desired, "needed pods healthy")))
-    })
+    native::<PodDisruptionBudget>()
+        .status(rules.clone())
+        .aggregate_status(move |template, members| {
+            let mut status = rules.aggregate(template, members)?;
+            status.put("disruptedPods", disrupted_pods(members)?);
+            Ok(status)
+        })
+        .interpret_health(|budget| {
+            let (current, desired) = (status_count(budget, "currentHealthy")?, status_count(budget, "desiredHealthy")?);
+            Ok(Health::observed(budget)?.and(at_least(current, desired, "needed pods healthy")))
+        })
 }
 
 /// Keyed `cluster/pod`, since pods of two members may share a name.
-fn disrupted_pods(reports: &[Report<'_>]) -> Result<Option<Value>> {
+fn disrupted_pods(members: &[Member<'_>]) -> Result<Option<Status>> {
     let mut pods = Status::new();
-    for report in reports {
-        for (pod, evicted_at) in report.value.entries()? {
-            pods.insert(format!("{}/{pod}", report.cluster), evicted_at.to_value()?);
+    for member in members {
+        for (pod, evicted_at) in member.status.get("disruptedPods").entries()? {
+            pods.insert(format!("{}/{pod}", member.cluster), evicted_at.to_value()?);
         }
     }
-    Ok((!pods.is_empty()).then_some(pods.into()))
+    Ok((!pods.is_empty()).then_some(pods))
 }
 
 #[cfg(test)]

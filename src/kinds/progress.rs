@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::workload;
-use crate::{Member, Object, Result, Status, json::put, rules::conditions};
+use crate::{Member, Object, Result, Status, StatusExt, conditions};
 
 /// The condition by which kstatus knows that any object is in progress. No native controller sets it.
 const RECONCILING: &str = "Reconciling";
@@ -38,7 +38,7 @@ pub(super) fn make_consistent(status: &mut Status) {
     for (part, whole) in PARTS {
         let [part_count, whole_count] = [part, whole].map(|key| status.get(key).and_then(Value::as_i64).unwrap_or(0));
         if part_count > whole_count {
-            put(status, whole, Some(part_count));
+            status.put(whole, Some(part_count));
         }
     }
 }
@@ -54,26 +54,26 @@ pub(super) fn wait_for_lagging(
     members: &[Member<'_>],
     is_done: impl Fn(Progress, i64) -> bool,
 ) -> Result<()> {
-    let lags = |member: &&Member<'_>| match member.desired() {
-        Some(desired) => !is_done(Progress::new(|key| member.status.get(key).as_int()), desired.into()),
+    let lags = |member: &&Member<'_>| match member.replicas() {
+        Some(desired) => !is_done(Progress::new(|key| member.status.get(key).int().ok()?), desired.into()),
         None => !member.status.exists(),
     };
     let lagging: Vec<_> = members.iter().filter(lags).map(|member| member.cluster).collect();
     let is_misleading = !lagging.is_empty()
-        && members.iter().any(|member| member.desired().is_some())
+        && members.iter().any(|member| member.replicas().is_some())
         && is_done(Progress::new(|key| status.get(key)?.as_i64()), workload::replicas(template)?.into());
 
     let mut conditions = conditions::take_all_but(status, &[RECONCILING]);
     if is_misleading {
         let observed = status.get("observedGeneration").and_then(Value::as_i64).unwrap_or(0);
         let held = observed.min(template.generation()?.saturating_sub(1));
-        put(status, "observedGeneration", (held > 0).then_some(held));
+        status.put("observedGeneration", (held > 0).then_some(held));
 
-        let clusters = conditions::list_clusters(lagging.iter().copied(), lagging.len());
+        let clusters = conditions::list_clusters(lagging);
         let message = format!("the rollout has not finished in {clusters}");
         conditions.push(json!({"type": RECONCILING, "status": "True", "reason": "MemberLagging", "message": message}));
     }
-    put(status, "conditions", (!conditions.is_empty()).then_some(conditions));
+    status.put("conditions", (!conditions.is_empty()).then_some(conditions));
     Ok(())
 }
 

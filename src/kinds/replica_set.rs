@@ -1,13 +1,10 @@
 use k8s_openapi::api::apps::v1::ReplicaSet;
 
-use super::{progress, workload};
-use crate::{
-    Handler, Health, Object, Result,
-    rules::{
-        health::{at_least, observed, status_count},
-        status::{Combine, StatusRules},
-    },
+use super::{
+    checks::{at_least, status_count},
+    progress, workload,
 };
+use crate::{Combine, Handler, Health, Object, Result, StatusRules};
 
 pub(super) fn handler() -> Handler {
     let rules = StatusRules::default()
@@ -15,7 +12,7 @@ pub(super) fn handler() -> Handler {
             Combine::Count,
             &["replicas", "readyReplicas", "availableReplicas", "fullyLabeledReplicas", "terminatingReplicas"],
         )
-        .with_desired(workload::replicas)
+        .with_replicas(workload::replicas)
         .with_observed_generation();
     workload::scalable::<ReplicaSet>()
         .interpret_dependency(workload::dependencies)
@@ -30,7 +27,11 @@ pub(super) fn handler() -> Handler {
 }
 
 fn health(set: &Object<'_>) -> Result<Health> {
-    Ok(observed(set)?.and(at_least(status_count(set, "availableReplicas")?, workload::replicas(set)?, "available")))
+    Ok(Health::observed(set)?.and(at_least(
+        status_count(set, "availableReplicas")?,
+        workload::replicas(set)?,
+        "available",
+    )))
 }
 
 #[cfg(test)]

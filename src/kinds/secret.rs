@@ -1,18 +1,12 @@
 use k8s_openapi::api::core::v1::Secret;
 
 use super::native::native;
-use crate::{
-    Handler,
-    json::Path,
-    rules::retain::{Keep, keep},
-};
+use crate::{Handler, Keep};
 
 pub(super) fn handler() -> Handler {
     native::<Secret>().opt_in().retain(|desired, observed, patch| match desired.get("type").str()? {
         // Each member issues its own token.
-        Some("kubernetes.io/service-account-token") => {
-            keep(desired, observed, &Path::dotted("data"), Keep::Always, patch)
-        }
+        Some("kubernetes.io/service-account-token") => patch.keep("data", Keep::Always, desired, observed),
         _ => Ok(()),
     })
 }

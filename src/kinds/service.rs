@@ -1,26 +1,21 @@
 use k8s_openapi::api::core::v1::Service;
 
-use super::native::native;
-use crate::{
-    Handler, Health, Object, Result, Status,
-    rules::{
-        load_balancer,
-        retain::Keep,
-        status::{Combine, StatusRules},
-    },
-};
+use super::{load_balancer, native::native};
+use crate::{Handler, Health, Keep, Object, Result, Status, StatusRules};
 
 pub(super) fn handler() -> Handler {
-    let rules = StatusRules::default().with(Combine::With(load_balancer::merge), &["loadBalancer"]);
-    let reflected = rules.clone();
+    let reflected = StatusRules::default().reflecting(&["loadBalancer"]);
     native::<Service>()
-        .keep(&[("spec.clusterIP", Keep::Assigned), ("spec.healthCheckNodePort", Keep::Assigned)])
+        .retain(|desired, observed, patch| {
+            patch.keep("spec.clusterIP", Keep::Assigned, desired, observed)?;
+            patch.keep("spec.healthCheckNodePort", Keep::Assigned, desired, observed)
+        })
         .interpret_status(move |service| match is_load_balancer(service)? {
-            true => reflected.reflect(service, &[]),
+            true => reflected.reflect(service),
             false => Ok(Status::new()),
         })
-        .aggregate_status(move |template, members| match is_load_balancer(template)? {
-            true => rules.aggregate(template, members),
+        .aggregate_status(|template, members| match is_load_balancer(template)? {
+            true => load_balancer::aggregate(template, members),
             false => template.get("status").to_map(),
         })
         .interpret_health(|service| match is_load_balancer(service)? {

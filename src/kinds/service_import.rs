@@ -1,5 +1,5 @@
 use super::native::native_named;
-use crate::{Dependencies, Handler, Object, Result, rules::dependencies::Target};
+use crate::{Dependencies, Handler, Object, Result};
 
 pub(super) fn handler() -> Handler {
     native_named("multicluster.x-k8s.io", "v1alpha1", "ServiceImport").interpret_dependency(dependencies)
@@ -14,8 +14,7 @@ fn dependencies(import: &Object<'_>, dependencies: &mut Dependencies) -> Result<
     }
     let service = format!("derived-{name}");
     dependencies.add("v1", "Service", &service);
-    let match_labels = [("kubernetes.io/service-name".to_owned(), service)].into();
-    dependencies.follow("discovery.k8s.io/v1", "EndpointSlice", Target::LabelSelector { match_labels });
+    dependencies.add_selected("discovery.k8s.io/v1", "EndpointSlice", &[("kubernetes.io/service-name", &service)]);
     Ok(())
 }
 

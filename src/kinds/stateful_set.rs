@@ -1,30 +1,21 @@
 use k8s_openapi::api::apps::v1::StatefulSet;
 
 use super::{progress, workload};
-use crate::{
-    Handler, Health, Member, Object, Result, Status,
-    json::put,
-    rules::{
-        health,
-        pod_references::claim_templates,
-        status::{Combine, StatusRules},
-    },
-};
+use crate::{Combine, Handler, Health, Member, Object, Result, Status, StatusExt, StatusRules};
 
 const REVISIONS: [&str; 2] = ["currentRevision", "updateRevision"];
 
 pub(super) fn handler() -> Handler {
     let rules = StatusRules::default()
         .with(Combine::Count, &["replicas", "readyReplicas", "currentReplicas", "updatedReplicas", "availableReplicas"])
-        .with_desired(workload::replicas)
-        .with_observed_generation();
-    let reflected = rules.clone();
+        .with_replicas(workload::replicas)
+        .with_observed_generation()
+        .reflecting(&REVISIONS);
     workload::scalable::<StatefulSet>()
         .interpret_dependency(|set, dependencies| {
-            let templates = claim_templates(set.at("spec.volumeClaimTemplates").items()?)?;
-            dependencies.add_pod_with(workload::pod_spec(set), &[], &templates)
+            dependencies.add_pod_with_claims(workload::pod_spec(set), set.at("spec.volumeClaimTemplates"))
         })
-        .interpret_status(move |set| reflected.reflect(set, &REVISIONS))
+        .status(rules.clone())
         .aggregate_status(move |template, members| aggregate(&rules, template, members))
         .interpret_health(workload::held_at_zero(health))
 }
@@ -59,7 +50,7 @@ fn with_revisions(mut status: Status, members: &[Member<'_>]) -> Result<Status> 
         .find(|[current, update]| current != update)
         .or_else(|| pairs.iter().find(|[current, _]| current.is_some()));
     for (key, revision) in REVISIONS.iter().zip(deciding.into_iter().flatten()) {
-        put(&mut status, key, *revision);
+        status.put(key, *revision);
     }
     Ok(status)
 }
@@ -69,7 +60,7 @@ fn health(set: &Object<'_>) -> Result<Health> {
         0 => workload::rolled_out(set)?,
         held_back => workload::rolled_out_but_for(held_back, set)?,
     };
-    Ok(health::observed(set)?.and(rollout))
+    Ok(Health::observed(set)?.and(rollout))
 }
 
 #[cfg(test)]

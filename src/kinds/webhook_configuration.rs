@@ -1,17 +1,19 @@
 use k8s_openapi::api::admissionregistration::v1::{MutatingWebhookConfiguration, ValidatingWebhookConfiguration};
 
 use super::native::native;
-use crate::{Handler, rules::retain::Keep};
+use crate::{Handler, Keep, Object, Patch, Result};
 
-/// What a CA injector in the member writes.
-const INJECTED: [(&str, Keep); 1] = [("webhooks.*.clientConfig.caBundle", Keep::WhereEmpty)];
+/// A CA injector in the member writes the bundles.
+fn retain(desired: &Object<'_>, observed: &Object<'_>, patch: &mut Patch) -> Result<()> {
+    patch.keep("webhooks.*.clientConfig.caBundle", Keep::WhereEmpty, desired, observed)
+}
 
 pub(super) fn mutating() -> Handler {
-    native::<MutatingWebhookConfiguration>().opt_in().keep(&INJECTED)
+    native::<MutatingWebhookConfiguration>().opt_in().retain(retain)
 }
 
 pub(super) fn validating() -> Handler {
-    native::<ValidatingWebhookConfiguration>().opt_in().keep(&INJECTED)
+    native::<ValidatingWebhookConfiguration>().opt_in().retain(retain)
 }
 
 #[cfg(test)]

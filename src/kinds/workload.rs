@@ -2,16 +2,11 @@
 
 use k8s_openapi::Resource;
 
-use super::native::native;
-use crate::{
-    Field, Handler, Health, Object, Replicas, Requirements, Result,
-    json::Path,
-    rules::{
-        dependencies::Dependencies,
-        health::{at_least, status_count},
-        retain,
-    },
+use super::{
+    checks::{at_least, status_count},
+    native::native,
 };
+use crate::{Dependencies, Field, Handler, Health, Keep, Object, Replicas, Requirements, Result};
 
 pub(super) fn pod_spec<'a>(workload: &Object<'a>) -> Field<'a> {
     workload.at("spec.template.spec")
@@ -48,7 +43,6 @@ pub(super) fn updates_on_delete(workload: &Object<'_>) -> Result<bool> {
 
 /// A workload whose `spec.replicas` is read, revised and retained.
 pub(super) fn scalable<K: Resource>() -> Handler {
-    let count = Path::dotted("spec.replicas");
     native::<K>()
         .interpret_replica(|workload| Ok(Replicas::new(replicas(workload)?, Requirements::of_pod(pod_spec(workload))?)))
         .revise_replica(|workload, share, patch| {
@@ -56,7 +50,10 @@ pub(super) fn scalable<K: Resource>() -> Handler {
             patch.set(&["spec", "replicas"], share);
             Ok(())
         })
-        .retain(move |desired, observed, patch| retain::replicas(desired, observed, &count, patch))
+        .retain(|desired, observed, patch| match desired.keeps_replicas()? {
+            true => patch.keep("spec.replicas", Keep::Always, desired, observed),
+            false => Ok(()),
+        })
 }
 
 pub(super) fn dependencies(workload: &Object<'_>, dependencies: &mut Dependencies) -> Result<()> {

@@ -32,7 +32,7 @@ impl Profile {
         }
         Ok(match &self.held {
             Some(held) => holds(Some(held), scope)?.then(|| Health::held(&format!("`{held}` is true"))),
-            None => health::suspended(&scope.object),
+            None => Health::suspended(&scope.object),
         })
     }
 

@@ -146,8 +146,10 @@ impl Profile {
     }
 
     fn retain(&self, desired: &Object<'_>, observed: &Object<'_>, patch: &mut Patch) -> Result<()> {
-        if let Some(count) = self.replicas.as_ref().and_then(|replicas| replicas.path.as_ref()) {
-            retain::replicas(desired, observed, count, patch)?;
+        if let Some(count) = self.replicas.as_ref().and_then(|replicas| replicas.path.as_ref())
+            && desired.keeps_replicas()?
+        {
+            retain::keep(desired, observed, count, Keep::Always, patch)?;
         }
         for retained in &self.retain {
             if holds(retained.when.as_ref(), &Scope::of(desired))? {

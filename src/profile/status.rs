@@ -8,9 +8,9 @@ use super::{
     scope::Scope,
 };
 use crate::{
-    Field, Member, Object, Result, Status,
-    json::{Path, Step, put},
-    rules::status::{Combine, Desired, ObservedGeneration, Rule, RuleConflict, StatusRules, Width},
+    Field, Member, Object, Result, Status, StatusExt,
+    json::{Path, Step},
+    rules::status::{Combine, Desired, ObservedGeneration, Reflected, Rule, RuleConflict, StatusRules},
 };
 
 pub(super) struct Compiled {
@@ -19,7 +19,6 @@ pub(super) struct Compiled {
     follow: Vec<(String, Path)>,
     max_items: Vec<(Path, usize)>,
     required: Status,
-    omit: Vec<String>,
 }
 
 impl Compiled {
@@ -30,13 +29,11 @@ impl Compiled {
             follow: status.follow.iter().map(|(field, leader)| (field.clone(), Path::clone(leader))).collect(),
             max_items: status.max_items.iter().map(|(list, limit)| (Path::clone(list), *limit)).collect(),
             required: status.required.clone().into_iter().collect(),
-            omit: status.omit.clone(),
         })
     }
 
-    /// Users' failover rules may read any of a member's status, so all of it is kept.
     pub fn reflect(&self, object: &Object<'_>) -> Result<Status> {
-        self.rules.reflect_where(object, |key| !self.omit.iter().any(|omitted| omitted == key))
+        self.rules.reflect(object)
     }
 
     pub fn aggregate(&self, template: &Object<'_>, members: &[Member<'_>]) -> Result<Status> {
@@ -45,7 +42,7 @@ impl Compiled {
             let decider = lookup(&status, leader)
                 .and_then(|decided| members.iter().find(|member| member.status.follow(leader).equals(decided)));
             let value = decider.map(|member| member.status.get(field)).filter(|value| value.exists());
-            put(&mut status, field, value.map(|value| value.to_value()).transpose()?);
+            status.put(field, value.map(|value| value.to_value()).transpose()?);
         }
         for (list, limit) in &self.max_items {
             if let Some((Step::Key(key), rest)) = list.steps().split_first() {
@@ -110,8 +107,8 @@ fn rules(profile: &Profile) -> Result<StatusRules, Mistake> {
         Switch::Set(lists) => lists.iter().try_for_each(|list| add("conditions", list, Combine::Conditions))?,
     }
     for (key, paths, combine) in [
-        ("count", &status.count, Combine::Sum(Width::Int32)),
-        ("sum", &status.sum, Combine::Sum(Width::Int64)),
+        ("count", &status.count, Combine::Sum32),
+        ("sum", &status.sum, Combine::Sum),
         ("max", &status.max, Combine::Max),
         ("earliest", &status.earliest, Combine::Earliest),
         ("latest", &status.latest, Combine::Latest),
@@ -122,7 +119,7 @@ fn rules(profile: &Profile) -> Result<StatusRules, Mistake> {
         paths.iter().try_for_each(|path| add(key, path, combine.clone()))?;
     }
     for (path, order) in &status.worst {
-        add("worst", path, Combine::Worst { order: order.clone(), unreported: None })?;
+        add("worst", path, Combine::Worst(order.clone()))?;
     }
 
     for (list, identifying) in &status.keys {
@@ -156,7 +153,9 @@ fn rules(profile: &Profile) -> Result<StatusRules, Mistake> {
     // Karmada's scripts for workloads reflect little more than their counts.
     let karmada_drops_conditions = profile.replicas.is_some() && fields.iter().any(|(name, _)| name == "conditions");
     let bad_when_true = status.bad_when_true.clone();
-    Ok(StatusRules { fields, bad_when_true, observed_generation, desired, karmada_drops_conditions })
+    // Users' failover rules may read any of a member's status, so all of it is kept.
+    let reflected = Reflected::AllBut(status.omit.clone());
+    Ok(StatusRules { reflected, fields, bad_when_true, observed_generation, desired, karmada_drops_conditions })
 }
 
 #[cfg(test)]

@@ -1,287 +1,53 @@
-//! Merging the members' conditions into one of each type.
+//! Reading conditions, and wording those of a template.
 
-use indexmap::IndexMap;
 use serde_json::Value;
 
-use super::{
-    generation,
-    members::{Fleet, Report},
-};
 use crate::{Field, Result, Status, error::excerpt};
-
-/// Types whose True state is the one to worry about, in Kubernetes and by common convention.
-const BAD_WHEN_TRUE: [&str; 16] = [
-    "AllContainersRestarting",
-    "Degraded",
-    "Deleting",
-    "DisruptionTarget",
-    "Error",
-    "Failed",
-    "FailureTarget",
-    "Paused",
-    "PodResizeInProgress",
-    "PodResizePending",
-    "Reconciling",
-    "ReplicaFailure",
-    "ScalingLimited",
-    "Stalled",
-    "Suspended",
-    "Terminating",
-];
 
 /// How many clusters a message names before it counts the rest.
 const NAMED_CLUSTERS: usize = 3;
 const MESSAGE_LIMIT: usize = 500;
 
 /// The condition of one type in a status, which may be absent.
-pub(crate) fn find<'a>(status: Field<'a>, name: &str) -> Result<Field<'a>> {
+pub fn find<'a>(status: Field<'a>, name: &str) -> Result<Field<'a>> {
     let mut conditions = status.get("conditions").items()?;
     Ok(conditions.find(|condition| condition.get("type").as_str() == Some(name)).unwrap_or(status.absent()))
 }
 
-pub(crate) fn is_true(status: Field<'_>, name: &str) -> Result<bool> {
+/// Whether a status has a condition of this type that is True.
+pub fn is_true(status: Field<'_>, name: &str) -> Result<bool> {
     Ok(find(status, name)?.get("status").str()? == Some("True"))
 }
 
-/// Lists clusters in a few words, however many there are.
-pub(crate) fn list_clusters<'a>(clusters: impl Iterator<Item = &'a str>, count: usize) -> String {
-    let named: Vec<_> = clusters.take(NAMED_CLUSTERS).map(|cluster| excerpt(cluster, 64)).collect();
-    match count.saturating_sub(named.len()) {
+/// Lists clusters in a few words, however many there are: `a, b, c and 4 more`.
+pub fn list_clusters<'a>(clusters: impl IntoIterator<Item = &'a str>) -> String {
+    let mut clusters = clusters.into_iter();
+    let named: Vec<_> = clusters.by_ref().take(NAMED_CLUSTERS).map(|cluster| excerpt(cluster, 64)).collect();
+    match clusters.count() {
         0 => named.join(", "),
         more => format!("{} and {more} more", named.join(", ")),
     }
 }
 
-/// A condition's message as the template shows it: whose it is, and who else is in that state.
-pub(crate) fn attributed<'a>(
-    condition: Field<'_>,
-    mut clusters: impl Iterator<Item = &'a str>,
-    count: usize,
-) -> Result<String> {
+/// A condition's message as the template shows it: whose it is, and who else is in that state. The first of
+/// `clusters` is the condition's own.
+pub fn attributed<'a>(condition: Field<'_>, clusters: impl IntoIterator<Item = &'a str>) -> Result<String> {
+    let mut clusters = clusters.into_iter().peekable();
     let first = excerpt(clusters.next().unwrap_or_default(), 64);
     let mut message = match condition.get("message").name()? {
         Some(message) => format!("{first}: {}", excerpt(message, MESSAGE_LIMIT)),
         None => first.into_owned(),
     };
-    if count > 1 {
-        message = format!("{message} (also {})", list_clusters(clusters, count - 1));
+    if clusters.peek().is_some() {
+        message = format!("{message} (also {})", list_clusters(clusters));
     }
     Ok(message)
 }
 
 /// Takes the conditions out of a status that is being built, and drops those of some types.
-pub(crate) fn take_all_but(status: &mut Status, types: &[&str]) -> Vec<Value> {
+pub fn take_all_but(status: &mut Status, types: &[&str]) -> Vec<Value> {
     let Some(Value::Array(mut conditions)) = status.remove("conditions") else { return Vec::new() };
     conditions
         .retain(|condition| condition.get("type").and_then(Value::as_str).is_none_or(|name| !types.contains(&name)));
     conditions
-}
-
-/// Merges the members' conditions of the types that `is_merged` holds for. `stored` is the template's list.
-pub(crate) fn merge(
-    lists: &[Report<'_>],
-    stored: Field<'_>,
-    fleet: &Fleet<'_>,
-    is_merged: impl Fn(&str) -> bool,
-) -> Result<Option<Value>> {
-    let (mut stored_by_type, mut merged) = (IndexMap::new(), Vec::new());
-    for condition in stored.items()? {
-        match condition.get("type").name()? {
-            Some(name) if is_merged(name) => drop(stored_by_type.insert(name, condition)),
-            Some(_) => merged.push(condition.to_value()?),
-            None => {}
-        }
-    }
-    let mut by_type: IndexMap<&str, Vec<Report<'_>>> = IndexMap::new();
-    for list in lists {
-        for condition in list.value.items()? {
-            let Some(name) = condition.get("type").name()?.filter(|name| is_merged(name)) else { continue };
-            let reports = by_type.entry(name).or_default();
-            if reports.last().is_none_or(|last| last.member != list.member) {
-                reports.push(list.with(condition));
-            }
-        }
-    }
-    // While every member is silent, what the template last knew turns Unknown and does not vanish.
-    if fleet.reporting() == 0 && !fleet.members.is_empty() {
-        by_type.extend(stored_by_type.keys().map(|name| (*name, Vec::new())));
-    }
-    let abstaining = fleet.members.iter().filter(|member| fleet.abstains(member)).count();
-    for (name, reports) in &by_type {
-        let stored = stored_by_type.get(name).copied().unwrap_or(stored.absent());
-        merged.push(merge_type(name, reports, stored, fleet, abstaining)?.into());
-    }
-    Ok((!merged.is_empty()).then_some(merged.into()))
-}
-
-fn merge_type(
-    name: &str,
-    reports: &[Report<'_>],
-    stored: Field<'_>,
-    fleet: &Fleet<'_>,
-    abstaining: usize,
-) -> Result<Status> {
-    let true_is_bad = BAD_WHEN_TRUE.contains(&name) || fleet.bad_when_true.iter().any(|bad| bad == name);
-    let (bad, good) = if true_is_bad { ("True", "False") } else { ("False", "True") };
-    let (mut in_bad, mut unknown, mut in_good) = (Vec::new(), Vec::new(), Vec::new());
-    for report in reports {
-        match report.value.get("status").str()? {
-            Some(state) if state == bad => in_bad.push(*report),
-            Some(state) if state == good => in_good.push(*report),
-            _ => unknown.push(*report),
-        }
-    }
-    // Where True is bad, a member that reports without the type is taken to mean False.
-    let silent = if true_is_bad {
-        fleet.unreported.len()
-    } else {
-        (fleet.members.len() - reports.len()).saturating_sub(abstaining)
-    };
-
-    let (state, deciders) = match (in_bad.is_empty(), unknown.is_empty() && silent == 0) {
-        (false, _) => (bad, in_bad),
-        (true, false) => ("Unknown", unknown),
-        (true, true) => (good, in_good),
-    };
-    // Copying a real condition keeps the fields that this kind's schema requires.
-    let model = deciders.first().or(reports.first()).map_or(stored, |report| report.value);
-    let mut merged = model.to_map()?;
-    let message = if deciders.is_empty() {
-        merged.insert("reason".to_owned(), "NotReported".into());
-        let clusters = if true_is_bad {
-            list_clusters(fleet.unreported.iter().copied(), silent)
-        } else {
-            list_clusters(lacking(reports, fleet), silent)
-        };
-        format!("waiting for {clusters}")
-    } else {
-        attributed(model, deciders.iter().map(|report| report.cluster), deciders.len())?
-    };
-    merged.insert("status".to_owned(), state.into());
-    merged.insert("message".to_owned(), message.into());
-
-    if stored.get("status").as_str() == Some(state)
-        && let Some(since) = stored.get("lastTransitionTime").as_str()
-    {
-        merged.insert("lastTransitionTime".to_owned(), since.into());
-    }
-    if merged.remove("observedGeneration").is_some() {
-        let observed = fleet.advanced_generation.or_else(|| generation::observed(stored)).or(fleet.stored_generation);
-        merged.extend(
-            observed
-                .filter(|observed| *observed >= 0)
-                .map(|observed| ("observedGeneration".to_owned(), observed.into())),
-        );
-    }
-    Ok(merged)
-}
-
-/// The members that have no condition among `reports`, whether or not they have reported.
-fn lacking<'a>(reports: &[Report<'_>], fleet: &Fleet<'a>) -> impl Iterator<Item = &'a str> {
-    let lacks = |index: &usize| reports.binary_search_by_key(index, |report| report.member).is_err();
-    let members = fleet.members.iter().enumerate();
-    members.filter(move |(index, member)| lacks(index) && !fleet.abstains(member)).map(|(_, member)| member.cluster)
-}
-
-#[cfg(test)]
-mod tests {
-    use serde_json::Value;
-
-    use crate::testing::{TestRequest, yaml};
-
-    fn merged(stored: &str, members: &[&str]) -> Value {
-        let template = TestRequest::new(
-            "autoscaling/v2",
-            "HorizontalPodAutoscaler",
-            &format!("{{metadata: {{generation: 4}}, status: {{conditions: [{stored}]}}}}"),
-        );
-        template.aggregated(members)["conditions"].take()
-    }
-
-    fn says(name: &str, state: &str) -> String {
-        format!("conditions: [{{type: {name}, status: '{state}', reason: Was{state}, message: words}}]")
-    }
-
-    #[test]
-    fn the_bad_state_wins_then_unknown_then_the_good_one() {
-        let state = |members: &[&str]| merged("", members)[0]["status"].take();
-        let (yes, no) = (says("AbleToScale", "True"), says("AbleToScale", "False"));
-        assert_eq!(state(&[&yes, "null", &no]), "False");
-        assert_eq!(state(&[&yes, "null"]), "Unknown");
-        assert_eq!(state(&[&yes, "{}"]), "Unknown");
-        assert_eq!(state(&[&yes, "{desiredReplicas: 1, conditions: []}"]), "Unknown");
-        assert_eq!(state(&[&yes, &yes]), "True");
-    }
-
-    #[test]
-    fn where_true_is_bad_a_member_without_the_type_counts_as_false() {
-        let state = |members: &[&str]| merged("", members)[0]["status"].take();
-        let (yes, no) = (says("ScalingLimited", "True"), says("ScalingLimited", "False"));
-        assert_eq!(state(&[&no, &yes]), "True");
-        assert_eq!(state(&[&no, "desiredReplicas: 1"]), "False");
-        assert_eq!(state(&[&no, "null"]), "Unknown");
-    }
-
-    #[test]
-    fn the_deciding_member_gives_the_reason_and_is_named() {
-        let conditions = merged("", &[&says("AbleToScale", "True"), &says("AbleToScale", "False")]);
-        assert_eq!(conditions, yaml("[{type: AbleToScale, status: 'False', reason: WasFalse, message: 'm2: words'}]"));
-        assert_eq!(merged("", &[&says("AbleToScale", "True"), "null"])[0]["message"], "waiting for m2");
-    }
-
-    #[test]
-    fn the_message_stays_short_with_500_clusters() {
-        let conditions = merged("", &[says("AbleToScale", "False").as_str(); 500]);
-        assert_eq!(conditions[0]["message"], "m1: words (also m2, m3, m4 and 496 more)");
-    }
-
-    #[test]
-    fn the_transition_time_moves_only_with_the_state() {
-        let member = "conditions: [{type: AbleToScale, status: 'True', lastTransitionTime: '2026-02-02T00:00:00Z'}]";
-        let since = |state| {
-            merged(
-                &format!("{{type: AbleToScale, status: '{state}', lastTransitionTime: '2026-01-01T00:00:00Z'}}"),
-                &[member],
-            )[0]["lastTransitionTime"]
-                .take()
-        };
-        assert_eq!(since("True"), "2026-01-01T00:00:00Z");
-        assert_eq!(since("False"), "2026-02-02T00:00:00Z");
-    }
-
-    #[test]
-    fn a_conditions_generation_is_the_templates_and_never_a_members() {
-        let generation = |template| {
-            let member = format!(
-                "{{generation: 9, resourceTemplateGeneration: {template}, conditions: [{{type: A, status: 'True', observedGeneration: 9}}]}}"
-            );
-            merged("{type: A, status: 'True', observedGeneration: 3}", &[&member])[0]["observedGeneration"].take()
-        };
-        assert_eq!(generation(4), 4);
-        assert_eq!(generation(3), 3);
-    }
-
-    #[test]
-    fn stored_conditions_turn_unknown_while_all_are_silent_and_go_when_none_is_listed() {
-        let stored = "{type: AbleToScale, status: 'True'}";
-        assert_eq!(merged(stored, &["null"])[0]["status"], "Unknown");
-        assert_eq!(merged(stored, &[]), Value::Null);
-    }
-
-    #[test]
-    fn an_item_in_karmadas_own_shape_turns_no_condition_unknown_but_a_member_without_any_does() {
-        let ready = "conditions: [{type: Available, status: 'True'}]";
-        let status = "status: {replicas: 1, currentReplicas: 1}";
-        for subject in [
-            TestRequest::new("apps/v1", "Deployment", status),
-            TestRequest::new("autoscaling/v2", "HorizontalPodAutoscaler", status),
-            TestRequest::widget("replicas: {path: spec.size, default: 1}", status),
-        ] {
-            let beside_ready =
-                |others: &[&str]| subject.aggregated(&[&[ready], others].concat())["conditions"][0].take();
-            assert_eq!(beside_ready(&["replicas: 1"])["status"], "True");
-            assert_eq!(beside_ready(&["replicas: 1", "null"])["message"], "waiting for m3");
-            assert_eq!(beside_ready(&[&subject.reflected().to_string()])["status"], "Unknown");
-        }
-    }
 }

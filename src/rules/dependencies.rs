@@ -64,7 +64,15 @@ impl Dependencies {
         }
     }
 
-    pub(crate) fn follow(&mut self, api_version: &str, kind: &str, target: Target) {
+    /// Adds the objects of the same namespace that have all these labels. Without any, it adds none.
+    pub fn add_selected(&mut self, api_version: &str, kind: &str, labels: &[(&str, &str)]) {
+        if !labels.is_empty() {
+            let match_labels = labels.iter().map(|(key, value)| ((*key).to_owned(), (*value).to_owned())).collect();
+            self.follow(api_version, kind, Target::LabelSelector { match_labels });
+        }
+    }
+
+    fn follow(&mut self, api_version: &str, kind: &str, target: Target) {
         let (api_version, kind, namespace) = (api_version.to_owned(), kind.to_owned(), self.namespace.clone());
         self.followed.insert(Dependency { api_version, kind, namespace, target });
     }

@@ -21,35 +21,49 @@ impl Health {
         Self { healthy, reason: reason.into() }
     }
 
-    pub(crate) fn no_status() -> Self {
+    /// Unhealthy, since no controller has reported yet.
+    pub fn no_status() -> Self {
         Self::new(false, "it has no status yet")
     }
 
-    /// Every cluster would hold the object in the same way, so to move it would not help.
-    pub(crate) fn held(how: &str) -> Self {
+    /// Healthy, since it is stopped on purpose. Every cluster would hold the object in the same way, so to move it would not help.
+    pub fn held(how: &str) -> Self {
         Self::new(true, format!("it is held on purpose: {how}"))
     }
 
-    pub(crate) fn scaled_to_zero() -> Self {
+    /// Healthy, since it is meant to run nothing.
+    pub fn scaled_to_zero() -> Self {
         Self::held("its count is 0")
     }
 
+    /// The verdict on an object that is suspended in the usual way, whether by its user or by a queue such as Kueue.
+    pub fn suspended(object: &Object<'_>) -> Option<Self> {
+        (object.at("spec.suspend").as_bool() == Some(true)).then(|| Self::held("it is suspended"))
+    }
+
+    /// Healthy when the status describes the current spec.
+    pub fn observed(object: &Object<'_>) -> Result<Self> {
+        let status = object.get("status");
+        let observed = status.get("observedGeneration").int()?.unwrap_or(0);
+        Ok(if status.is_empty() { Self::no_status() } else { generation_is(observed, object.generation()?) })
+    }
+
+    /// A verdict whose reason is the state of one of a status's conditions.
+    pub fn of_condition(healthy: bool, status: Field<'_>, name: &str) -> Result<Self> {
+        let condition = conditions::find(status, name)?;
+        let reason = match (condition.get("status").as_str(), condition.get("reason").as_str()) {
+            (Some(state), Some(reason)) => format!("{name} is {state} ({reason})"),
+            (Some(state), None) => format!("{name} is {state}"),
+            (None, _) => format!("it has no {name} condition"),
+        };
+        Ok(Self::new(healthy, reason))
+    }
+
     /// The first verdict that is unhealthy, else the last.
-    pub(crate) fn and(self, next: Self) -> Self {
+    #[must_use]
+    pub fn and(self, next: Self) -> Self {
         if self.healthy { next } else { self }
     }
-}
-
-/// The verdict on an object that is suspended in the usual way, whether by its user or by a queue such as Kueue.
-pub(crate) fn suspended(object: &Object<'_>) -> Option<Health> {
-    (object.at("spec.suspend").as_bool() == Some(true)).then(|| Health::held("it is suspended"))
-}
-
-/// Healthy when the status describes the current spec.
-pub(crate) fn observed(object: &Object<'_>) -> Result<Health> {
-    let status = object.get("status");
-    let observed = status.get("observedGeneration").int()?.unwrap_or(0);
-    Ok(if status.is_empty() { Health::no_status() } else { generation_is(observed, object.generation()?) })
 }
 
 pub(crate) fn generation_is(observed: i64, generation: i64) -> Health {
@@ -60,21 +74,6 @@ pub(crate) fn generation_is(observed: i64, generation: i64) -> Health {
     }
 }
 
-/// Healthy when `count` reaches `wanted`.
-pub(crate) fn at_least(count: i32, wanted: i32, what: &str) -> Health {
-    Health::new(count >= wanted, format!("{count} of {wanted} {what}"))
-}
-
-/// A count in the status, where Kubernetes omits zeros.
-pub(crate) fn status_count(object: &Object<'_>, key: &str) -> Result<i32> {
-    Ok(object.get("status").get(key).count()?.unwrap_or(0))
-}
-
-/// Healthy when `phase` is the wanted one.
-pub(crate) fn phase_is(phase: Option<&str>, wanted: &str) -> Health {
-    phase.map_or_else(Health::no_status, |phase| Health::new(phase == wanted, format!("its phase is {phase}")))
-}
-
 /// The convention of kstatus: Ready, neither Reconciling nor Stalled, and of the current generation.
 pub(crate) fn ready(object: &Object<'_>) -> Result<Health> {
     let status = object.get("status").reachable()?;
@@ -83,11 +82,11 @@ pub(crate) fn ready(object: &Object<'_>) -> Result<Health> {
     }
     for abnormal in ["Stalled", "Reconciling"] {
         if conditions::is_true(status, abnormal)? {
-            return Ok(described(conditions::find(status, abnormal)?, abnormal, false));
+            return Health::of_condition(false, status, abnormal);
         }
     }
     let condition = conditions::find(status, "Ready")?;
-    let verdict = described(condition, "Ready", conditions::is_true(status, "Ready")?);
+    let verdict = Health::of_condition(conditions::is_true(status, "Ready")?, status, "Ready")?;
     Ok(match generation::observed(status).or_else(|| generation::observed(condition)) {
         Some(observed) => generation_is(observed, object.generation()?).and(verdict),
         None => verdict,
@@ -108,14 +107,4 @@ pub(crate) fn is_reconciling(object: &Object<'_>, observed: Option<i64>) -> Resu
     let current = object.generation()?;
     let is_current = |condition| generation::observed(condition).or(observed).is_none_or(|seen| seen >= current);
     Ok(is(reconciling, "True") && is_current(reconciling) || is(ready, "Unknown") && is_current(ready))
-}
-
-/// A verdict whose reason is the state of a condition.
-pub(crate) fn described(condition: Field<'_>, name: &str, healthy: bool) -> Health {
-    let reason = match (condition.get("status").as_str(), condition.get("reason").as_str()) {
-        (Some(state), Some(reason)) => format!("{name} is {state} ({reason})"),
-        (Some(state), None) => format!("{name} is {state}"),
-        (None, _) => format!("it has no {name} condition"),
-    };
-    Health::new(healthy, reason)
 }

@@ -30,8 +30,8 @@ impl<'a> Member<'a> {
         })
     }
 
-    /// The count that the member was given. Karmada's own reflected statuses lack it.
-    pub(crate) fn desired(&self) -> Option<i32> {
+    /// The count that the member was given, if the kind's status rules reflect it. Karmada's own interpreter does not.
+    pub fn replicas(&self) -> Option<i32> {
         self.status.get(SPEC_REPLICAS).count().ok().flatten()
     }
 }
@@ -75,6 +75,6 @@ impl Fleet<'_> {
         self.karmada_drops_conditions
             && member.status.exists()
             && !member.status.get("conditions").exists()
-            && member.desired().is_none()
+            && member.replicas().is_none()
     }
 }

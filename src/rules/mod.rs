@@ -1,10 +1,9 @@
 //! What native kinds and profiles share. Nothing here knows any one kind.
 
-pub(crate) mod conditions;
+pub mod conditions;
 pub(crate) mod dependencies;
 pub(crate) mod generation;
 pub(crate) mod health;
-pub(crate) mod load_balancer;
 pub(crate) mod members;
 pub(crate) mod pod_references;
 pub(crate) mod quantity;

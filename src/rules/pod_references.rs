@@ -20,6 +20,11 @@ impl Dependencies {
         self.add_pod_with(spec, &[], &ClaimTemplates::new())
     }
 
+    /// Like [`add_pod`](Self::add_pod), but for the volumes that a list of claim templates replaces.
+    pub fn add_pod_with_claims(&mut self, spec: Field<'_>, templates: Field<'_>) -> Result<()> {
+        self.add_pod_with(spec, &[], &claim_templates(templates.items()?)?)
+    }
+
     /// Like [`add_pod`](Self::add_pod), for a pod that gains containers and claims from its controller.
     pub(crate) fn add_pod_with<'a>(
         &mut self,
@@ -60,7 +65,7 @@ impl Dependencies {
     }
 
     /// Adds the object that a field names, if it names one.
-    pub(crate) fn add_named(&mut self, api_version: &str, kind: &str, name: Field<'_>) -> Result<()> {
+    fn add_named(&mut self, api_version: &str, kind: &str, name: Field<'_>) -> Result<()> {
         self.add(api_version, kind, name.str()?.unwrap_or_default());
         Ok(())
     }

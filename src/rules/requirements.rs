@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use k8s_openapi::api::core::v1::{NodeSelector, Toleration};
 use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::quantity::Quantity;
-use crate::{Field, Result};
+use crate::{Field, Result, json::Document};
 
 /// What one replica needs: resources, and the nodes that it may run on.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -47,6 +48,17 @@ impl Requirements {
         }
         total.0.extend(Resources::read(pod_level.get("requests"))?.0.into_iter().filter(is_pod_level));
         Self::with_overhead(spec, total)
+    }
+
+    /// The requirements of a `resources` field with `requests` and `limits`, for a kind that has no pod spec.
+    pub fn of_resources(resources: Field<'_>) -> Result<Self> {
+        Self::of_pod_with(resources.absent(), Resources::requested(resources)?)
+    }
+
+    /// Requirements that you have worked out, such as `[("cpu", "500m"), ("memory", "2Gi")]`.
+    pub fn requesting(amounts: &[(&str, &str)]) -> Result<Self> {
+        let resources = json!({"requests": amounts.iter().copied().collect::<Value>()});
+        Self::of_resources(Document::of(&resources).root())
     }
 
     /// The requirements of a pod to which an operator adds containers that request `added`.
@@ -235,5 +247,12 @@ mod tests {
         );
         assert!(error("-1").contains("0 or more"));
         assert!(error("1e29").starts_with("containers[1]: the resource requests overflow"));
+    }
+
+    #[test]
+    fn a_kind_without_a_pod_states_its_requests_and_a_bad_one_is_named() {
+        let requesting = |cpu| super::Requirements::requesting(&[("cpu", cpu), ("memory", "0")]);
+        assert_eq!(serde_json::json!(requesting("0.5").unwrap()), yaml("resourceRequest: {cpu: 500m}"));
+        assert!(requesting("lots").unwrap_err().to_string().starts_with("requests.cpu: "));
     }
 }

@@ -8,12 +8,12 @@ use crate::{
     json::{Path, Step},
 };
 
-const RETAIN_REPLICAS_LABEL: &str = "resourcetemplate.karmada.io/retain-replicas";
 const RETAINED_POINTERS: &str = "dragoman/retain";
 
 /// When the member's value is kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Keep {
+#[non_exhaustive]
+pub enum Keep {
     /// Whenever it has one.
     Always,
     /// Whenever it has one that is not zero or empty.
@@ -24,9 +24,15 @@ pub(crate) enum Keep {
     WhereEmpty,
 }
 
-/// Keeps the member's values at `path`.
-///
-/// A wildcard pairs the entries that both objects have: by key, by `name`, or else by position.
+impl Patch {
+    /// Keeps the member's values at a path such as `spec.clusterIP` or `webhooks.*.clientConfig.caBundle`.
+    ///
+    /// A wildcard pairs the entries that both objects have: by key, by `name`, or else by position.
+    pub fn keep(&mut self, path: &str, when: Keep, desired: &Object<'_>, observed: &Object<'_>) -> Result<()> {
+        keep(desired, observed, &path.parse().map_err(|bad| desired.invalid(bad))?, when, self)
+    }
+}
+
 pub(crate) fn keep(
     desired: &Object<'_>,
     observed: &Object<'_>,
@@ -35,18 +41,6 @@ pub(crate) fn keep(
     patch: &mut Patch,
 ) -> Result<()> {
     Walk { when, patch, keys: Vec::new() }.descend(path.steps(), **desired, **observed)
-}
-
-pub(crate) fn keeps_replicas(template: &Object<'_>) -> Result<bool> {
-    Ok(template.label(RETAIN_REPLICAS_LABEL).str()? == Some("true"))
-}
-
-/// Keeps the member's count if the template has Karmada's label for that.
-pub(crate) fn replicas(desired: &Object<'_>, observed: &Object<'_>, path: &Path, patch: &mut Patch) -> Result<()> {
-    if keeps_replicas(desired)? {
-        keep(desired, observed, path, Keep::Always, patch)?;
-    }
-    Ok(())
 }
 
 /// Keeps the values at the JSON pointers that the template's annotation lists.

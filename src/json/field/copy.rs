@@ -13,7 +13,7 @@ impl Field<'_> {
     }
 
     /// Copies an object out. An absent field gives an empty one.
-    pub(crate) fn to_map(self) -> Result<Map<String, Value>> {
+    pub fn to_map(self) -> Result<Map<String, Value>> {
         match self.to_value()? {
             Value::Object(entries) => Ok(entries),
             Value::Null => Ok(Map::new()),

@@ -19,14 +19,14 @@ impl Field<'_> {
         Error::Field { field, problem: problem.to_string() }
     }
 
-    /// An error that names the dotted path which this object lacks.
-    pub(crate) fn missing(self, path: &str) -> Error {
+    /// An error that says that a dotted path below this field "is required".
+    pub fn missing(self, path: &str) -> Error {
         let field = path.split('.').fold(self.path(), |parent, key| parent.join(key)).to_string();
         Error::Field { field, problem: "is required".to_owned() }
     }
 
     /// An error that says what belongs here and what is here.
-    pub(crate) fn expected(self, wanted: &str) -> Error {
+    pub fn expected(self, wanted: &str) -> Error {
         let found = match self.content() {
             None | Some(Content::Null | Content::Shadowed { .. }) => "nothing".to_owned(),
             Some(Content::Bool(value)) => value.to_string(),

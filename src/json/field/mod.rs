@@ -131,7 +131,7 @@ impl<'a> Field<'a> {
     }
 
     /// Whether Kubernetes would omit the value: absent, zero, false or empty.
-    pub(crate) fn is_empty(self) -> bool {
+    pub fn is_empty(self) -> bool {
         match self.content() {
             None | Some(Content::Null | Content::Shadowed { .. } | Content::Bool(false)) => true,
             Some(Content::Bool(true)) => false,

@@ -11,7 +11,7 @@ impl<'a> Field<'a> {
     }
 
     /// Reads a string, taking an empty one as absent, as Kubernetes does for names.
-    pub(crate) fn name(self) -> Result<Option<&'a str>> {
+    pub fn name(self) -> Result<Option<&'a str>> {
         Ok(self.str()?.filter(|name| !name.is_empty()))
     }
 

@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use crate::{Object, error::Result};
+use crate::{Object, Result};
 
 /// The annotation that says which of the template's indexes a member's index 0 stands for.
 pub(crate) const INDEX_OFFSET: &str = "dragoman/index-offset";

@@ -4,11 +4,8 @@ mod status;
 use k8s_openapi::api::batch::v1::Job;
 
 pub(crate) use self::indexes::{INDEX_OFFSET, is_indexed};
-use super::{native::native, workload};
-use crate::{
-    Handler, Health, Object, Replicas, Requirements, Result,
-    rules::{conditions, health, retain::Keep},
-};
+use super::{checks::status_count, native::native, workload};
+use crate::{Handler, Health, Keep, Object, Replicas, Requirements, Result, conditions};
 
 pub(super) fn handler() -> Handler {
     native::<Job>()
@@ -21,7 +18,10 @@ pub(super) fn handler() -> Handler {
             Ok(())
         })
         // The member generates both from its own uid, and neither may change.
-        .keep(&[("spec.selector.matchLabels", Keep::Always), ("spec.template.metadata.labels", Keep::Always)])
+        .retain(|desired, observed, patch| {
+            patch.keep("spec.selector.matchLabels", Keep::Always, desired, observed)?;
+            patch.keep("spec.template.metadata.labels", Keep::Always, desired, observed)
+        })
         .interpret_status(status::reflect)
         .aggregate_status(status::aggregate)
         .interpret_health(health)
@@ -34,17 +34,17 @@ fn replicas(job: &Object<'_>) -> Result<i32> {
 }
 
 fn health(job: &Object<'_>) -> Result<Health> {
-    if let Some(held) = health::suspended(job).or((replicas(job)? == 0).then(Health::scaled_to_zero)) {
+    if let Some(held) = Health::suspended(job).or((replicas(job)? == 0).then(Health::scaled_to_zero)) {
         return Ok(held);
     }
     let status = job.get("status");
     for failure in ["Failed", "FailureTarget"] {
         if conditions::is_true(status, failure)? {
-            return Ok(health::described(conditions::find(status, failure)?, failure, false));
+            return Health::of_condition(false, status, failure);
         }
     }
     // Clusters before Kubernetes 1.24 do not count ready pods.
-    let is_starting = status.get("ready").count()? == Some(0) && health::status_count(job, "succeeded")? == 0;
+    let is_starting = status.get("ready").count()? == Some(0) && status_count(job, "succeeded")? == 0;
     Ok(match is_starting {
         _ if status.is_empty() => Health::no_status(),
         true => Health::new(false, "no pod is ready or has succeeded yet"),

@@ -7,12 +7,8 @@ use serde_json::{Value, json};
 
 use super::{INDEX_OFFSET, indexes::Indexes, is_indexed};
 use crate::{
-    Field, Member, Object, Result, Status,
-    json::{Time, put},
-    rules::{
-        conditions::{self, is_true},
-        status::{Combine, StatusRules},
-    },
+    Combine, Field, Member, Object, Result, Status, StatusExt, StatusRules, Time,
+    conditions::{self, is_true},
 };
 
 /// Pods that exist now, and pods that have ended.
@@ -30,15 +26,16 @@ static RULES: LazyLock<StatusRules> = LazyLock::new(|| {
         .with(Combine::Count, &LIVE)
         .with(Combine::Count, &ENDED)
         .with(Combine::Condition("Suspended"), &["conditions"])
+        .reflecting(&["startTime", "completionTime", "completedIndexes", "failedIndexes"])
 });
 
 pub(super) fn reflect(job: &Object<'_>) -> Result<Status> {
-    let mut reflected = RULES.reflect(job, &["startTime", "completionTime", "completedIndexes", "failedIndexes"])?;
+    let mut reflected = RULES.reflect(job)?;
     if job.get("status").exists() {
         for share in SHARES {
-            put(&mut reflected, share, job.get("spec").get(share).count()?);
+            reflected.put(share, job.get("spec").get(share).count()?);
         }
-        put(&mut reflected, "indexOffset", index_offset(job)?);
+        reflected.put("indexOffset", index_offset(job)?);
     }
     Ok(reflected)
 }
@@ -65,16 +62,16 @@ pub(super) fn aggregate(template: &Object<'_>, members: &[Member<'_>]) -> Result
     // A member that leaves takes its counts along, but these may not fall.
     for key in ENDED {
         if let Some(floor) = stored.get(key).int()?.filter(|floor| *floor > count(&status, key)) {
-            put(&mut status, key, Some(floor));
+            status.put(key, Some(floor));
         }
     }
     let active = count(&status, "active");
     if count(&status, "ready") > active {
-        put(&mut status, "ready", Some(active));
+        status.put("ready", Some(active));
     }
 
     let started = Time::read(stored.get("startTime"))?.or(times(members, "startTime")?.into_iter().min());
-    put(&mut status, "startTime", started);
+    status.put("startTime", started);
     put_indexes(&mut status, template, members)?;
     if let Some(ending) = Ending::of(template, members)? {
         ending.write(&mut status, started);
@@ -132,11 +129,7 @@ impl<'a> Ending<'a> {
                 failed: true,
                 at,
                 reason: verdict.get("reason").name()?.unwrap_or("JobFailed"),
-                message: conditions::attributed(
-                    *verdict,
-                    failures.iter().map(|(cluster, _)| *cluster),
-                    failures.len(),
-                )?,
+                message: conditions::attributed(*verdict, failures.iter().map(|(cluster, _)| *cluster))?,
             }),
             None if is_true(stored, "FailureTarget")? || !shares_cover(template, members)? => None,
             None => Some(Self {
@@ -151,8 +144,8 @@ impl<'a> Ending<'a> {
     fn write(self, status: &mut Status, started: Option<Time<'a>>) {
         let started = started.unwrap_or(self.at);
         let at = self.at.max(started);
-        put(status, "startTime", Some(started));
-        put(status, "completionTime", (!self.failed).then_some(at));
+        status.put("startTime", Some(started));
+        status.put("completionTime", (!self.failed).then_some(at));
         for key in LIVE {
             status.remove(key);
         }
@@ -160,9 +153,9 @@ impl<'a> Ending<'a> {
         let types = if self.failed { ["FailureTarget", "Failed"] } else { ["SuccessCriteriaMet", "Complete"] };
         let mut conditions = conditions::take_all_but(status, &types);
         conditions.extend(types.map(|name| {
-            json!({"type": name, "status": "True", "reason": self.reason, "message": self.message, "lastProbeTime": at.text, "lastTransitionTime": at.text})
+            json!({"type": name, "status": "True", "reason": self.reason, "message": self.message, "lastProbeTime": Value::from(at), "lastTransitionTime": Value::from(at)})
         }));
-        put(status, "conditions", Some(conditions));
+        status.put("conditions", Some(conditions));
     }
 }
 
@@ -204,7 +197,7 @@ fn put_indexes(status: &mut Status, template: &Object<'_>, members: &[Member<'_>
     let disjoint = !completed.overlaps(&failed);
     for (key, indexes) in [("completedIndexes", completed), ("failedIndexes", failed)] {
         let acceptable = disjoint && indexes.last().is_some_and(|last| last < completions.into());
-        put(status, key, acceptable.then(|| indexes.to_string()));
+        status.put(key, acceptable.then(|| indexes.to_string()));
     }
     Ok(())
 }

@@ -3,17 +3,14 @@ mod status;
 
 use k8s_openapi::api::core::v1::Pod;
 
-use super::native::native;
-use crate::{
-    Handler, Health, Object, Replicas, Requirements, Result,
-    rules::{conditions, health, status::reflect_whole},
-};
+use super::{checks::phase_is, native::native};
+use crate::{Handler, Health, Object, Replicas, Requirements, Result, conditions};
 
 pub(super) fn handler() -> Handler {
     native::<Pod>()
         .interpret_replica(|pod| Ok(Replicas::new(1, Requirements::of_pod(pod.get("spec"))?)))
         .interpret_dependency(|pod, dependencies| dependencies.add_pod(pod.get("spec")))
-        .interpret_status(reflect_whole)
+        .interpret_status(|pod| status::RULES.reflect(pod))
         .aggregate_status(status::aggregate)
         .interpret_health(health)
         .retain(retain::retain)
@@ -25,10 +22,8 @@ fn health(pod: &Object<'_>) -> Result<Health> {
     }
     let status = pod.get("status");
     Ok(match status.get("phase").name()? {
-        Some("Running") => {
-            health::described(conditions::find(status, "Ready")?, "Ready", conditions::is_true(status, "Ready")?)
-        }
-        phase => health::phase_is(phase, "Succeeded"),
+        Some("Running") => Health::of_condition(conditions::is_true(status, "Ready")?, status, "Ready")?,
+        phase => phase_is(phase, "Succeeded"),
     })
 }
 

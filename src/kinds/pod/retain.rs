@@ -39,14 +39,16 @@ pub(super) fn retain(desired: &Object<'_>, observed: &Object<'_>, patch: &mut Pa
 
 /// The gates that both still have. A gate can be removed on either side, and never added.
 fn gates(desired: Field<'_>, observed: Field<'_>) -> Result<Vec<Value>> {
-    let wanted: HashSet<_> = desired.items()?.map(|gate| gate.get("name").as_str()).collect();
-    observed.items()?.filter(|gate| wanted.contains(&gate.get("name").as_str())).map(Field::to_value).collect()
+    let wanted = desired.items()?.map(|gate| gate.get("name").str()).collect::<Result<HashSet<_>>>()?;
+    let is_wanted = |gate: &Field<'_>| gate.get("name").str().is_ok_and(|name| wanted.contains(&name));
+    observed.items()?.filter(is_wanted).map(Field::to_value).collect()
 }
 
 /// The member's tolerations, then the template's new ones. Only the seconds of one may change.
 fn tolerations(desired: Field<'_>, observed: Field<'_>) -> Result<Vec<Value>> {
     let identity = |toleration: Field<'_>| {
-        ["key", "operator", "value", "effect"].map(|key| toleration.get(key).as_str().unwrap_or_default().to_owned())
+        ["key", "operator", "value", "effect"]
+            .map(|key| toleration.get(key).str().ok().flatten().unwrap_or_default().to_owned())
     };
     let mut merged = observed.items()?.map(Field::to_value).collect::<Result<Vec<_>>>()?;
     let mut unmatched: HashMap<_, Vec<usize>> = HashMap::new();

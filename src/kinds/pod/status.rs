@@ -7,21 +7,18 @@ use std::sync::LazyLock;
 
 use serde_json::{Value, json};
 
-use crate::{
-    Field, Member, Object, Result, Status,
-    json::put,
-    rules::status::{Combine, StatusRules},
-};
+use crate::{Combine, Field, Member, Object, Result, Status, StatusExt, StatusRules};
 
 const INIT_CONTAINERS: &str = "initContainerStatuses";
 
-static RULES: LazyLock<StatusRules> = LazyLock::new(|| {
+pub(super) static RULES: LazyLock<StatusRules> = LazyLock::new(|| {
     StatusRules::default()
-        .with(Combine::phase(&["Failed", "Pending", "Running", "Succeeded", "Unknown"]), &["phase"])
+        .with(Combine::Phase(&["Failed", "Pending", "Running", "Succeeded", "Unknown"]), &["phase"])
         .with(Combine::Lone, &["podIP", "podIPs", "hostIP", "hostIPs"])
         .with(Combine::Earliest, &["startTime"])
-        .with_conditions()
+        .with(Combine::Conditions, &["conditions"])
         .with_observed_generation()
+        .reflecting_all()
 });
 
 pub(super) fn aggregate(template: &Object<'_>, members: &[Member<'_>]) -> Result<Status> {
@@ -29,7 +26,7 @@ pub(super) fn aggregate(template: &Object<'_>, members: &[Member<'_>]) -> Result
     let stored = template.get("status");
     let phase = status.get("phase").and_then(Value::as_str);
     let is_final = matches!(phase, Some("Succeeded" | "Failed"));
-    let is_same_phase = stored.get("phase").as_str() == phase;
+    let is_same_phase = stored.get("phase").str()? == phase;
 
     for list in ["containerStatuses", INIT_CONTAINERS] {
         let mut containers = Vec::new();
@@ -48,7 +45,7 @@ pub(super) fn aggregate(template: &Object<'_>, members: &[Member<'_>]) -> Result
         containers
             .retain(|container| shown == Shown::EveryState || list != INIT_CONTAINERS || !is_terminated(*container));
         let entries = containers.into_iter().map(|container| shown.entry(container)).collect::<Result<Vec<_>>>()?;
-        put(&mut status, list, Some(entries).filter(|entries| !entries.is_empty()));
+        status.put(list, Some(entries).filter(|entries| !entries.is_empty()));
     }
     Ok(status)
 }

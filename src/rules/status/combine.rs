@@ -4,25 +4,31 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde_json::{Number, Value};
 
+use super::merge_conditions;
 use crate::{
     Field, Result, Status,
     json::{Time, seconds},
     rules::{
-        conditions,
         members::{Fleet, Report},
         quantity::Quantity,
     },
 };
 
+/// How the members' values of one status field combine.
 #[derive(Clone, Debug)]
-pub(crate) enum Combine {
-    /// The sum of a native kind's 32-bit counts, which leaves out a zero.
+#[non_exhaustive]
+pub enum Combine {
+    /// The sum of a native kind's counts, which leaves out a zero as Kubernetes does.
     Count,
     /// The sum of numbers or quantities, or key by key of maps of them.
-    Sum(Width),
+    Sum,
+    /// Like [`Sum`](Self::Sum), for whole numbers of 32 bits. It stops there, since typed clients could not decode more.
+    Sum32,
     /// The largest number, or the longest duration.
     Max,
+    /// The earliest time.
     Earliest,
+    /// The latest time.
     Latest,
     /// The latest time, once every member has one.
     Completed,
@@ -30,40 +36,28 @@ pub(crate) enum Combine {
     Same,
     /// The value of the only member. With more, no one value is true of the whole.
     Lone,
-    /// The value that comes first in `order`, which runs from worst to best. A value that is not
-    /// in it ranks just worse than the best. So does a member without one, which counts as
-    /// `unreported` or else leaves the field out.
-    Worst {
-        order: Vec<Value>,
-        unreported: Option<Value>,
-    },
+    /// The value that comes first in a list that runs from worst to best. A value that is not in it ranks just worse
+    /// than the best. So does a member without one, which then leaves the field out.
+    Worst(Vec<Value>),
+    /// Like [`Worst`](Self::Worst), but a member without a phase is Pending.
+    Phase(&'static [&'static str]),
     /// The items of lists without repeats, or the entries of maps.
     Union,
     /// The items of lists, one after another.
     Join,
+    /// One condition of each type, in the state of the worst member.
     Conditions,
     /// The conditions of one type alone. Stored ones of other types stay.
     Condition(&'static str),
-    /// A rule that one kind needs.
-    With(fn(&[Report<'_>]) -> Result<Option<Value>>),
 }
 
-/// The range of a field's whole numbers. A sum stops there, since typed clients could not decode more.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Width {
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Width {
     Int32,
     Int64,
 }
 
 impl Combine {
-    /// [`Combine::Worst`] for a phase, which is Pending in a member that has not reported.
-    pub fn phase(worst_first: &[&str]) -> Self {
-        Self::Worst {
-            order: worst_first.iter().map(|phase| (*phase).into()).collect(),
-            unreported: Some("Pending".into()),
-        }
-    }
-
     /// The combined value, or none if the field is to be left out.
     pub(super) fn apply(&self, reports: &[Report<'_>], stored: Field<'_>, fleet: &Fleet<'_>) -> Result<Option<Value>> {
         let counted = || {
@@ -77,12 +71,12 @@ impl Combine {
                 // Kubernetes drops a zero that it does not require, so to add one would cost a write on every pass.
                 Ok((sum > 0 || stored.exists()).then_some(sum.into()))
             }
-            Self::Sum(width) => {
+            Self::Sum | Self::Sum32 => {
                 let terms = counted().collect::<Vec<_>>();
                 if terms.is_empty() {
                     return Ok(zeroed(stored).or_else(|| zeroed(reports.first()?.value)));
                 }
-                sum(&terms, stored, *width).map(Some)
+                sum(&terms, stored, if matches!(self, Self::Sum32) { Width::Int32 } else { Width::Int64 }).map(Some)
             }
             Self::Max => max(reports),
             Self::Earliest => Ok(times(reports)?.into_iter().min().map(Value::from)),
@@ -95,12 +89,15 @@ impl Combine {
             Self::Lone => {
                 reports.first().filter(|_| fleet.members.len() == 1).map(|lone| lone.value.to_value()).transpose()
             }
-            Self::Worst { order, unreported } => worst(order, unreported.as_ref(), reports, fleet),
+            Self::Worst(order) => worst(order, None, reports, fleet),
+            Self::Phase(order) => {
+                let order: Vec<_> = order.iter().copied().map(Value::from).collect();
+                worst(&order, Some(&"Pending".into()), reports, fleet)
+            }
             Self::Union => union(reports, stored),
             Self::Join => items(reports).map(non_empty),
-            Self::Conditions => conditions::merge(reports, stored, fleet, |_| true),
-            Self::Condition(name) => conditions::merge(reports, stored, fleet, |other| other == *name),
-            Self::With(combine) => combine(reports),
+            Self::Conditions => merge_conditions::merge(reports, stored, fleet, |_| true),
+            Self::Condition(name) => merge_conditions::merge(reports, stored, fleet, |other| other == *name),
         }
     }
 }

@@ -4,7 +4,7 @@
 
 use std::{cmp::Reverse, collections::BTreeSet, fmt, sync::Arc};
 
-use crate::{Member, Object, Result, options::Counts, rules::retain};
+use crate::{Member, Object, Result, options::Counts};
 
 const ANNOTATION: &str = "dragoman/counts";
 
@@ -41,15 +41,15 @@ pub(super) fn counted_alone(template: &Object<'_>, count: i32, members: &[Member
         Some(_) => return Err(annotation.expected("sum or per-copy")),
     };
     // Where members keep their own counts, those say nothing of the placement, and Karmada scales the template by their sum.
-    if counts == Counts::Sum || retain::keeps_replicas(template)? {
+    if counts == Counts::Sum || template.keeps_replicas()? {
         return Ok(None);
     }
-    let is_duplicated = count > 0 && members.iter().any(|member| member.desired() == Some(count));
+    let is_duplicated = count > 0 && members.iter().any(|member| member.replicas() == Some(count));
     // Kubernetes leaves a zero out, so a count that any member has is one that all have.
     let fields = members.iter().flat_map(|member| member.status.children());
     let progress =
         fields.filter(|(key, value)| counts_progress(key) && value.as_int().is_some()).map(|(key, _)| key).collect();
-    let copies = members.iter().enumerate().filter(|(_, member)| member.desired() != Some(0));
+    let copies = members.iter().enumerate().filter(|(_, member)| member.replicas() != Some(0));
     let least_advanced = copies.min_by_key(|(_, member)| advancement(member, count, &progress));
     Ok(least_advanced.filter(|_| is_duplicated).map(|(position, _)| position))
 }
@@ -57,7 +57,7 @@ pub(super) fn counted_alone(template: &Object<'_>, count: i32, members: &[Member
 /// Orders copies from the least advanced: by their largest shortfall, then all their shortfalls, then their extra pods.
 /// Of copies that are done, one that has the template's own count comes first, since that is what tools wait for.
 fn advancement(member: &Member<'_>, template_count: i32, progress: &BTreeSet<&str>) -> impl Ord + use<> {
-    let desired = member.desired().unwrap_or(template_count);
+    let desired = member.replicas().unwrap_or(template_count);
     let count = |key: &str| member.status.get(key).count().ok().flatten().unwrap_or(0);
     let shortfalls = || progress.iter().map(|key| i64::from((desired - count(key)).max(0)));
     let behind = (shortfalls().max(), shortfalls().sum::<i64>(), count("replicas") - desired);

@@ -2,9 +2,10 @@
 
 mod combine;
 mod copies;
+mod merge_conditions;
 mod rule;
 
-pub(crate) use combine::{Combine, Width};
+pub use combine::Combine;
 pub(crate) use copies::Desired;
 pub(crate) use rule::{Rule, RuleConflict};
 use serde_json::Value;
@@ -17,16 +18,32 @@ use crate::{Field, Member, Object, Result, Status};
 
 /// How one kind's status adds up. Stored fields that it does not name are left as they are.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct StatusRules {
-    pub fields: Vec<(String, Rule)>,
+#[must_use]
+pub struct StatusRules {
+    pub(crate) fields: Vec<(String, Rule)>,
     /// Condition types that are bad when True, besides the usual ones.
-    pub bad_when_true: Vec<String>,
-    pub observed_generation: ObservedGeneration,
+    pub(crate) bad_when_true: Vec<String>,
+    pub(crate) observed_generation: ObservedGeneration,
     /// Set for a workload.
-    pub desired: Option<Desired>,
+    pub(crate) desired: Option<Desired>,
     /// Karmada's own interpreter may reflect this kind without its conditions. Ours always has the key, so an item
     /// without it says nothing about them.
-    pub karmada_drops_conditions: bool,
+    pub(crate) karmada_drops_conditions: bool,
+    pub(crate) reflected: Reflected,
+}
+
+/// Which fields of a member's status Karmada is to keep.
+#[derive(Clone, Debug)]
+pub(crate) enum Reflected {
+    /// Those that have a rule, and these.
+    Also(Vec<String>),
+    AllBut(Vec<String>),
+}
+
+impl Default for Reflected {
+    fn default() -> Self {
+        Self::Also(Vec::new())
+    }
 }
 
 /// How the template's `status.observedGeneration` is written.
@@ -45,29 +62,39 @@ impl StatusRules {
         self
     }
 
-    pub fn with_conditions(self) -> Self {
-        self.with(Combine::Conditions, &["conditions"])
-    }
-
-    /// For a kind whose conditions Karmada's own interpreter does not reflect.
+    /// Merges `conditions`, for a kind whose conditions Karmada's own interpreter does not reflect. An item that it
+    /// wrote then turns none of them Unknown.
     pub fn with_conditions_that_karmada_drops(self) -> Self {
-        Self { karmada_drops_conditions: true, ..self.with_conditions() }
+        Self { karmada_drops_conditions: true, ..self.with(Combine::Conditions, &["conditions"]) }
     }
 
+    /// Advances `observedGeneration` once every member [is current](Self::is_current).
     pub fn with_observed_generation(self) -> Self {
         Self { observed_generation: ObservedGeneration::Integer, ..self }
     }
 
-    pub fn with_desired(self, read: fn(&Object<'_>) -> Result<i32>) -> Self {
+    /// Says how many replicas a workload's spec asks for, which gives [`Member::replicas`] and per-copy counts.
+    pub fn with_replicas(self, read: impl Fn(&Object<'_>) -> Result<i32> + Send + Sync + 'static) -> Self {
         Self { desired: Some(Desired::new(read)), ..self }
     }
 
+    /// Reflects these fields besides those that have a rule, for an aggregation of your own.
+    pub fn reflecting(self, keys: &[&str]) -> Self {
+        Self { reflected: Reflected::Also(keys.iter().map(|key| (*key).to_owned()).collect()), ..self }
+    }
+
+    /// Reflects a member's whole status.
+    pub fn reflecting_all(self) -> Self {
+        Self { reflected: Reflected::AllBut(Vec::new()), ..self }
+    }
+
     /// The generation that a status describes: its own word for it, else its conditions' newest.
-    pub fn observed(&self, status: Field<'_>) -> Option<i64> {
+    pub(crate) fn observed(&self, status: Field<'_>) -> Option<i64> {
         let own = generation::observed(status).filter(|_| self.observed_generation != ObservedGeneration::Omitted);
         own.or_else(|| rule::newest_condition(&self.fields, status))
     }
 
+    /// Whether a member's status describes this generation of the template.
     pub fn is_current(&self, member: &Member<'_>, template_generation: i64) -> bool {
         generation::is_current(member, self.observed(member.status), template_generation)
     }
@@ -96,7 +123,7 @@ impl StatusRules {
             counted_alone: count.map_or(Ok(None), |count| copies::counted_alone(template, count, members))?,
         };
 
-        let unruled = stored.entries()?.filter(|(key, _)| !self.fields.iter().any(|(name, _)| name == key));
+        let unruled = stored.entries()?.filter(|(key, _)| !self.has_rule(key));
         let mut status = unruled.map(|(key, value)| Ok((key.to_owned(), value.to_value()?))).collect::<Result<_>>()?;
         rule::merge_fields(&self.fields, &reports, stored, &fleet, &mut status)?;
         let members_write_strings =
@@ -112,42 +139,37 @@ impl StatusRules {
         Ok(status)
     }
 
-    /// The fields that these rules combine, those in `also`, and what aggregation needs besides.
-    pub fn reflect(&self, object: &Object<'_>, also: &[&str]) -> Result<Status> {
-        self.reflect_where(object, |key| {
-            key == "observedGeneration" || also.contains(&key) || self.fields.iter().any(|(name, _)| name == key)
-        })
-    }
-
-    /// The status fields for which `wanted` holds, and what aggregation needs besides.
-    pub fn reflect_where(&self, object: &Object<'_>, wanted: impl Fn(&str) -> bool) -> Result<Status> {
-        let mut reflected = reflect_where(object, wanted)?;
-        if self.karmada_drops_conditions && !object.get("status").is_empty() {
+    /// What Karmada is to keep of a member's status, with what aggregation needs besides.
+    pub fn reflect(&self, object: &Object<'_>) -> Result<Status> {
+        let status = object.get("status");
+        let fields = status.entries()?.filter(|(key, _)| self.reflects(key));
+        let mut reflected =
+            fields.map(|(key, value)| Ok((key.to_owned(), value.to_value()?))).collect::<Result<_>>()?;
+        if !status.exists() {
+            return Ok(reflected);
+        }
+        generation::reflect(object, &mut reflected)?;
+        if self.karmada_drops_conditions && !status.is_empty() {
             reflected.entry("conditions").or_insert(Value::Array(Vec::new()));
         }
-        if object.get("status").exists()
-            && let Some(count) = self.desired.as_ref().and_then(|desired| desired.of(object))
-        {
+        if let Some(count) = self.desired.as_ref().and_then(|desired| desired.of(object)) {
             reflected.entry(SPEC_REPLICAS).or_insert(count.into());
         }
         Ok(reflected)
     }
-}
 
-/// The status fields for which `wanted` holds, and the generations; nothing without a status.
-fn reflect_where(object: &Object<'_>, wanted: impl Fn(&str) -> bool) -> Result<Status> {
-    let status = object.get("status");
-    let fields = status.entries()?.filter(|(key, _)| wanted(key));
-    let mut reflected = fields.map(|(key, value)| Ok((key.to_owned(), value.to_value()?))).collect::<Result<_>>()?;
-    if status.exists() {
-        generation::reflect(object, &mut reflected)?;
+    fn reflects(&self, key: &str) -> bool {
+        match &self.reflected {
+            Reflected::Also(others) => {
+                key == "observedGeneration" || self.has_rule(key) || others.iter().any(|other| other == key)
+            }
+            Reflected::AllBut(omitted) => omitted.iter().all(|omitted| omitted != key),
+        }
     }
-    Ok(reflected)
-}
 
-/// The whole status and the generations.
-pub(crate) fn reflect_whole(object: &Object<'_>) -> Result<Status> {
-    reflect_where(object, |_| true)
+    fn has_rule(&self, key: &str) -> bool {
+        self.fields.iter().any(|(name, _)| name == key)
+    }
 }
 
 #[cfg(test)]

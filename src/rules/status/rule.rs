@@ -7,8 +7,8 @@ use serde_json::Value;
 
 use super::{Combine, combine::is_map};
 use crate::{
-    Field, Result, Status,
-    json::{Step, put},
+    Field, Result, Status, StatusExt,
+    json::Step,
     rules::{
         generation,
         members::{Fleet, Report},
@@ -114,7 +114,7 @@ pub(super) fn merge_fields(
             }
         }
         let stored = stored.get(key);
-        put(merged, key, rule.merge(&values, stored, stored, fleet)?);
+        merged.put(key, rule.merge(&values, stored, stored, fleet)?);
     }
     Ok(())
 }

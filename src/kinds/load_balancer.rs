@@ -2,16 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::members::Report;
-use crate::{Field, Health, Object, Result};
+use crate::{Field, Health, Member, Object, Result, Status};
 
-/// Merges the members' entries by address, uniting their ports.
-pub(crate) fn merge(reports: &[Report<'_>]) -> Result<Option<Value>> {
+/// The template's status with the members' entries merged by address, and their ports united.
+pub(super) fn aggregate(template: &Object<'_>, members: &[Member<'_>]) -> Result<Status> {
     let mut by_address = BTreeMap::new();
-    for report in reports {
-        for entry in report.value.get("ingress").items()? {
+    for member in members {
+        for entry in member.status.at("loadBalancer.ingress").items()? {
             let hostname = text(entry, "hostname")?;
             let address = (hostname.is_empty(), hostname, text(entry, "ip")?, text(entry, "ipMode")?);
             let (_, ports) = by_address.entry(address).or_insert((entry, BTreeMap::new()));
@@ -28,11 +27,13 @@ pub(crate) fn merge(reports: &[Report<'_>]) -> Result<Option<Value>> {
         }
         ingress.push(entry);
     }
-    Ok(Some(if ingress.is_empty() { json!({}) } else { json!({"ingress": ingress}) }))
+    let mut status = template.get("status").to_map()?;
+    status.insert("loadBalancer".to_owned(), if ingress.is_empty() { json!({}) } else { json!({"ingress": ingress}) });
+    Ok(status)
 }
 
 /// Healthy once there is an address.
-pub(crate) fn health(object: &Object<'_>) -> Result<Health> {
+pub(super) fn health(object: &Object<'_>) -> Result<Health> {
     for entry in object.at("status.loadBalancer.ingress").items()? {
         if let Some(address) = entry.get("hostname").name()?.or(entry.get("ip").name()?) {
             return Ok(Health::new(true, format!("its address is {address}")));
