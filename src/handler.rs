@@ -191,6 +191,22 @@ impl Handler {
         self
     }
 
+    /// Takes the operations that it lacks from `other`.
+    pub(crate) fn or(self, other: &Self) -> Self {
+        let other = other.clone();
+        Self {
+            replica: self.replica.or(other.replica),
+            component: self.component.or(other.component),
+            revise: self.revise.or(other.revise),
+            retain: self.retain.or(other.retain),
+            aggregate: self.aggregate.or(other.aggregate),
+            status: self.status.or(other.status),
+            health: self.health.or(other.health),
+            dependency: self.dependency.or(other.dependency),
+            ..self
+        }
+    }
+
     /// Withdraws an operation.
     pub(crate) fn without(mut self, operation: Operation) -> Self {
         match operation {

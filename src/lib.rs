@@ -65,6 +65,10 @@ pub use rules::{
 };
 pub use webhook::UnreadableRequest;
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Guide;
+
 /// The native kinds use the public library alone, so they also compile as part of another program.
 ///
 /// ```standalone_crate

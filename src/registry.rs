@@ -22,6 +22,9 @@ pub enum RegistryError {
     /// The kind has a handler at one of the same versions.
     #[error("{0} already has a handler")]
     Duplicate(String),
+    /// No handler answers for the kind.
+    #[error("{0} has no handler; `dragoman kinds` lists those that do")]
+    Unknown(String),
     /// A built-in profile does not load.
     #[error("{0}")]
     BuiltInProfile(String),
@@ -37,21 +40,37 @@ impl Registry {
     }
 
     /// Adds a kind, taking over from any handler at the versions that this one names.
+    ///
+    /// A handler for every version keeps the others. It also lends this one the operations that it lacks, since a
+    /// registration cannot leave one version out of `*`.
     pub fn replace(&mut self, handler: Handler) -> Result<(), RegistryError> {
-        let is_revisable = handler.is_divisible() || self.overlapping(&handler).any(Handler::is_divisible);
-        if is_revisable && handler.offers(Operation::InterpretComponent) {
-            return Err(RegistryError::ComponentsOnRevisable(handler.name()));
+        let is_wider = |earlier: &Handler| earlier.versions.is_empty() && !handler.versions.is_empty();
+        let whole = match self.overlapping(&handler).find(|earlier| is_wider(earlier)) {
+            Some(wider) => handler.clone().or(wider),
+            None => handler.clone(),
+        };
+        let is_revisable = whole.is_divisible() || self.overlapping(&whole).any(Handler::is_divisible);
+        if is_revisable && whole.offers(Operation::InterpretComponent) {
+            return Err(RegistryError::ComponentsOnRevisable(whole.name()));
         }
         let handlers = self.by_kind.entry(handler.kind.clone()).or_default();
         handlers.retain_mut(|earlier| {
-            if !overlap(earlier, &handler) {
+            if !overlap(earlier, &handler) || is_wider(earlier) {
                 return true;
             }
             earlier.versions.retain(|version| !handler.versions.is_empty() && !handler.versions.contains(version));
             !earlier.versions.is_empty()
         });
-        handlers.push(handler);
+        // The first that serves a version answers for it.
+        handlers.insert(0, whole);
         Ok(())
+    }
+
+    /// A copy of the handler that answers for a kind, such as `("apps/v1", "Deployment")`. Change an operation, and
+    /// give it to [`replace`](Self::replace).
+    pub fn handler(&self, api_version: &str, kind: &str) -> Result<Handler, RegistryError> {
+        let gvk = Gvk::new(api_version, kind);
+        self.find(gvk).cloned().map_err(|_| RegistryError::Unknown(gvk.to_string()))
     }
 
     /// The handlers that `handler` would take over from.
@@ -139,5 +158,24 @@ mod tests {
         after.replace(Handler::new("example.org", &["v2"], "Widget")).unwrap();
         assert!(after.find(Gvk::new("example.org/v1", "Widget")).unwrap().offers(Operation::ReviseReplica));
         assert_eq!(before.withdrawn_in(&after), ["Widget.example.org v2: ReviseReplica"]);
+    }
+
+    #[test]
+    fn a_handler_for_every_version_keeps_the_others_and_all_that_is_registered_stays_answered() {
+        let mut before = Registry::default();
+        before.register(revisable(&[])).unwrap();
+        let mut after = before.clone();
+        after.replace(Handler::new("example.org", &["v2"], "Widget").retain(|_, _, _| Ok(()))).unwrap();
+        let offered = |api_version| after.handler(api_version, "Widget").unwrap().operations().collect::<Vec<_>>();
+        assert_eq!(offered("example.org/v1"), [Operation::ReviseReplica]);
+        assert_eq!(offered("example.org/v2"), [Operation::ReviseReplica, Operation::Retain]);
+        assert!(before.withdrawn_in(&after).is_empty());
+    }
+
+    #[test]
+    fn one_version_cannot_be_revised_while_every_version_has_components() {
+        let mut registry = Registry::default();
+        registry.register(with_components(Handler::new("example.org", &[], "Widget"))).unwrap();
+        assert!(matches!(registry.replace(revisable(&["v2"])), Err(RegistryError::ComponentsOnRevisable(_))));
     }
 }
