@@ -1,6 +1,6 @@
 //! JSON parsed in one pass into one flat list that borrows the input.
 
-use std::{borrow::Cow, collections::HashMap, fmt};
+use std::{borrow::Cow, collections::BTreeMap, fmt};
 
 use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::{Number, Value};
@@ -26,7 +26,7 @@ impl Default for ParseLimits {
 pub(crate) struct Document<'a> {
     pub(super) nodes: Vec<Node<'a>>,
     /// The children of each large container, by its index: a list's in order, and an object's sorted by key.
-    pub(super) tables: HashMap<usize, Vec<usize>>,
+    pub(super) tables: BTreeMap<usize, Vec<usize>>,
 }
 
 pub(super) struct Node<'a> {
@@ -44,8 +44,10 @@ pub(super) enum Content<'a> {
     List {
         end: usize,
     },
+    /// `keys` has the [`fingerprint`] of each key.
     Object {
         end: usize,
+        keys: u64,
     },
     /// An entry whose key comes again. As in Go, only the last one counts.
     Shadowed {
@@ -57,7 +59,7 @@ impl Node<'_> {
     /// The index after this node, which is at `index`, and all its descendants.
     pub fn end(&self, index: usize) -> usize {
         match self.content {
-            Content::List { end } | Content::Object { end } | Content::Shadowed { end } => end,
+            Content::List { end } | Content::Object { end, .. } | Content::Shadowed { end } => end,
             _ => index + 1,
         }
     }
@@ -81,19 +83,19 @@ impl<'a> Document<'a> {
 
     fn read<D: Deserializer<'a>>(from: D, limits: ParseLimits, capacity: usize) -> Result<Self, D::Error> {
         let mut document = Self { nodes: Vec::with_capacity(capacity), ..Self::default() };
-        Reader { document: &mut document, limits: &limits, key: Cow::Borrowed(""), depth: 0 }.deserialize(from)?;
+        Unkeyed(&mut Reader { document: &mut document, limits, depth: 0 }).deserialize(from)?;
         Ok(document)
     }
 
-    /// The indexes of the children of the container at `index`, which is the last one read.
-    fn last_children(&self, index: usize) -> Vec<usize> {
+    /// The indexes of the children of the container at `index`, which is being read.
+    fn children(&self, index: usize) -> impl Iterator<Item = usize> {
         let next = |child: &usize| Some(self.nodes.get(*child)?.end(*child));
-        std::iter::successors(Some(index + 1), next).take_while(|child| *child < self.nodes.len()).collect()
+        std::iter::successors(Some(index + 1), next).take_while(|child| *child < self.nodes.len())
     }
 
-    /// The entries of the last object read, sorted by key. Those whose key comes again are hidden and left out.
+    /// The entries of the object that is being read, sorted by key. Those whose key comes again are hidden and left out.
     fn sorted_entries(&mut self, index: usize) -> Vec<usize> {
-        let mut entries = self.last_children(index);
+        let mut entries: Vec<_> = self.children(index).collect();
         entries.sort_by_key(|entry| self.key(*entry));
         entries.dedup_by(|later, earlier| {
             let is_repeat = self.key(*later) == self.key(*earlier);
@@ -111,44 +113,66 @@ impl<'a> Document<'a> {
     }
 }
 
-/// Appends one value and its descendants.
+/// Reads one value into the last node, and appends its descendants.
 struct Reader<'r, 'a> {
     document: &'r mut Document<'a>,
-    limits: &'r ParseLimits,
-    key: Cow<'a, str>,
+    limits: ParseLimits,
     depth: usize,
 }
 
 impl<'a> Reader<'_, 'a> {
-    fn push<E: Error>(&mut self, content: Content<'a>) -> Result<(), E> {
+    #[inline(always)]
+    fn append<E: Error>(&mut self, key: Cow<'a, str>) -> Result<(), E> {
         if self.document.nodes.len() >= self.limits.values {
-            return Err(E::custom(format_args!("more than {} values (--max-json-values)", self.limits.values)));
+            return Err(beyond("more than", self.limits.values, "values (--max-json-values)"));
         }
-        self.document.nodes.push(Node { key: std::mem::take(&mut self.key), content });
+        self.document.nodes.push(Node { key, content: Content::Null });
         Ok(())
     }
 
-    /// Reserves a container's place, which `close` fills once its end is known.
+    #[inline(always)]
+    fn fill<E>(&mut self, content: Content<'a>) -> Result<(), E> {
+        if let Some(node) = self.document.nodes.last_mut() {
+            node.content = content;
+        }
+        Ok(())
+    }
+
+    /// Gives the container's index, for `close` once its end is known.
     fn open<E: Error>(&mut self) -> Result<usize, E> {
         if self.depth >= self.limits.nesting {
-            return Err(E::custom(format_args!("nesting deeper than {} levels (--max-nesting)", self.limits.nesting)));
+            return Err(beyond("nesting deeper than", self.limits.nesting, "levels (--max-nesting)"));
         }
-        self.push(Content::Null)?;
+        self.depth += 1;
         Ok(self.document.nodes.len() - 1)
     }
 
-    fn close(self, index: usize, content: Content<'a>) {
+    fn close(&mut self, index: usize, content: Content<'a>) {
+        self.depth -= 1;
         if let Some(node) = self.document.nodes.get_mut(index) {
             node.content = content;
         }
     }
+}
 
-    fn child(&mut self, key: Cow<'a, str>) -> Reader<'_, 'a> {
-        Reader { document: self.document, limits: self.limits, key, depth: self.depth + 1 }
+#[cold]
+fn beyond<E: Error>(before: &str, limit: usize, after: &str) -> E {
+    E::custom(format_args!("{before} {limit} {after}"))
+}
+
+/// The root, or an item of a list.
+struct Unkeyed<'s, 'r, 'a>(&'s mut Reader<'r, 'a>);
+
+impl<'a> DeserializeSeed<'a> for Unkeyed<'_, '_, 'a> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'a>>(self, deserializer: D) -> Result<(), D::Error> {
+        self.0.append(Cow::Borrowed(""))?;
+        deserializer.deserialize_any(self.0)
     }
 }
 
-impl<'a> DeserializeSeed<'a> for Reader<'_, 'a> {
+impl<'a> DeserializeSeed<'a> for &mut Reader<'_, 'a> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'a>>(self, deserializer: D) -> Result<(), D::Error> {
@@ -156,69 +180,75 @@ impl<'a> DeserializeSeed<'a> for Reader<'_, 'a> {
     }
 }
 
-impl<'a> Visitor<'a> for Reader<'_, 'a> {
+impl<'a> Visitor<'a> for &mut Reader<'_, 'a> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("a JSON value")
     }
 
-    fn visit_unit<E: Error>(mut self) -> Result<(), E> {
-        self.push(Content::Null)
+    fn visit_unit<E: Error>(self) -> Result<(), E> {
+        self.fill(Content::Null)
     }
 
-    fn visit_bool<E: Error>(mut self, value: bool) -> Result<(), E> {
-        self.push(Content::Bool(value))
+    fn visit_bool<E: Error>(self, value: bool) -> Result<(), E> {
+        self.fill(Content::Bool(value))
     }
 
-    fn visit_i64<E: Error>(mut self, value: i64) -> Result<(), E> {
-        self.push(Content::Number(value.into()))
+    fn visit_i64<E: Error>(self, value: i64) -> Result<(), E> {
+        self.fill(Content::Number(value.into()))
     }
 
-    fn visit_u64<E: Error>(mut self, value: u64) -> Result<(), E> {
-        self.push(Content::Number(value.into()))
+    fn visit_u64<E: Error>(self, value: u64) -> Result<(), E> {
+        self.fill(Content::Number(value.into()))
     }
 
-    fn visit_f64<E: Error>(mut self, value: f64) -> Result<(), E> {
-        self.push(Number::from_f64(value).map_or(Content::Null, Content::Number))
+    fn visit_f64<E: Error>(self, value: f64) -> Result<(), E> {
+        self.fill(Number::from_f64(value).map_or(Content::Null, Content::Number))
     }
 
-    fn visit_borrowed_str<E: Error>(mut self, value: &'a str) -> Result<(), E> {
-        self.push(Content::String(Cow::Borrowed(value)))
+    fn visit_borrowed_str<E: Error>(self, value: &'a str) -> Result<(), E> {
+        self.fill(Content::String(Cow::Borrowed(value)))
     }
 
-    fn visit_str<E: Error>(mut self, value: &str) -> Result<(), E> {
-        self.push(Content::String(Cow::Owned(value.to_owned())))
+    fn visit_str<E: Error>(self, value: &str) -> Result<(), E> {
+        self.fill(Content::String(Cow::Owned(value.to_owned())))
     }
 
-    fn visit_seq<A: SeqAccess<'a>>(mut self, mut items: A) -> Result<(), A::Error> {
+    fn visit_seq<A: SeqAccess<'a>>(self, mut items: A) -> Result<(), A::Error> {
         let index = self.open()?;
         let mut count = 0;
-        while items.next_element_seed(self.child(Cow::Borrowed("")))?.is_some() {
+        while items.next_element_seed(Unkeyed(self))?.is_some() {
             count += 1;
         }
         if count > FEW_CHILDREN {
-            self.document.tables.insert(index, self.document.last_children(index));
+            let items = self.document.children(index).collect();
+            self.document.tables.insert(index, items);
         }
         let end = self.document.nodes.len();
         self.close(index, Content::List { end });
         Ok(())
     }
 
-    fn visit_map<A: MapAccess<'a>>(mut self, mut entries: A) -> Result<(), A::Error> {
+    fn visit_map<A: MapAccess<'a>>(self, mut entries: A) -> Result<(), A::Error> {
         // `request.*.metadata.managedFields` is often half of a request, and no rule reads it.
-        let is_object_metadata = self.depth == 3 && self.key == "metadata";
+        let is_object_metadata =
+            self.depth == 3 && self.document.nodes.last().is_some_and(|node| node.key == "metadata");
         let index = self.open()?;
         let (mut count, mut fingerprints, mut may_repeat) = (0, 0, false);
         while let Some(Key(key)) = entries.next_key()? {
             let bit = fingerprint(&key);
-            may_repeat |= fingerprints & bit != 0;
+            // Few keys are quicker to compare at once than to sort afterwards.
+            may_repeat |= fingerprints & bit != 0
+                && count <= FEW_CHILDREN
+                && self.document.children(index).any(|entry| self.document.key(entry) == key);
             fingerprints |= bit;
             count += 1;
             if is_object_metadata && key == "managedFields" {
                 entries.next_value::<IgnoredAny>()?;
             } else {
-                entries.next_value_seed(self.child(key))?;
+                self.append(key)?;
+                entries.next_value_seed(&mut *self)?;
             }
         }
         if may_repeat || count > FEW_CHILDREN {
@@ -228,16 +258,16 @@ impl<'a> Visitor<'a> for Reader<'_, 'a> {
             }
         }
         let end = self.document.nodes.len();
-        self.close(index, Content::Object { end });
+        self.close(index, Content::Object { end, keys: fingerprints });
         Ok(())
     }
 }
 
 /// One bit, the same for equal keys. Most objects have no two alike, and need no closer look.
-fn fingerprint(key: &str) -> u128 {
+pub(super) fn fingerprint(key: &str) -> u64 {
     let [first, last] =
         [key.as_bytes().first(), key.as_bytes().last()].map(|byte| usize::from(byte.copied().unwrap_or(0)));
-    1 << ((key.len() * 23 + first * 5 + last) % 128)
+    1 << ((key.len() * 23 + first * 5 + last) % 64)
 }
 
 /// A key that is borrowed unless it has escapes. A bare `Cow` would always be copied.

@@ -1,9 +1,11 @@
 //! Writing a response into its request's envelope.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    io,
+};
 
 use base64::{Engine, engine::general_purpose::STANDARD};
-use bytes::BufMut;
 use json_patch::PatchOperation;
 use serde::{Serialize, Serializer, ser::Error as _};
 
@@ -140,7 +142,29 @@ fn base64_json<S: Serializer>(patch: &&[PatchOperation], serializer: S) -> Resul
 }
 
 fn bounded_json(value: &impl Serialize) -> serde_json::Result<Vec<u8>> {
-    let mut json = Vec::with_capacity(512).limit(MAX_RESPONSE).writer();
+    let mut json = Bounded(Vec::with_capacity(1024));
     serde_json::to_writer(&mut json, value)?;
-    Ok(json.into_inner().into_inner())
+    Ok(json.0)
+}
+
+/// A buffer that refuses to grow beyond the largest response.
+struct Bounded(Vec<u8>);
+
+impl io::Write for Bounded {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.write_all(bytes).map(|()| bytes.len())
+    }
+
+    #[inline]
+    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        if self.0.len() + bytes.len() > MAX_RESPONSE {
+            return Err(io::ErrorKind::FileTooLarge.into());
+        }
+        self.0.extend_from_slice(bytes);
+        Ok(())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }

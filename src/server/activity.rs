@@ -12,7 +12,7 @@ use std::{
 };
 
 use tokio::{
-    io::{AsyncRead, AsyncWrite, ReadBuf},
+    io::{AsyncRead, AsyncWrite, BufReader, ReadBuf},
     net::TcpStream,
     time::Instant,
 };
@@ -114,7 +114,7 @@ impl Drop for UnreadAnswer {
 
 /// A socket that tells its connection's activity when bytes come.
 pub(super) struct Watched {
-    pub stream: TcpStream,
+    pub stream: BufReader<TcpStream>,
     pub activity: Activity,
     /// In HTTP/2 they may be a PING, and not the start of a request.
     pub bytes_start_requests: bool,

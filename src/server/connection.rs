@@ -23,7 +23,7 @@ use hyper_util::{
     service::TowerToHyperService,
 };
 use tokio::{
-    io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt},
+    io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader},
     net::TcpStream,
     time::{Instant, sleep_until, timeout},
 };
@@ -38,6 +38,7 @@ use super::{
 
 /// What a connection may buffer outside the budget, for headers and for data not yet read.
 const CONNECTION_BUFFER: u32 = 64 << 10;
+const TLS_RECORD: usize = 17 << 10;
 
 pub(super) struct Connection {
     pub shared: Arc<Shared>,
@@ -52,6 +53,8 @@ impl Connection {
     pub async fn serve(self, stream: TcpStream) {
         let _ = stream.set_nodelay(true);
         let activity = Activity::new();
+        // rustls would ask the kernel for 4 KiB at a time.
+        let stream = BufReader::with_capacity(TLS_RECORD, stream);
         let stream = Watched { stream, activity: activity.clone(), bytes_start_requests: true };
         if !self.is_secure {
             return self.http1(stream, &activity).await;
@@ -66,7 +69,8 @@ impl Connection {
                     return self.http2(stream, &activity).await;
                 }
                 // A request's first bytes may have come with the handshake's last.
-                activity.start(if session.wants_read() { Awaiting::FirstRequest } else { Awaiting::RestOfHeaders });
+                let has_bytes = !session.wants_read() || !socket.stream.buffer().is_empty();
+                activity.start(if has_bytes { Awaiting::RestOfHeaders } else { Awaiting::FirstRequest });
                 self.http1(stream, &activity).await;
             }
             // A load balancer's check connects and leaves.

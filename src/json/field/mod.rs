@@ -8,10 +8,12 @@ mod error;
 mod find;
 mod read;
 
+use std::ops::Range;
+
 pub(crate) use self::read::whole;
 use super::{
     Document,
-    document::{Content, FEW_CHILDREN},
+    document::{Content, FEW_CHILDREN, fingerprint},
 };
 use crate::cost;
 
@@ -65,7 +67,8 @@ impl<'a> Field<'a> {
     /// The value under one key.
     pub fn get(self, key: &str) -> Self {
         let place = match (self.content(), self.place) {
-            (Some(Content::Object { .. }), _) => return self.entry(key),
+            (Some(Content::Object { keys, .. }), _) if keys & fingerprint(key) == 0 => Place::Absent,
+            (Some(Content::Object { end, .. }), Place::At(index)) => return self.entry(key, index + 1..*end),
             (Some(_), Place::At(index)) | (_, Place::Blocked(index)) => Place::Blocked(index),
             _ => Place::Absent,
         };
@@ -93,14 +96,19 @@ impl<'a> Field<'a> {
         }
     }
 
-    fn entry(self, key: &str) -> Self {
-        match self.table() {
-            Some(entries) => {
-                let found = entries.binary_search_by_key(&key, |entry| self.document.key(*entry));
-                self.moved_to(found.ok().and_then(|position| entries.get(position)))
-            }
-            None => self.children().find(|(name, _)| *name == key).map_or(self.absent(), |(_, value)| value),
+    /// Most of a handler's time goes here, so it passes over the nodes themselves.
+    fn entry(self, key: &str, mut descendants: Range<usize>) -> Self {
+        if let Some(entries) = self.table() {
+            let found = entries.binary_search_by_key(&key, |entry| self.document.key(*entry));
+            return self.moved_to(found.ok().and_then(|position| entries.get(position)));
         }
+        while let Some(node) = self.document.nodes.get(descendants.start).filter(|_| !descendants.is_empty()) {
+            if node.key == key && !matches!(node.content, Content::Shadowed { .. }) {
+                return self.moved_to(Some(&descendants.start));
+            }
+            descendants.start = node.end(descendants.start);
+        }
+        self.absent()
     }
 
     /// The number of a list's items, or of an object's entries.
