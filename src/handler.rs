@@ -3,6 +3,8 @@
 use std::{fmt, sync::Arc};
 
 use json_patch::PatchOperation;
+use serde::Serialize;
+use serde_json::value::{RawValue, to_raw_value};
 
 use crate::{
     Component, Dependencies, Error, Field, Health, Member, Object, Operation, Patch, Replicas, Result, Status,
@@ -56,7 +58,7 @@ pub struct Handler {
     revise: Option<Revise>,
     retain: Option<Retain>,
     aggregate: Option<Aggregate>,
-    status: Option<Interpret<Status>>,
+    status: Option<Interpret<Box<RawValue>>>,
     health: Option<Interpret<Health>>,
     dependency: Option<Collect>,
 }
@@ -90,7 +92,7 @@ pub(crate) enum Answer {
     Replicas(Replicas),
     Components(Vec<Component>),
     Patch(Change),
-    Status(Status),
+    Status(Box<RawValue>),
     Health(Health),
     Dependencies(Dependencies),
 }
@@ -160,7 +162,7 @@ impl Handler {
 
     /// Offers InterpretStatus: `f` returns what Karmada is to keep of a member's status.
     pub fn interpret_status(self, f: impl Fn(&Object<'_>) -> Result<Status> + Send + Sync + 'static) -> Self {
-        Self { status: Some(Arc::new(f)), ..self }
+        Self { status: Some(Arc::new(move |object| raw(object, &f(object)?))), ..self }
     }
 
     /// Offers InterpretHealth. An object without a status is unhealthy, and not an error.
@@ -180,8 +182,8 @@ impl Handler {
     pub fn status(self, rules: StatusRules) -> Self {
         let rules = Arc::new(rules);
         let reflected = Arc::clone(&rules);
-        self.aggregate_status(move |template, members| rules.aggregate(template, members))
-            .interpret_status(move |object| reflected.reflect(object))
+        Self { status: Some(Arc::new(move |object| raw(object, &reflected.reflection(object)?))), ..self }
+            .aggregate_status(move |template, members| rules.aggregate(template, members))
     }
 
     /// Leaves the kind out of what `register` prints by default, as suits one that is secret or that a whole cluster
@@ -340,6 +342,10 @@ impl Handler {
     fn offered<'a, F>(&self, function: &'a Option<F>, operation: Operation) -> Result<&'a F> {
         function.as_ref().ok_or_else(|| self.not_offered(operation))
     }
+}
+
+fn raw(object: &Object<'_>, status: &impl Serialize) -> Result<Box<RawValue>> {
+    to_raw_value(status).map_err(|error| object.get("status").invalid(error))
 }
 
 impl fmt::Debug for Handler {

@@ -140,7 +140,7 @@ impl Trial<'_> {
             }
             Answer::Dependencies(found) => found.followed.iter().map(|dependency| dependency.as_annotated()).collect(),
             Answer::Health(health) => health.healthy.into(),
-            Answer::Status(status) => status.into(),
+            Answer::Status(status) => json!(status),
             Answer::Patch(change) => {
                 let patched = crate::json::patched(&self.object, &change.operations)?;
                 if aspect == Aspect::Status { patched.get("status").cloned().unwrap_or_default() } else { patched }

@@ -117,8 +117,8 @@ fn handlers(profile: Profile) -> Result<Vec<Handler>, check::Mistake> {
             .revise_replica(shared!(profile.revise(object, share, patch)))
             .retain(shared!(profile.retain(desired, observed, patch)))
             .interpret_dependency(shared!(profile.dependencies(object, dependencies)))
+            .status(status.rules.clone())
             .aggregate_status(shared!(status.aggregate(template, members)))
-            .interpret_status(shared!(status.reflect(object)))
             .interpret_health({
                 let (profile, status) = (Arc::clone(&profile), Arc::clone(&status));
                 move |object| profile.health(object, status.observed(object.get("status")))

@@ -14,7 +14,7 @@ use crate::{
 };
 
 pub(super) struct Compiled {
-    rules: StatusRules,
+    pub rules: StatusRules,
     /// Each field with the one whose deciding member it comes from.
     follow: Vec<(String, Path)>,
     max_items: Vec<(Path, usize)>,
@@ -30,10 +30,6 @@ impl Compiled {
             max_items: status.max_items.iter().map(|(list, limit)| (Path::clone(list), *limit)).collect(),
             required: status.required.clone().into_iter().collect(),
         })
-    }
-
-    pub fn reflect(&self, object: &Object<'_>) -> Result<Status> {
-        self.rules.reflect(object)
     }
 
     pub fn aggregate(&self, template: &Object<'_>, members: &[Member<'_>]) -> Result<Status> {

@@ -8,10 +8,11 @@ use std::{
 use base64::{Engine, engine::general_purpose::STANDARD};
 use json_patch::PatchOperation;
 use serde::{Serialize, Serializer, ser::Error as _};
+use serde_json::value::RawValue;
 
 use super::{Envelope, Request};
 use crate::{
-    Component, Error, Replicas, Result, Status,
+    Component, Error, Replicas, Result,
     error::Limit,
     handler::{Answer, Change},
     rules::dependencies::Dependency,
@@ -68,7 +69,7 @@ enum Fields<'a> {
         patch_type: &'static str,
     },
     Status {
-        raw_status: &'a Status,
+        raw_status: &'a RawValue,
     },
     Health {
         healthy: bool,

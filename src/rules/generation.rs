@@ -2,18 +2,17 @@
 //! wait on the `observedGeneration` that follows from this.
 
 use super::members::{GENERATION, TEMPLATE_GENERATION};
-use crate::{Field, Member, Object, Result, Status};
+use crate::{Field, Member, Object, Result};
 
 const TEMPLATE_GENERATION_ANNOTATION: &str = "resourcetemplate.karmada.io/generation";
 
-/// Adds the object's own generation, and that of the template that it was made from.
-pub(crate) fn reflect(object: &Object<'_>, reflected: &mut Status) -> Result<()> {
+/// The object's own generation, and that of the template that it was made from, under their keys.
+pub(crate) fn reflect(object: &Object<'_>) -> Result<impl Iterator<Item = (&'static str, i64)>> {
     let own = object.get("metadata").get(GENERATION).int()?;
     let template = read(object.annotation(TEMPLATE_GENERATION_ANNOTATION));
-    for (key, generation) in [(GENERATION, own), (TEMPLATE_GENERATION, template)] {
-        reflected.extend(generation.map(|generation| (key.to_owned(), generation.into())));
-    }
-    Ok(())
+    Ok([(GENERATION, own), (TEMPLATE_GENERATION, template)]
+        .into_iter()
+        .filter_map(|(key, number)| Some((key, number?))))
 }
 
 /// Reads a generation, which some kinds write as a string.

@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::{
-    Component, Handler, Object, Operation, Registry, Replicas, Requirements, Result, Status,
+    Component, Handler, Object, Operation, Registry, Replicas, Requirements, Result,
     cli::screen::{self, BAD, GOOD, PLAIN, Screen, WARNING},
     cost::Meter,
     handler::{self, Answer, Question},
@@ -37,7 +37,7 @@ pub(super) struct Report {
     #[serde(flatten)]
     health: Option<Verdict>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    raw_status: Option<Status>,
+    raw_status: Option<Value>,
     #[serde(flatten)]
     change: Option<Change>,
     #[serde(flatten)]
@@ -103,7 +103,7 @@ impl Report {
             Answer::Health(health) => {
                 self.health = Some(Verdict { healthy: health.healthy, reason: health.reason.into_owned() })
             }
-            Answer::Status(status) => self.raw_status = Some(status),
+            Answer::Status(status) => self.raw_status = Some(json!(status)),
             Answer::Patch(handler::Change { operations: patch, unread, .. }) => {
                 for Unread { cluster, cause } in unread {
                     screen::warn(format_args!("taken as not reported by {cluster}: {cause}"));
@@ -137,7 +137,7 @@ impl Report {
         }
         let as_yaml = |value: &Value| yaml::to_string(value).map_err(io::Error::other);
         if let Some(status) = &self.raw_status {
-            screen.field("status", PLAIN, as_yaml(&json!(status))?.lines());
+            screen.field("status", PLAIN, as_yaml(status)?.lines());
         }
         match &self.change {
             Some(change) if change.patch.is_empty() => screen.line(PLAIN, "  no change"),

@@ -5,10 +5,13 @@ mod copies;
 mod merge_conditions;
 mod rule;
 
+use std::collections::BTreeMap;
+
 pub use combine::Combine;
 pub(crate) use copies::Desired;
 pub(crate) use rule::{Rule, RuleConflict};
-use serde_json::Value;
+use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::{
     generation,
@@ -44,6 +47,14 @@ impl Default for Reflected {
     fn default() -> Self {
         Self::Also(Vec::new())
     }
+}
+
+/// One value of a reflected status.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub(crate) enum Reflection<'a> {
+    Field(Field<'a>),
+    Added(Value),
 }
 
 /// How the template's `status.observedGeneration` is written.
@@ -141,19 +152,24 @@ impl StatusRules {
 
     /// What Karmada is to keep of a member's status, with what aggregation needs besides.
     pub fn reflect(&self, object: &Object<'_>) -> Result<Status> {
+        Ok(self.reflection(object)?.into_iter().map(|(key, value)| (key.to_owned(), json!(value))).collect())
+    }
+
+    /// The same without a copy.
+    pub(crate) fn reflection<'a>(&self, object: &Object<'a>) -> Result<BTreeMap<&'a str, Reflection<'a>>> {
         let status = object.get("status");
         let fields = status.entries()?.filter(|(key, _)| self.reflects(key));
-        let mut reflected =
-            fields.map(|(key, value)| Ok((key.to_owned(), value.to_value()?))).collect::<Result<_>>()?;
+        let mut reflected: BTreeMap<_, _> = fields.map(|(key, value)| (key, Reflection::Field(value))).collect();
         if !status.exists() {
             return Ok(reflected);
         }
-        generation::reflect(object, &mut reflected)?;
+        reflected
+            .extend(generation::reflect(object)?.map(|(key, generation)| (key, Reflection::Added(generation.into()))));
         if self.karmada_drops_conditions && !status.is_empty() {
-            reflected.entry("conditions").or_insert(Value::Array(Vec::new()));
+            reflected.entry("conditions").or_insert(Reflection::Added(Value::Array(Vec::new())));
         }
         if let Some(count) = self.desired.as_ref().and_then(|desired| desired.of(object)) {
-            reflected.entry(SPEC_REPLICAS).or_insert(count.into());
+            reflected.entry(SPEC_REPLICAS).or_insert(Reflection::Added(count.into()));
         }
         Ok(reflected)
     }
