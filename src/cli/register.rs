@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
-use axum::http::Uri;
 use base64::{Engine, engine::general_purpose::STANDARD};
+use hyper::Uri;
 use serde_json::{Value, json};
 
 use super::{

@@ -2,8 +2,8 @@
 
 use std::mem;
 
-use axum::body::{Body, HttpBody};
 use http_body_util::BodyExt;
+use hyper::body::{Body, Incoming};
 
 use super::{
     activity::{Peer, UnreadAnswer},
@@ -28,7 +28,7 @@ pub(super) struct Download {
 }
 
 impl Upload {
-    pub async fn read(shared: &Shared, mut body: Body) -> Result<Self, Rejection> {
+    pub async fn read(shared: &Shared, mut body: Incoming) -> Result<Self, Rejection> {
         let too_large = Rejection::BodyTooLarge(shared.limits.max_body_bytes);
         let no_room = Rejection::Buffered(shared.limits.max_buffered_bytes);
         let declared = usize::try_from(body.size_hint().lower()).unwrap_or(usize::MAX);

@@ -8,20 +8,14 @@ use std::{
     sync::Arc,
 };
 
-use axum::{
-    Router,
-    http::{HeaderValue, Request, Version, header},
-    response::Response,
-};
 use hyper::{
+    Request, Version,
     body::Incoming,
+    header::{self, HeaderValue},
     server::conn::{http1, http2},
     service::{Service, service_fn},
 };
-use hyper_util::{
-    rt::{TokioExecutor, TokioIo},
-    service::TowerToHyperService,
-};
+use hyper_util::rt::{TokioExecutor, TokioIo};
 use tokio::{
     io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader},
     net::TcpStream,
@@ -33,6 +27,8 @@ use super::{
     activity::{Activity, Awaiting, Peer, Watched},
     deadlines::{CLOSING, End, QUIET, Situation, Step},
     rejection::Rejection,
+    reply::Reply,
+    routes::Routes,
     shared::{Phase, Shared},
 };
 
@@ -43,10 +39,8 @@ const TLS_RECORD: usize = 17 << 10;
 pub(super) struct Connection {
     pub shared: Arc<Shared>,
     pub peer: SocketAddr,
-    pub routes: Router,
+    pub routes: Routes,
     pub is_secure: bool,
-    /// It is beyond the limit, and gets one refusal.
-    pub is_refused: bool,
 }
 
 impl Connection {
@@ -84,17 +78,18 @@ impl Connection {
     fn service(
         &self,
         activity: &Activity,
-    ) -> impl Service<Request<Incoming>, Response = Response, Error = Infallible, Future: Send + 'static> + use<> {
-        let (routes, activity) = (TowerToHyperService::new(self.routes.clone()), activity.clone());
-        let (shared, address, is_refused) = (Arc::clone(&self.shared), self.peer, self.is_refused);
-        service_fn(move |mut request: Request<Incoming>| {
-            request.extensions_mut().insert(Peer { address, activity: activity.clone() });
-            let (in_hand, version, shared) = (activity.request(), request.version(), Arc::clone(&shared));
-            let response = routes.call(request);
+    ) -> impl Service<Request<Incoming>, Response = Reply, Error = Infallible, Future: Send + 'static> + use<> {
+        let (shared, routes) = (Arc::clone(&self.shared), self.routes);
+        let peer = Peer { address: self.peer, activity: activity.clone() };
+        service_fn(move |request: Request<Incoming>| {
+            let (in_hand, version, shared, peer) =
+                (peer.activity.request(), request.version(), Arc::clone(&shared), peer.clone());
             async move {
-                let mut response = response.await?;
+                let mut response = routes.answer(&shared, &peer, request).await;
                 // The one way to end an HTTP/1 connection that cannot cross a request.
-                if version < Version::HTTP_2 && (is_refused || *shared.phase.borrow() != Phase::Serving) {
+                if version < Version::HTTP_2
+                    && (routes == Routes::Overloaded || *shared.phase.borrow() != Phase::Serving)
+                {
                     response.headers_mut().insert(header::CONNECTION, HeaderValue::from_static("close"));
                 }
                 drop(in_hand);

@@ -2,14 +2,8 @@
 
 use std::{sync::Arc, time::Instant};
 
-use axum::{
-    Extension,
-    body::Body,
-    extract::{Request, State},
-    http::{HeaderMap, HeaderValue, header},
-    response::Response,
-};
 use bytes::Bytes;
+use hyper::{HeaderMap, Request, StatusCode, body::Incoming, header};
 use tokio::time::timeout;
 use tracing::{info, warn};
 
@@ -18,6 +12,7 @@ use super::{
     body::{Download, Upload},
     lanes::{AT_ONCE, PATIENCE},
     rejection::Rejection,
+    reply::{Reply, reply},
     shared::Shared,
 };
 use crate::{
@@ -33,23 +28,15 @@ use crate::{
 /// One request may have a fault in each of hundreds of members.
 const LOGGED_UNREAD_FIELDS: usize = 8;
 
-pub(super) async fn interpret(
-    State(shared): State<Arc<Shared>>,
-    Extension(peer): Extension<Peer>,
-    request: Request,
-) -> Response {
+pub(super) async fn interpret(shared: &Arc<Shared>, peer: &Peer, request: Request<Incoming>) -> Reply {
     let _in_flight = shared.metrics.in_flight();
-    match answer(&shared, &peer, request).await {
-        Ok(download) => {
-            let mut response = Response::new(Body::from(Bytes::from_owner(download)));
-            response.headers_mut().insert(header::CONTENT_TYPE, HeaderValue::from_static("application/json"));
-            response
-        }
-        Err(rejection) => rejection.respond(&shared, peer.address),
+    match answer(shared, peer, request).await {
+        Ok(download) => reply(StatusCode::OK, "application/json", Bytes::from_owner(download)),
+        Err(rejection) => rejection.respond(shared, peer.address),
     }
 }
 
-async fn answer(shared: &Arc<Shared>, peer: &Peer, request: Request) -> Result<Download, Rejection> {
+async fn answer(shared: &Arc<Shared>, peer: &Peer, request: Request<Incoming>) -> Result<Download, Rejection> {
     if !is_json(request.headers()) {
         return Err(Rejection::MediaType);
     }

@@ -2,7 +2,6 @@
 
 use std::{io, net::SocketAddr, sync::Arc, time::Duration};
 
-use axum::Router;
 use tokio::{
     net::{TcpListener, TcpStream},
     sync::Semaphore,
@@ -14,7 +13,7 @@ use super::{
     connection::Connection,
     metrics::Counted,
     rejection::Rejection,
-    routes,
+    routes::Routes,
     shared::{Phase, Shared},
 };
 
@@ -30,31 +29,23 @@ pub(super) struct Listener {
 struct Acceptor {
     shared: Arc<Shared>,
     is_secure: bool,
-    routes: Router,
-    refusal: Router,
     places: Arc<Semaphore>,
     overflow: Arc<Semaphore>,
 }
 
 impl Listener {
     pub fn secure(socket: TcpListener, shared: &Arc<Shared>) -> Self {
-        Self::new(socket, shared, routes::secure(shared), true)
+        Self::new(socket, shared, true)
     }
 
     pub fn plain(socket: TcpListener, shared: &Arc<Shared>) -> Self {
-        Self::new(socket, shared, routes::plain(shared), false)
+        Self::new(socket, shared, false)
     }
 
-    fn new(socket: TcpListener, shared: &Arc<Shared>, routes: Router, is_secure: bool) -> Self {
+    fn new(socket: TcpListener, shared: &Arc<Shared>, is_secure: bool) -> Self {
         let (places, overflow) = (Semaphore::new(shared.limits.max_connections), Semaphore::new(OVERFLOW as usize));
-        let acceptor = Acceptor {
-            shared: Arc::clone(shared),
-            is_secure,
-            routes,
-            refusal: routes::overloaded(shared),
-            places: places.into(),
-            overflow: overflow.into(),
-        };
+        let acceptor =
+            Acceptor { shared: Arc::clone(shared), is_secure, places: places.into(), overflow: overflow.into() };
         Self { socket, acceptor }
     }
 
@@ -96,22 +87,17 @@ impl Listener {
 
 impl Acceptor {
     fn take(&self, stream: TcpStream, peer: SocketAddr) {
-        let connection = |routes: &Router, is_refused| Connection {
-            shared: Arc::clone(&self.shared),
-            peer,
-            routes: routes.clone(),
-            is_secure: self.is_secure,
-            is_refused,
-        };
+        let connection =
+            |routes| Connection { shared: Arc::clone(&self.shared), peer, routes, is_secure: self.is_secure };
         let open = Counted::new(&self.shared.metrics.connections);
         if let Ok(place) = Arc::clone(&self.places).try_acquire_owned() {
-            let connection = connection(&self.routes, false);
+            let connection = connection(if self.is_secure { Routes::Webhook } else { Routes::Metrics });
             tokio::spawn(async move {
                 connection.serve(stream).await;
                 drop((place, open));
             });
         } else if let Ok(place) = Arc::clone(&self.overflow).try_acquire_owned() {
-            let connection = connection(&self.refusal, true);
+            let connection = connection(Routes::Overloaded);
             tokio::spawn(async move {
                 let _ = timeout(OVERFLOW_TIME, connection.serve(stream)).await;
                 drop((place, open));

@@ -2,13 +2,16 @@
 
 use std::{net::SocketAddr, time::Duration};
 
-use axum::{
-    http::{HeaderValue, StatusCode, header},
-    response::{IntoResponse, Response},
+use hyper::{
+    StatusCode,
+    header::{self, HeaderValue},
 };
 use tracing::warn;
 
-use super::shared::Shared;
+use super::{
+    reply::{Reply, text},
+    shared::Shared,
+};
 use crate::{error::excerpt, protocol::Unreadable};
 
 /// Why a request or a connection gets no answer in an envelope.
@@ -79,10 +82,10 @@ impl Rejection {
         warn!(reason, %peer, cause = &*excerpt(&self.to_string(), 300), "Request rejected");
     }
 
-    pub fn respond(self, shared: &Shared, peer: SocketAddr) -> Response {
+    pub fn respond(self, shared: &Shared, peer: SocketAddr) -> Reply {
         self.record(shared, peer);
         let (_, status) = self.reason_and_status();
-        let mut response = (status, format!("{self}\n")).into_response();
+        let mut response = text(status, format!("{self}\n"));
         // Karmada resends a request that is refused with this header.
         if status == StatusCode::SERVICE_UNAVAILABLE {
             response.headers_mut().insert(header::RETRY_AFTER, HeaderValue::from_static("1"));

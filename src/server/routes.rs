@@ -2,59 +2,69 @@
 
 use std::sync::Arc;
 
-use axum::{
-    Extension, Router,
-    extract::State,
-    http::{StatusCode, header},
-    response::{IntoResponse, Response},
-    routing::{get, post},
+use hyper::{
+    Method, Request, StatusCode,
+    body::Incoming,
+    header::{ALLOW, HeaderValue},
 };
 
 use super::{
     activity::Peer,
     interpret::interpret,
     rejection::Rejection,
+    reply::{Reply, reply, text},
     shared::{Phase, Shared},
 };
 
-pub(super) fn secure(shared: &Arc<Shared>) -> Router {
-    let interpret = post(interpret).fallback(async || (StatusCode::METHOD_NOT_ALLOWED, "/interpret takes POST\n"));
-    with_probes(Router::new().route("/interpret", interpret), "/interpret", shared)
+/// What a connection is answered with.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Routes {
+    Webhook,
+    Metrics,
+    /// It is beyond the limit, and gets one refusal.
+    Overloaded,
 }
 
-pub(super) fn plain(shared: &Arc<Shared>) -> Router {
-    with_probes(Router::new().route("/metrics", get(metrics)), "/metrics", shared)
-}
-
-/// For connections beyond the limit.
-pub(super) fn overloaded(shared: &Arc<Shared>) -> Router {
-    let refuse = async |State(shared): State<Arc<Shared>>, Extension(peer): Extension<Peer>| {
-        Rejection::Connections(shared.limits.max_connections).respond(&shared, peer.address)
-    };
-    Router::new().fallback(refuse).with_state(Arc::clone(shared))
-}
-
-fn with_probes(router: Router<Arc<Shared>>, own_route: &'static str, shared: &Arc<Shared>) -> Router {
-    router
-        .route("/healthz", get(async || "ok\n"))
-        .route("/readyz", get(ready))
-        .fallback(move || async move {
-            (StatusCode::NOT_FOUND, format!("no such route; this port has {own_route}, /healthz and /readyz\n"))
-        })
-        .with_state(Arc::clone(shared))
-}
-
-async fn ready(State(shared): State<Arc<Shared>>) -> (StatusCode, &'static str) {
-    match *shared.phase.borrow() {
-        Phase::Serving => (StatusCode::OK, "ok\n"),
-        Phase::Unready | Phase::Draining => (StatusCode::SERVICE_UNAVAILABLE, "shutting down\n"),
+impl Routes {
+    pub async fn answer(self, shared: &Arc<Shared>, peer: &Peer, request: Request<Incoming>) -> Reply {
+        let method = request.method().clone();
+        let page = match (self, request.uri().path()) {
+            (Self::Overloaded, _) => {
+                Rejection::Connections(shared.limits.max_connections).respond(shared, peer.address)
+            }
+            (Self::Webhook, "/interpret") if method == Method::POST => interpret(shared, peer, request).await,
+            (Self::Webhook, "/interpret") => takes_only("POST", "/interpret"),
+            (_, path @ ("/healthz" | "/readyz")) | (Self::Metrics, path @ "/metrics")
+                if !matches!(method, Method::GET | Method::HEAD) =>
+            {
+                takes_only("GET,HEAD", path)
+            }
+            (_, "/readyz") if *shared.phase.borrow() != Phase::Serving => {
+                text(StatusCode::SERVICE_UNAVAILABLE, "shutting down\n")
+            }
+            (_, "/healthz" | "/readyz") => text(StatusCode::OK, "ok\n"),
+            (Self::Metrics, "/metrics") => metrics(shared),
+            (Self::Webhook, _) => not_found("/interpret"),
+            (Self::Metrics, _) => not_found("/metrics"),
+        };
+        if method == Method::HEAD { page.map(|_| Default::default()) } else { page }
     }
 }
 
-async fn metrics(State(shared): State<Arc<Shared>>) -> Response {
+fn takes_only(methods: &'static str, path: &str) -> Reply {
+    let mut refusal = text(StatusCode::METHOD_NOT_ALLOWED, format!("{path} takes {methods}\n"));
+    refusal.headers_mut().insert(ALLOW, HeaderValue::from_static(methods));
+    refusal
+}
+
+fn not_found(own_route: &str) -> Reply {
+    text(StatusCode::NOT_FOUND, format!("no such route; this port has {own_route}, /healthz and /readyz\n"))
+}
+
+fn metrics(shared: &Shared) -> Reply {
     shared.metrics.note_dropped_lines(&shared.dropped_lines);
     match shared.metrics.render() {
-        Ok(text) => ([(header::CONTENT_TYPE, prometheus::TEXT_FORMAT)], text).into_response(),
-        Err(error) => (StatusCode::INTERNAL_SERVER_ERROR, error.to_string()).into_response(),
+        Ok(page) => reply(StatusCode::OK, prometheus::TEXT_FORMAT, page),
+        Err(error) => text(StatusCode::INTERNAL_SERVER_ERROR, error.to_string()),
     }
 }
