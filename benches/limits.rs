@@ -9,13 +9,17 @@ use std::{
 };
 
 use serde_json::json;
-use support::{Client, Server, chart_memory_limit, envelope, memory, replica_request};
+use support::{Client, Server, chart_memory_limit, envelope, memory, replica_request, widget_profile};
 
 const CONNECTIONS: usize = 500;
 const EACH_FLOOD: Duration = Duration::from_secs(10);
 
 fn main() {
-    let server = Server::start(&[]);
+    let home = tempfile::tempdir().unwrap();
+    let swelling = "healthy: size(spec.l.map(a, spec.l.map(b, [a, b]))) > 0";
+    std::fs::write(home.path().join("widget.yaml"), widget_profile(swelling)).unwrap();
+    let server = Server::start_in(home, &[], &["--profiles=widget.yaml"]);
+    let widget = json!({"apiVersion": "example.org/v1", "kind": "Widget", "spec": {"l": vec![0; 5000]}});
     // Every value is an object of its own, which is the most memory for the fewest bytes.
     let nested = r#"{"":"#.repeat(49) + "0" + &"}".repeat(49);
     let floods = [
@@ -23,6 +27,7 @@ fn main() {
         ("a million objects", status_of(&nested, 19_900)),
         ("1 MiB of objects", status_of(&nested, 4_200)),
         ("128 KiB of objects", status_of(&nested, 520)),
+        ("an expression that swells", envelope("InterpretHealth", widget, json!({})).to_string()),
     ];
     println!("| Flood | Answered | Turned away | Peak MiB so far |\n|---|--:|--:|--:|");
     for (name, body) in floods {
@@ -31,10 +36,10 @@ fn main() {
     assert!(memory(server.pid(), "VmHWM") < chart_memory_limit(), "the chart's memory limit is too low");
 }
 
-/// A Job's conditions are reflected, so the server has to copy all of this.
+/// A member's condition is copied into the template's status, so the server has to copy all of this.
 fn status_of(value: &str, copies: usize) -> String {
-    let job = json!({"apiVersion": "batch/v1", "kind": "Job", "status": {"conditions": [{"type": "A", "more": "@"}]}});
-    envelope("InterpretStatus", job, json!({}))
+    let members = json!({"aggregatedStatus": [{"status": {"conditions": [{"type": "A", "more": "@"}]}}]});
+    envelope("AggregateStatus", json!({"apiVersion": "apps/v1", "kind": "Deployment"}), members)
         .to_string()
         .replace(r#""@""#, &format!("[{}]", vec![value; copies].join(",")))
 }

@@ -39,6 +39,7 @@ impl Field<'_> {
     }
 
     /// Fails if the way here led through something that is not an object, or if the request has cost too much.
+    #[inline]
     pub(crate) fn reachable(self) -> Result<Self> {
         match self.place {
             // Without its value: this may be the way into a Secret's data.

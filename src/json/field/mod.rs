@@ -65,6 +65,7 @@ impl<'a> Field<'a> {
     }
 
     /// The value under one key.
+    #[inline]
     pub fn get(self, key: &str) -> Self {
         let place = match (self.content(), self.place) {
             (Some(Content::Object { keys, .. }), _) if keys & fingerprint(key) == 0 => Place::Absent,
@@ -77,7 +78,8 @@ impl<'a> Field<'a> {
 
     /// The value under dotted keys, such as `spec.replicas`.
     pub fn at(self, path: &str) -> Self {
-        path.split('.').fold(self, Self::get)
+        // A pattern of one character would set up a search that is slower on keys this short.
+        path.split(['.']).fold(self, Self::get)
     }
 
     /// Like [`get`](Self::get), but in a list the key is a position.
