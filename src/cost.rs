@@ -128,7 +128,11 @@ mod tests {
         let blocks = || std::iter::repeat_with(|| vec![1_u8; 1000]).take_while(|_| step()).take(10_000);
         assert_eq!(Meter::start(MEBIBYTE).run(|| Ok(blocks().count())).unwrap(), 10_000);
         let mut held = Vec::new();
-        let error = Meter::start(MEBIBYTE).run(|| Ok(held.extend(blocks()))).unwrap_err();
+        let hold = || {
+            held.extend(blocks());
+            Ok(())
+        };
+        let error = Meter::start(MEBIBYTE).run(hold).unwrap_err();
         assert!(error.to_string().contains("1 MiB of memory") && held.len() < 1500, "{error}");
     }
 
@@ -142,7 +146,7 @@ mod tests {
 
     #[test]
     fn a_panic_on_what_was_cut_short_is_reported_as_the_limit() {
-        let error = Meter::start(MEBIBYTE).run(|| Ok(assert!(pass_over(2 << 20)))).unwrap_err();
+        let error = Meter::start(MEBIBYTE).run(|| Ok(pass_over(2 << 20).then_some(1).unwrap())).unwrap_err();
         assert!(matches!(error, Error::Limit { .. }), "{error}");
     }
 }

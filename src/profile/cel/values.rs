@@ -146,7 +146,7 @@ impl Indexer for View<'_> {
     where
         Self: 'v,
     {
-        Ok(self.at(index)?)
+        self.at(index)
     }
 }
 
@@ -172,7 +172,7 @@ impl Zeroer for View<'_> {
     }
 }
 
-pub(super) fn text<'b>(value: &'b dyn Val) -> Option<&'b str> {
+pub(super) fn text(value: &dyn Val) -> Option<&str> {
     value.downcast_ref::<CelString>().map(CelString::inner)
 }
 
