@@ -9,7 +9,10 @@ use std::{
     time::{Duration, Instant},
 };
 
-use tikv_jemalloc_ctl::thread::{ThreadLocal, allocatedp, deallocatedp};
+use tikv_jemalloc_ctl::{
+    Access, AsName, arenas, background_thread,
+    thread::{ThreadLocal, allocatedp, deallocatedp},
+};
 
 use crate::{Error, Result, error::Limit};
 
@@ -55,6 +58,17 @@ thread_local! {
 fn heap() -> i64 {
     ALLOCATED_AND_FREED
         .with(|counts| counts.map_or(0, |(allocated, freed)| allocated.get().wrapping_sub(freed.get()).cast_signed()))
+}
+
+/// jemalloc keeps freed memory for ten seconds, in which one costly request after another would add up.
+pub(crate) fn give_freed_memory_back_soon() {
+    const MILLISECONDS: isize = 100;
+    let existing = (0..arenas::narenas::read().unwrap_or(0)).map(|number| format!("arena.{number}"));
+    for arena in existing.chain(["arenas".to_owned()]) {
+        // An arena that is not in use yet refuses, and later takes the setting of `arenas`.
+        let _ = format!("{arena}.dirty_decay_ms\0").name().write(MILLISECONDS);
+    }
+    let _ = background_thread::write(true);
 }
 
 impl Meter {

@@ -63,8 +63,7 @@ pub(crate) fn serve(base: Registry, settings: Settings, listening: impl FnOnce(S
         dropped_lines: settings.dropped_lines.clone(),
     });
 
-    // Without it, what a costly request took is given back only when the next one comes.
-    let _ = tikv_jemalloc_ctl::background_thread::write(true);
+    crate::cost::give_freed_memory_back_soon();
     // Four threads answer far more than a control plane asks, and each more costs memory.
     let workers = std::thread::available_parallelism().map_or(1, NonZero::get).min(4);
     let runtime = tokio::runtime::Builder::new_multi_thread()

@@ -60,7 +60,8 @@ fn answers_that_would_swell_are_refused_by_name_within_the_charts_memory() {
         let message = response["status"]["message"].as_str().unwrap();
         assert!(response["uid"] == "c0ffee" && message.contains("Dragoman's limit of"), "{message}");
     }
-    assert!(memory(server.pid(), "VmHWM") < chart_memory_limit());
+    let peak = memory(server.pid(), "VmHWM");
+    assert!(peak < chart_memory_limit(), "{peak} MiB");
 }
 
 #[test]
