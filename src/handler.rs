@@ -10,6 +10,7 @@ use crate::{
     Component, Dependencies, Error, Field, Health, Member, Object, Operation, Patch, Replicas, Result, Status,
     cost::Meter,
     gvk::qualified,
+    json::{Explanation, Operations},
     options::Options,
     rules::{
         retain,
@@ -101,6 +102,7 @@ pub(crate) enum Answer {
 #[derive(Debug, Default)]
 pub(crate) struct Change {
     pub operations: Vec<PatchOperation>,
+    pub explanations: Vec<Explanation>,
     pub unread: Vec<Unread>,
     /// The replicas of a template that was revised, if they can be read.
     pub template_count: Option<i32>,
@@ -287,7 +289,8 @@ impl Handler {
         let mut patch = Patch::new();
         self.offered(&self.retain, Operation::Retain)?(desired, observed, &mut patch)?;
         retain::annotated(desired, observed, &mut patch)?;
-        Ok(Change { operations: patch.operations(**desired)?, ..Change::default() })
+        let Operations { list, explanations } = patch.operations(**desired)?;
+        Ok(Change { operations: list, explanations, ..Change::default() })
     }
 
     fn aggregate(&self, template: &Object<'_>, items: Field<'_>, options: &Options) -> Result<Change> {
@@ -299,14 +302,14 @@ impl Handler {
         if !status.is_empty() || template.get("status").exists() {
             patch.set(&["status"], status);
         }
-        Ok(Change { operations: patch.operations(*template)?, unread, ..Change::default() })
+        Ok(Change { operations: patch.operations(*template)?.list, unread, ..Change::default() })
     }
 
     /// Writes a share, unless it is one that Karmada cannot have meant.
     fn revise(&self, object: &Object<'_>, share: i32, options: &Options) -> Result<Change> {
         let mut patch = Patch::new();
         self.offered(&self.revise, Operation::ReviseReplica)?(object, share, &mut patch)?;
-        let operations = patch.operations(**object)?;
+        let operations = patch.operations(**object)?.list;
         let count = self.replicas(object).ok().map(|replicas| replicas.count);
 
         // A workload that is another's dependency is revised with that one's share.
