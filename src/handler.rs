@@ -54,6 +54,8 @@ pub struct Handler {
     pub(crate) origin: Origin,
     /// Left out of the registration unless it is asked for.
     pub(crate) opt_in: bool,
+    /// The managers whose fields a member keeps.
+    pub(crate) retained_managers: Vec<String>,
     replica: Option<Interpret<Replicas>>,
     component: Option<Interpret<Vec<Component>>>,
     revise: Option<Revise>,
@@ -144,7 +146,7 @@ impl Handler {
     }
 
     /// Offers Retain: `f` gets the desired and the observed object, and patches the desired one.
-    /// The annotation `dragoman/retain` is honoured afterwards.
+    /// What nobody owns in the member has been kept by then, and the annotation `dragoman/retain` is honoured afterwards.
     pub fn retain(
         self,
         f: impl Fn(&Object<'_>, &Object<'_>, &mut Patch) -> Result<()> + Send + Sync + 'static,
@@ -280,16 +282,17 @@ impl Handler {
                 self.offered(&self.status, Operation::InterpretStatus)?(object).map(Answer::Status)
             }
             Question::ReviseReplica(share) => self.revise(object, *share, options).map(Answer::Patch),
-            Question::Retain(observed) => self.retained(object, observed).map(Answer::Patch),
+            Question::Retain(observed) => self.retained(object, observed, options).map(Answer::Patch),
             Question::AggregateStatus(items) => self.aggregate(object, *items, options).map(Answer::Patch),
         }
     }
 
-    fn retained(&self, desired: &Object<'_>, observed: &Object<'_>) -> Result<Change> {
-        let mut patch = Patch::new();
-        self.offered(&self.retain, Operation::Retain)?(desired, observed, &mut patch)?;
-        retain::annotated(desired, observed, &mut patch)?;
-        let Operations { list, explanations } = patch.operations(**desired)?;
+    fn retained(&self, desired: &Object<'_>, observed: &Object<'_>, options: &Options) -> Result<Change> {
+        let of_kind = self.offered(&self.retain, Operation::Retain)?;
+        let Operations { list, explanations } =
+            retain::retain(desired, observed, &self.retained_managers, options, |observed, patch| {
+                of_kind(desired, observed, patch)
+            })?;
         Ok(Change { operations: list, explanations, ..Change::default() })
     }
 

@@ -11,13 +11,15 @@ pub struct Object<'a> {
     namespace: &'a str,
     /// What the object's counts are unless it is annotated.
     pub(crate) default_counts: Counts,
+    /// Absent, but in the observed object of a Retain that needs them.
+    pub(crate) managed_fields: Field<'a>,
 }
 
 impl<'a> Object<'a> {
     /// `namespace` stands in where the object names none.
     pub(crate) fn new(root: Field<'a>, namespace: &'a str) -> Result<Self> {
         let namespace = root.at("metadata.namespace").identifier()?.unwrap_or(namespace);
-        Ok(Self { root, namespace, default_counts: Counts::default() })
+        Ok(Self { root, namespace, default_counts: Counts::default(), managed_fields: root.absent() })
     }
 
     /// The namespace, which is empty for a cluster-scoped object.

@@ -13,6 +13,8 @@ pub(crate) struct Options {
     pub counts: Counts,
     /// Karmada's scheduler runs with `--enable-empty-workload-propagation`, so it can mean a share of 0.
     pub empty_workload_propagation: bool,
+    /// What a member's admission added goes at each update, unless the object is annotated.
+    pub drops_unowned: bool,
 }
 
 /// Which counts a duplicated workload's template shows.

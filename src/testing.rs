@@ -10,6 +10,8 @@ use crate::{Handler, Registry, cost::Allowance, input::Source, json::ParseLimits
 
 static BUILTIN: LazyLock<Arc<Registry>> = LazyLock::new(|| Arc::new(Registry::builtin().unwrap()));
 
+pub(crate) const KARMADA: &str = "karmada-controller-manager";
+
 pub(crate) fn seeded() -> Config {
     Config { rng_seed: RngSeed::Fixed(20_261_225), failure_persistence: None, ..Config::default() }
 }
@@ -65,8 +67,12 @@ impl TestRequest {
     }
 
     pub fn with(&self, field: &str, value: &str) -> Self {
+        self.with_value(field, yaml(value))
+    }
+
+    pub fn with_value(&self, field: &str, value: Value) -> Self {
         let mut changed = self.clone();
-        changed.request[field] = yaml(value);
+        changed.request[field] = value;
         changed
     }
 
@@ -122,6 +128,18 @@ impl TestRequest {
         self.with("observedObject", observed).patched("Retain")
     }
 
+    /// Like `retained`, with what each manager owns. A key such as `name=a` stands for a list's item.
+    pub fn retained_from(&self, observed: &str, managers: &[(&str, &str)]) -> Value {
+        let api_version = &self.request["object"]["apiVersion"];
+        let entries = managers.iter().map(|(manager, owned)| {
+            json!({"manager": manager, "apiVersion": api_version, "fieldsV1": fields_v1(&yaml(owned))})
+        });
+        let mut observed = yaml(observed);
+        observed["apiVersion"] = api_version.clone();
+        observed["metadata"]["managedFields"] = entries.collect();
+        self.with_value("observedObject", observed).patched("Retain")
+    }
+
     /// The aggregated status, which a second pass must leave alone.
     pub fn aggregated(&self, statuses: &[&str]) -> Value {
         let mut changed = self.members(statuses);
@@ -146,6 +164,15 @@ impl TestRequest {
             .map(|entry| format!("{}/{}", entry["kind"].as_str().unwrap(), entry["name"].as_str().unwrap()))
             .collect()
     }
+}
+
+fn fields_v1(owned: &Value) -> Value {
+    let element = |key: &str| match key.split(',').map(|pair| pair.split_once('=')).collect::<Option<Vec<_>>>() {
+        Some(keys) => format!("k:{}", keys.into_iter().map(|(name, value)| (name, yaml(value))).collect::<Value>()),
+        None if key == "." || key.starts_with("v:") => key.to_owned(),
+        None => format!("f:{key}"),
+    };
+    owned.as_object().unwrap().iter().map(|(key, inside)| (element(key), fields_v1(inside))).collect()
 }
 
 fn unindented(text: &str) -> String {

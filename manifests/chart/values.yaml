@@ -32,6 +32,8 @@ apiVersions: {}
 counts: sum
 # Set this if karmada-scheduler runs with --enable-empty-workload-propagation. Otherwise a share of 0 is refused.
 emptyWorkloadPropagation: false
+# Keep what a member's admission has added to an object, such as a sidecar, when Karmada updates it.
+retainUnowned: true
 
 logFormat: json
 logRevisions: false

@@ -3,7 +3,7 @@
 use std::{borrow::Cow, collections::BTreeMap, fmt};
 
 use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
-use serde_json::{Number, Value};
+use serde_json::{Number, Value, value::RawValue};
 
 /// A container with more children than this has a table, so that no lookup takes long.
 pub(super) const FEW_CHILDREN: usize = 32;
@@ -27,6 +27,8 @@ pub(crate) struct Document<'a> {
     pub(super) nodes: Vec<Node<'a>>,
     /// The children of each large container, by its index: a list's in order, and an object's sorted by key.
     pub(super) tables: BTreeMap<usize, Vec<usize>>,
+    /// The `managedFields` of a request's `observedObject`, not yet parsed, with the index of its `metadata`.
+    pub(super) managed_fields: Option<(usize, Box<RawValue>)>,
 }
 
 pub(super) struct Node<'a> {
@@ -83,7 +85,7 @@ impl<'a> Document<'a> {
 
     fn read<D: Deserializer<'a>>(from: D, limits: ParseLimits, capacity: usize) -> Result<Self, D::Error> {
         let mut document = Self { nodes: Vec::with_capacity(capacity), ..Self::default() };
-        Unkeyed(&mut Reader { document: &mut document, limits, depth: 0 }).deserialize(from)?;
+        Unkeyed(&mut Reader { document: &mut document, limits, depth: 0, is_in_observed: false }).deserialize(from)?;
         Ok(document)
     }
 
@@ -118,6 +120,7 @@ struct Reader<'r, 'a> {
     document: &'r mut Document<'a>,
     limits: ParseLimits,
     depth: usize,
+    is_in_observed: bool,
 }
 
 impl<'a> Reader<'_, 'a> {
@@ -231,9 +234,12 @@ impl<'a> Visitor<'a> for &mut Reader<'_, 'a> {
     }
 
     fn visit_map<A: MapAccess<'a>>(self, mut entries: A) -> Result<(), A::Error> {
-        // `request.*.metadata.managedFields` is often half of a request, and no rule reads it.
-        let is_object_metadata =
-            self.depth == 3 && self.document.nodes.last().is_some_and(|node| node.key == "metadata");
+        let is_named = |name: &str| self.document.nodes.last().is_some_and(|node| node.key == name);
+        // `request.*.metadata.managedFields` is often half of a request, and only some Retains read it.
+        let is_object_metadata = self.depth == 3 && is_named("metadata");
+        if self.depth == 2 {
+            self.is_in_observed = is_named("observedObject");
+        }
         let index = self.open()?;
         let (mut count, mut fingerprints, mut may_repeat) = (0, 0, false);
         while let Some(Key(key)) = entries.next_key()? {
@@ -244,11 +250,13 @@ impl<'a> Visitor<'a> for &mut Reader<'_, 'a> {
                 && self.document.children(index).any(|entry| self.document.key(entry) == key);
             fingerprints |= bit;
             count += 1;
-            if is_object_metadata && key == "managedFields" {
-                entries.next_value::<IgnoredAny>()?;
-            } else {
+            if !is_object_metadata || key != "managedFields" {
                 self.append(key)?;
                 entries.next_value_seed(&mut *self)?;
+            } else if self.is_in_observed {
+                self.document.managed_fields = Some((index, entries.next_value()?));
+            } else {
+                entries.next_value::<IgnoredAny>()?;
             }
         }
         if may_repeat || count > FEW_CHILDREN {

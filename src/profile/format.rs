@@ -58,6 +58,9 @@ pub(super) struct Profile {
     /// Fields whose value in a member is kept.
     #[serde(default)]
     pub retain: Vec<Short<Retained>>,
+    /// Field managers in a member, whose writes are kept.
+    #[serde(default)]
+    pub retain_managers: OneOrMany<String>,
     /// Operations to leave to Karmada.
     #[serde(default)]
     pub skip: Vec<Operation>,
@@ -246,15 +249,23 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Switch<T> {
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub(super) struct Retained {
     pub path: Paths,
-    /// Keeps the member's value only where the template has none.
+    /// Keeps the member's value only where the template has none, and Karmada did not write it.
     #[serde(default)]
     pub unless_set: bool,
+    /// The fields that tell apart the items under a wildcard. The default is `name`.
+    #[serde(default)]
+    pub key: OneOrMany<String>,
     /// CEL that must be true of the template.
     pub when: Option<Expression>,
 }
 
 impl FromScalar for Retained {
     fn from_scalar(scalar: Value) -> Result<Self, String> {
-        Ok(Self { path: Paths::deserialize(scalar).map_err(|error| error.to_string())?, unless_set: false, when: None })
+        Ok(Self {
+            path: Paths::deserialize(scalar).map_err(|error| error.to_string())?,
+            unless_set: false,
+            key: OneOrMany::default(),
+            when: None,
+        })
     }
 }

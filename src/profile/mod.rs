@@ -24,7 +24,7 @@ use crate::{
     handler::Origin,
     input::{Fault, Parsed, Source},
     json::Path,
-    rules::retain::{self, Keep},
+    rules::retain::{Keep, Kept},
 };
 
 /// Each built-in profile's file and text.
@@ -111,7 +111,7 @@ fn handlers(profile: Profile) -> Result<Vec<Handler>, check::Mistake> {
     let profile = Arc::new(profile);
     let versions: Vec<&str> = profile.target.versions.iter().map(String::as_str).collect();
     let handlers = profile.target.group.iter().map(|group| {
-        let handler = Handler::new(group, &versions, &profile.target.kind)
+        let mut handler = Handler::new(group, &versions, &profile.target.kind)
             .interpret_replica(shared!(profile.replicas(object)))
             .interpret_component(shared!(profile.components(object)))
             .revise_replica(shared!(profile.revise(object, share, patch)))
@@ -123,6 +123,7 @@ fn handlers(profile: Profile) -> Result<Vec<Handler>, check::Mistake> {
                 let (profile, status) = (Arc::clone(&profile), Arc::clone(&status));
                 move |object| profile.health(object, status.observed(object.get("status")))
             });
+        handler.retained_managers = profile.retain_managers.to_vec();
         Operation::ALL.into_iter().filter(|operation| !profile.offers(*operation)).fold(handler, Handler::without)
     });
     Ok(handlers.collect())
@@ -149,12 +150,19 @@ impl Profile {
         if let Some(count) = self.replicas.as_ref().and_then(|replicas| replicas.path.as_ref())
             && desired.keeps_replicas()?
         {
-            retain::keep(desired, observed, count, Keep::Always, patch)?;
+            patch.because("the template has the label retain-replicas");
+            Kept { path: count, when: Keep::Always, key: &[] }.apply(desired, observed, patch)?;
         }
         for retained in &self.retain {
             if holds(retained.when.as_ref(), &Scope::of(desired))? {
                 let when = if retained.unless_set { Keep::WhereUnset } else { Keep::Always };
-                retained.path.iter().try_for_each(|path| retain::keep(desired, observed, path, when, patch))?;
+                patch.because(match when {
+                    Keep::WhereUnset => "its profile keeps it while the template leaves it unset",
+                    _ => "its profile keeps it",
+                });
+                for path in retained.path.iter() {
+                    Kept { path, when, key: &retained.key }.apply(desired, observed, patch)?;
+                }
             }
         }
         Ok(())

@@ -42,6 +42,30 @@ fn karmadactls_flags_name_the_files() {
 }
 
 #[test]
+fn retain_says_why_each_field_is_kept() {
+    let owner = |manager: &str, fields: &str| format!("{{manager: {manager}, apiVersion: v1, fieldsV1: {{f:spec: {{{fields}}}}}}}");
+    let owners = [owner("karmada-agent", "f:ports: {}"), owner("tuner", "f:sessionAffinity: {}"), owner("kubectl", "f:type: {}")];
+    let observed = SERVICE
+        .replace("name: web", &format!("name: web, managedFields: [{}]", owners.join(", ")))
+        .replace("{ports", "{clusterIP: 192.0.2.1, sessionAffinity: ClientIP, trafficDistribution: PreferClose, type: NodePort, ports");
+    let annotations = "annotations: {dragoman/retain: /spec/type, dragoman/retain-managers: tuner}, name: web";
+    let folder = Folder::new().with("desired.yaml", SERVICE.replace("name: web", annotations)).with("observed.yaml", observed);
+    let retain = "interpret --operation Retain -f desired.yaml --observed-file observed.yaml";
+    let shown = folder.run(retain).ok();
+    for reason in [
+        "/spec/clusterIP: the member allocated it",
+        "/spec/sessionAffinity: the manager tuner wrote it",
+        "/spec/trafficDistribution: nobody owns it",
+        "/spec/type: the annotation dragoman/retain names it",
+    ] {
+        assert!(shown.contains(reason), "{shown}");
+    }
+    let kept = folder.run(&format!("{retain} --retain-unowned=false -o json")).json()["objects"][0]["kept"].take();
+    assert_eq!(kept.as_array().unwrap().len(), 3);
+    assert_eq!(kept[0], json!({"path": "/spec/clusterIP", "reason": "the member allocated it"}));
+}
+
+#[test]
 fn status_items_come_as_documents_a_list_or_a_binding() {
     let [a, b] = ["{clusterName: a, status: {replicas: 2}}", "{clusterName: b, status: {replicas: 3}}"];
     let aggregate = |statuses: String| {

@@ -79,6 +79,9 @@ spec:
             {{- if .Values.emptyWorkloadPropagation }}
             - {name: DRAGOMAN_ENABLE_EMPTY_WORKLOAD_PROPAGATION, value: "true"}
             {{- end }}
+            {{- if eq (.Values.retainUnowned | toString) "false" }}
+            - {name: DRAGOMAN_RETAIN_UNOWNED, value: "false"}
+            {{- end }}
           ports:
             - {name: https, containerPort: 8443}
             - {name: metrics, containerPort: 8080}

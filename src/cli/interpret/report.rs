@@ -12,7 +12,7 @@ use crate::{
     cost::Meter,
     handler::{self, Answer, Question},
     input::{Manifest, yaml},
-    json::{Document, patched},
+    json::{Document, Explanation, patched},
     protocol::{Action, Request, Review},
     review::{Footprint, admit_despite},
     rules::{dependencies::Dependency, unreadable::Unread},
@@ -53,6 +53,9 @@ struct Verdict {
 #[derive(Serialize)]
 struct Change {
     patch: Vec<PatchOperation>,
+    /// Why a Retain keeps each field.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    kept: Vec<Explanation>,
     #[serde(skip)]
     before: Value,
     #[serde(rename = "patched")]
@@ -104,11 +107,11 @@ impl Report {
                 self.health = Some(Verdict { healthy: health.healthy, reason: health.reason.into_owned() })
             }
             Answer::Status(status) => self.raw_status = Some(json!(status)),
-            Answer::Patch(handler::Change { operations: patch, unread, .. }) => {
+            Answer::Patch(handler::Change { operations: patch, explanations: kept, unread, .. }) => {
                 for Unread { cluster, cause } in unread {
                     screen::warn(format_args!("taken as not reported by {cluster}: {cause}"));
                 }
-                self.change = Some(Change { after: patched(object, &patch)?, before: object.clone(), patch })
+                self.change = Some(Change { after: patched(object, &patch)?, before: object.clone(), patch, kept })
             }
         }
         Ok(self)
@@ -141,7 +144,10 @@ impl Report {
         }
         match &self.change {
             Some(change) if change.patch.is_empty() => screen.line(PLAIN, "  no change"),
-            Some(change) => screen.diff(&as_yaml(&change.before)?, &as_yaml(&change.after)?),
+            Some(change) => {
+                screen.diff(&as_yaml(&change.before)?, &as_yaml(&change.after)?);
+                screen.field("kept", PLAIN, change.kept.iter().map(|kept| format!("{}: {}", kept.path, kept.reason)));
+            }
             None => {}
         }
         if let Some(review) = &self.review {

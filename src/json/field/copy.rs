@@ -41,6 +41,25 @@ impl Field<'_> {
         }
     }
 
+    /// Compares with another field, whatever the order of their keys. Null is as good as absent.
+    pub(crate) fn same_as(self, other: Field<'_>) -> bool {
+        let set = |object: Field<'_>| object.children().filter(|(_, value)| value.exists()).count();
+        match (self.content(), other.content()) {
+            (None, None) => true,
+            (Some(Content::Bool(ours)), Some(Content::Bool(theirs))) => ours == theirs,
+            (Some(Content::Number(ours)), Some(Content::Number(theirs))) => ours == theirs,
+            (Some(Content::String(_)), Some(Content::String(_))) => self.as_str() == other.as_str(),
+            (Some(Content::List { .. }), Some(Content::List { .. })) => {
+                self.len() == other.len()
+                    && self.children().zip(other.children()).all(|((_, ours), (_, theirs))| ours.same_as(theirs))
+            }
+            (Some(Content::Object { .. }), Some(Content::Object { .. })) => {
+                set(self) == set(other) && self.children().all(|(key, ours)| ours.same_as(other.get(key)))
+            }
+            _ => false,
+        }
+    }
+
     /// Decodes the value into a type of your own. Keep it to small subtrees.
     pub fn decode<T: DeserializeOwned>(self) -> Result<Option<T>> {
         serde_json::from_value(self.to_value()?).map_err(|error| self.invalid(excerpt(&error.to_string(), 200)))

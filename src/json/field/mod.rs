@@ -127,6 +127,12 @@ impl<'a> Field<'a> {
         Self { place: index.filter(|_| cost::step()).map_or(Place::Absent, |index| Place::At(*index)), ..self }
     }
 
+    /// The text of the `managedFields` in this `metadata`, which the document has only for a request's `observedObject`.
+    pub(crate) fn managed_fields(self) -> Option<&'a str> {
+        let (metadata, text) = self.document.managed_fields.as_ref()?;
+        matches!(self.place, Place::At(index) if index == *metadata).then(|| text.get())
+    }
+
     /// Whether there is a value other than null.
     pub fn exists(self) -> bool {
         self.content().is_some()

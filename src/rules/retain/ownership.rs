@@ -1,0 +1,323 @@
+//! Keeping what the member itself added, as `kubectl apply` would.
+//!
+//! The API server records who wrote each field before it runs mutating admission and its allocators. So a field that
+//! nobody owns is the member's own, and one that Karmada owns came from an earlier template.
+
+use std::{borrow::Cow, collections::HashMap};
+
+use super::{
+    owners::{ItemOwners, Owner, Owners},
+    pod_schema,
+};
+use crate::{Field, Object, Patch, Result, error::excerpt};
+
+/// Karmada itself merges the metadata, and an update does not write the status.
+fn is_content(key: &str) -> bool {
+    !["apiVersion", "kind", "metadata", "status"].contains(&key)
+}
+
+/// Whether the member may have something that the template lacks. It takes no `managedFields` to tell.
+pub(super) fn member_has_more(desired: &Object<'_>, observed: &Object<'_>) -> bool {
+    observed.children().any(|(key, theirs)| is_content(key) && has_more(desired.get(key), theirs))
+}
+
+fn has_more(desired: Field<'_>, observed: Field<'_>) -> bool {
+    if observed.is_list() && desired.is_list() {
+        let is_other =
+            |ours: Field<'_>, theirs: Field<'_>| match theirs.get("image").exists() && theirs.get("name").exists() {
+                // A new image is the usual update, and the key of a list of containers is known.
+                true => !ours.get("name").same_as(theirs.get("name")) || has_more(ours, theirs),
+                false => !ours.same_as(theirs),
+            };
+        observed.len() > desired.len()
+            || desired.children().zip(observed.children()).any(|((_, ours), (_, theirs))| is_other(ours, theirs))
+    } else if observed.is_object() && desired.is_object() {
+        observed.children().any(|(key, theirs)| has_more(desired.get(key), theirs))
+    } else {
+        observed.exists() && (!desired.exists() || desired.is_empty() && !observed.is_empty())
+    }
+}
+
+/// Whose fields are kept.
+#[derive(Clone, Copy)]
+pub(super) struct ByOwnership<'r> {
+    pub keeps_unowned: bool,
+    /// What these managers wrote is kept, even where the template has another value.
+    pub managers: &'r [&'r str],
+}
+
+impl ByOwnership<'_> {
+    pub fn apply(self, desired: &Object<'_>, observed: &Object<'_>, patch: &mut Patch) -> Result<()> {
+        let Some(owners) = Owners::of(observed) else { return Ok(()) };
+        let mut walk = Walk { rule: self, patch, keys: Vec::new() };
+        let mut content = observed.children().filter(|(key, _)| is_content(key));
+        content.try_for_each(|(key, theirs)| walk.enter(key, desired.get(key), theirs, &owners))
+    }
+
+    fn names(self, owner: &Owner<'_>) -> bool {
+        !owner.is_karmada && self.managers.contains(&owner.manager)
+    }
+
+    /// Why a value that the template lacks is kept whole, if it is.
+    fn reason_to_keep(self, owners: &Owners<'_>) -> Option<Reason> {
+        match owners.iter().find(|owner| self.names(owner) && owner.owns_whole()) {
+            Some(owner) => Some(written_by(owner)),
+            None => (self.keeps_unowned && owners.is_nobody()).then_some(UNOWNED.into()),
+        }
+    }
+}
+
+type Reason = Cow<'static, str>;
+
+const UNOWNED: &str = "nobody owns it, so the member's admission or API server added it";
+
+fn written_by(owner: &Owner<'_>) -> Reason {
+    format!("the manager {} wrote it", excerpt(owner.manager, 128)).into()
+}
+
+struct Walk<'w> {
+    rule: ByOwnership<'w>,
+    patch: &'w mut Patch,
+    /// The way from the root of the desired object to here.
+    keys: Vec<String>,
+}
+
+impl Walk<'_> {
+    /// Visits an entry of an object, whose owners are `parents`.
+    fn enter(&mut self, key: &str, desired: Field<'_>, observed: Field<'_>, parents: &Owners<'_>) -> Result<()> {
+        if !observed.exists() || self.rule.managers.is_empty() && !has_more(desired, observed) {
+            return Ok(());
+        }
+        self.keys.push(key.to_owned());
+        self.visit(key, desired, observed, &parents.of_field(key))?;
+        self.keys.pop();
+        Ok(())
+    }
+
+    fn visit(&mut self, name: &str, desired: Field<'_>, observed: Field<'_>, owners: &Owners<'_>) -> Result<()> {
+        let is_open_map = observed.is_object()
+            && match desired.exists() {
+                _ if !owners.is_nobody() && !owners.records_parts() => pod_schema::is_written_when_empty(name),
+                true => owners.records_parts() || pod_schema::is_granular_map(name),
+                // Part of a struct that the template has dropped might not be valid alone.
+                false => pod_schema::is_granular_map(name) || self.is_all_named(owners),
+            };
+        let items = match observed.is_list() {
+            true if owners.is_nobody() => pod_schema::key_of_list(name).map(ItemOwners::nobody),
+            true => owners.of_items(),
+            false => None,
+        };
+        let reason = self.rule.reason_to_keep(owners);
+        match items {
+            _ if owners.is_nobody() && !desired.exists() => self.keep(observed, reason),
+            Some(items) if desired.is_list() || !desired.exists() => self.merge_items(desired, observed, &items),
+            _ if is_open_map && (desired.is_object() || !desired.exists()) => {
+                self.merge_entries(desired, observed, owners)
+            }
+            _ => self.keep(observed, reason.filter(|_| !owners.is_nobody())),
+        }
+    }
+
+    fn is_all_named(&self, owners: &Owners<'_>) -> bool {
+        owners.iter().all(|owner| self.rule.names(owner))
+    }
+
+    fn keep(&mut self, observed: Field<'_>, reason: Option<Reason>) -> Result<()> {
+        if let Some(reason) = reason {
+            self.patch.because(reason).set(&self.keys, observed.to_value()?);
+        }
+        Ok(())
+    }
+
+    fn merge_entries(&mut self, desired: Field<'_>, observed: Field<'_>, owners: &Owners<'_>) -> Result<()> {
+        observed.children().try_for_each(|(key, theirs)| self.enter(key, desired.get(key), theirs, owners))
+    }
+
+    /// A kept item goes after the one that it follows in the member, since the order of containers and variables matters.
+    fn merge_items(&mut self, desired: Field<'_>, observed: Field<'_>, items: &ItemOwners<'_>) -> Result<()> {
+        let partners = items.key.pair(desired, observed)?;
+        let places: HashMap<usize, usize> =
+            partners.iter().enumerate().filter_map(|(ours, theirs)| Some(((*theirs)?, ours))).collect();
+        let (mut next, mut kept) = (0, Vec::new());
+        for (position, (_, theirs)) in observed.children().enumerate() {
+            let owners = items.of(theirs)?;
+            if let Some(place) = places.get(&position) {
+                next = place + 1;
+                // Once the template states an item that admission added, a mix of the two might not be valid.
+                if owners.records_parts() {
+                    self.keys.push(place.to_string());
+                    self.merge_entries(desired.item(*place), theirs, owners)?;
+                    self.keys.pop();
+                }
+            } else if let Some(reason) = self.rule.reason_to_keep(owners) {
+                kept.push((next, theirs, reason));
+            } else if partners.get(next) == Some(&None) {
+                // The template's new item stands where this dropped one stood.
+                next += 1;
+            }
+        }
+        kept.sort_by_key(|(before, ..)| *before);
+        for (inserted, (before, item, reason)) in kept.into_iter().enumerate() {
+            self.patch.because(reason).insert(&self.keys, before + inserted, item.to_value()?);
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::Value;
+
+    use crate::{
+        options::Options,
+        testing::{KARMADA, TestRequest, yaml},
+    };
+
+    fn widget(annotations: &str, spec: &str) -> TestRequest {
+        TestRequest::widget("", &format!("{{metadata: {{annotations: {{{annotations}}}}}, spec: {spec}}}"))
+    }
+
+    /// The spec that the member is sent, where Karmada owns `owned` of it.
+    fn sent(desired: &str, observed: &str, owned: &str) -> Value {
+        widget("", desired).retained_from(&format!("spec: {observed}"), &[(KARMADA, &format!("spec: {owned}"))])["spec"]
+            .take()
+    }
+
+    #[test]
+    fn what_nobody_owns_stays_and_what_anyone_wrote_goes() {
+        let managers = [(KARMADA, "spec: {size: {}, dropped: {}}"), ("kubectl-edit", "spec: {edited: {}}")];
+        let observed =
+            "{metadata: {labels: {a: b}}, spec: {size: 1, dropped: 1, edited: 1, added: {x: 1}}, status: {a: 1}}";
+        let retained = widget("", "{size: 2}").retained_from(observed, &managers);
+        assert_eq!(retained["spec"], yaml("{size: 2, added: {x: 1}}"));
+        assert!(retained["status"].is_null() && retained["metadata"]["labels"].is_null());
+    }
+
+    #[test]
+    fn kept_items_stay_in_their_place() {
+        let names = |desired: &str| {
+            let list = |names: &str| {
+                format!("{{l: [{}]}}", names.chars().map(|name| format!("{{name: {name}}},")).collect::<String>())
+            };
+            let sent = sent(&list(desired), &list("XaZbQ"), "{l: {name=a: {name: {}}, name=b: {name: {}}}}");
+            sent["l"].as_array().unwrap().iter().map(|item| item["name"].as_str().unwrap()).collect::<String>()
+        };
+        for (desired, expected) in [
+            ("ab", "XaZbQ"),
+            ("a", "XaZQ"),
+            ("", "XZQ"),
+            ("abc", "XaZbQc"),
+            ("cb", "XcZbQ"),
+            ("ba", "XbQaZ"),
+            ("aZb", "XaZbQ"),
+        ] {
+            assert_eq!(names(desired), expected, "{desired}");
+        }
+    }
+
+    #[test]
+    fn items_go_by_the_recorded_keys_or_by_value() {
+        let owned = "{ports: {'port=53,protocol=TCP': {port: {}, protocol: {}}}, tags: {'v:\"old\"': {}}}";
+        let observed = "{ports: [{port: 53, protocol: UDP}, {port: 53, protocol: TCP, node: 7}], tags: [old, added]}";
+        assert_eq!(
+            sent("{ports: [{port: 53, protocol: TCP}], tags: [new]}", observed, owned),
+            yaml("{ports: [{port: 53, protocol: UDP}, {port: 53, protocol: TCP, node: 7}], tags: [new, added]}")
+        );
+    }
+
+    #[test]
+    fn nothing_is_kept_inside_an_atomic_value() {
+        let desired = "{selector: {a: x}, env: [{name: a}], podSelector: {}}";
+        let observed = "{selector: {a: x, b: x}, env: [{name: a, c: 1}, {name: b}], podSelector: {a: x}}";
+        assert_eq!(sent(desired, observed, "{selector: {}, env: {}, podSelector: {}}"), yaml(desired));
+    }
+
+    #[test]
+    fn a_dropped_struct_or_item_goes_whole_and_a_dropped_collection_leaves_what_was_added() {
+        let observed = "{probe: {path: /, timeout: 1}, l: [{name: a, added: 1}], env: [{name: a}, {name: b}], labels: {a: x, b: x}}";
+        let owned = "{probe: {path: {}}, l: {name=a: {name: {}}}, env: {name=a: {name: {}}}, labels: {a: {}}}";
+        assert_eq!(sent("{}", observed, owned), yaml("{env: [{name: b}], labels: {b: x}}"));
+    }
+
+    #[test]
+    fn what_was_added_stays_when_the_template_starts_to_fill_the_same_collection() {
+        let observed = "{size: 1, annotations: {mesh: x}, volumes: [{name: mesh}], nodeSelector: {pool: x}, resources: {limits: {cpu: 1}}}";
+        let desired = "{annotations: {restarted: x}, volumes: [{name: data}], nodeSelector: {zone: x}, resources: {}}";
+        let expected = "{annotations: {mesh: x, restarted: x}, volumes: [{name: mesh}, {name: data}], nodeSelector: {zone: x}, resources: {limits: {cpu: 1}}}";
+        assert_eq!(sent(desired, observed, "{size: {}, resources: {}}"), yaml(expected));
+    }
+
+    #[test]
+    fn an_added_item_that_the_template_now_states_is_the_templates() {
+        let desired = "{env: [{name: a}, {name: b, valueFrom: x}]}";
+        assert_eq!(
+            sent(desired, "{env: [{name: a}, {name: b, value: x}]}", "{env: {name=a: {name: {}}}}"),
+            yaml(desired)
+        );
+    }
+
+    #[test]
+    fn ownership_is_known_only_from_karmadas_entry_at_this_version() {
+        let keeps = |entries: &str| {
+            let observed = format!(
+                "{{apiVersion: example.org/v1, metadata: {{managedFields: [{entries}]}}, spec: {{size: 1, added: 1}}}}"
+            );
+            widget("", "{}").retained(&observed)["spec"] == yaml("added: 1")
+        };
+        let entry = |manager: &str, version: &str, field: &str| {
+            format!(
+                "{{manager: {manager}, apiVersion: example.org/{version}, fieldsV1: {{f:spec: {{f:{field}: {{}}}}}}}},"
+            )
+        };
+        let karmada = entry("karmada-agent", "v1", "size");
+        let renamed =
+            entry("mine", "v1", "size").replace("f:spec", "f:metadata: {f:labels: {f:karmada.io/managed: {}}}, f:spec");
+        assert!(keeps(&karmada) && keeps(&renamed) && keeps(&(entry("helm", "v0", "size") + &karmada)));
+        assert!(keeps(&(entry("operator, subresource: status", "v1", "added") + &karmada)));
+        assert!(!keeps("") && !keeps(&entry("helm", "v1", "size")) && !keeps(&entry(KARMADA, "v0", "size")));
+        assert!(!keeps(&(entry("helm", "v0", "addedUnderItsOldName") + &karmada)));
+    }
+
+    #[test]
+    fn the_annotation_and_the_flag_turn_it_off_and_the_annotation_wins() {
+        let keeps = |annotation: &str, drops_unowned| {
+            let widget = widget(annotation, "{}").under(Options { drops_unowned, ..Options::default() });
+            widget.retained_from("spec: {size: 1, added: 1}", &[(KARMADA, "spec: {size: {}}")])["spec"]
+                == yaml("added: 1")
+        };
+        assert!(keeps("", false) && keeps("dragoman/retain-unowned: 'true'", true));
+        assert!(!keeps("", true) && !keeps("dragoman/retain-unowned: 'false'", false));
+    }
+
+    #[test]
+    fn a_named_manager_keeps_what_it_added_and_what_it_changed() {
+        let managers = [
+            (KARMADA, "spec: {env: {name=a: {name: {}}}, annotations: {old: {}}}"),
+            ("Reloader", "spec: {env: {name=hash: {.: {}, name: {}}}, probe: {.: {}, path: {}}}"),
+            ("kubectl-rollout", "spec: {annotations: {restarted: {}}}"),
+            ("kubectl-edit", "spec: {env: {name=debug: {.: {}, name: {}}}}"),
+        ];
+        let observed = "spec: {env: [{name: a}, {name: debug}, {name: hash}], annotations: {old: x, restarted: later}, probe: {path: /}}";
+        let desired = "{env: [{name: a}], annotations: {restarted: earlier}}";
+        let expected = yaml("{env: [{name: a}, {name: hash}], annotations: {restarted: later}, probe: {path: /}}");
+        let by_annotation =
+            widget("dragoman/retain-managers: 'Reloader, kubectl-rollout, karmada-controller-manager'", desired);
+        let by_profile =
+            TestRequest::widget("retainManagers: [Reloader, kubectl-rollout]", &format!("spec: {desired}"));
+        for widget in [by_annotation, by_profile] {
+            assert_eq!(widget.retained_from(observed, &managers)["spec"], expected);
+        }
+        assert_eq!(widget("", desired).retained_from(observed, &managers)["spec"], yaml(desired));
+    }
+
+    #[test]
+    fn managed_fields_are_read_only_when_the_member_has_more() {
+        let unreadable = Value::from(vec![0; 1_000_001]);
+        let observed = |spec: &str| serde_json::json!({"metadata": {"managedFields": unreadable}, "spec": yaml(spec)});
+        let widget = widget("", "{containers: [{name: a, image: new}], size: 2}");
+        widget
+            .with_value("observedObject", observed("{containers: [{name: a, image: old}], size: 1}"))
+            .answer("Retain");
+        assert!(widget.with_value("observedObject", observed("{more: 1}")).refusal("Retain").contains("managedFields"));
+    }
+}

@@ -1,0 +1,78 @@
+//! Which item of a member's list is which of the template's.
+
+use std::collections::{HashMap, VecDeque};
+
+use serde_json::{Map, Value};
+
+use crate::{Field, Result};
+
+/// The fields that tell a list's items apart. Without any, the list is a set of values.
+#[derive(Clone, Debug)]
+pub(super) struct ItemKey(pub Vec<String>);
+
+impl ItemKey {
+    pub fn of(names: &[impl AsRef<str>]) -> Self {
+        Self(names.iter().map(|name| name.as_ref().to_owned()).collect())
+    }
+
+    /// For a list whose key nobody states: `name`, or else a field that is named as keys are. `kept` is never the key.
+    pub fn guess(lists: [Field<'_>; 2], kept: Option<&str>) -> Self {
+        let sounds_like_key = |name: &str| {
+            ["id", "key", "type", "role"].contains(&name) || ["Name", "Id", "ID"].iter().any(|end| name.ends_with(end))
+        };
+        let texts = |list: Field<'_>| {
+            let fields = list.children().flat_map(|(_, item)| item.children());
+            fields.filter(|(_, value)| value.as_str().is_some()).map(|(name, _)| name.to_owned()).collect::<Vec<_>>()
+        };
+        let [desired, observed] = lists.map(texts);
+        let is_named = desired.iter().chain(&observed).any(|name| name == "name");
+        let other = desired.into_iter().find(|name| !is_named && sounds_like_key(name) && Some(name.as_str()) != kept);
+        Self(vec![other.unwrap_or_else(|| "name".to_owned())])
+    }
+
+    /// Whether any item of the list has this key.
+    pub fn fits(&self, list: Field<'_>) -> bool {
+        list.children().any(|(_, item)| self.is_stated(item))
+    }
+
+    /// The item as `managedFields` names it.
+    pub fn identity(&self, item: Field<'_>) -> Result<Value> {
+        if self.0.is_empty() {
+            return item.to_value();
+        }
+        let stated = self.0.iter().filter(|name| item.get(name).exists());
+        stated
+            .map(|name| Ok((name.clone(), item.get(name).to_value()?)))
+            .collect::<Result<Map<_, _>>>()
+            .map(Value::Object)
+    }
+
+    /// For each of the template's items, the position of the member's, if it has one.
+    ///
+    /// An item that does not state its key, which admission may then have made up, pairs with the one in its place.
+    pub fn pair(&self, desired: Field<'_>, observed: Field<'_>) -> Result<Vec<Option<usize>>> {
+        let mut unpaired: HashMap<Value, VecDeque<usize>> = HashMap::new();
+        let mut is_taken = Vec::new();
+        for (position, (_, item)) in observed.children().enumerate() {
+            unpaired.entry(self.identity(item)?).or_default().push_back(position);
+            is_taken.push(false);
+        }
+        let mut take =
+            |position: &usize| is_taken.get_mut(*position).is_some_and(|taken| !std::mem::replace(taken, true));
+        let mut partners = Vec::new();
+        for (_, item) in desired.children() {
+            let same = if self.is_stated(item) { unpaired.get_mut(&self.identity(item)?) } else { None };
+            partners.push(same.and_then(VecDeque::pop_front).filter(&mut take));
+        }
+        for (position, ((_, item), partner)) in desired.children().zip(&mut partners).enumerate() {
+            if !self.is_stated(item) {
+                *partner = Some(position).filter(&mut take);
+            }
+        }
+        Ok(partners)
+    }
+
+    fn is_stated(&self, item: Field<'_>) -> bool {
+        self.0.is_empty() || self.0.iter().any(|name| item.get(name).exists())
+    }
+}
