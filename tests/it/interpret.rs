@@ -43,13 +43,21 @@ fn karmadactls_flags_name_the_files() {
 
 #[test]
 fn retain_says_why_each_field_is_kept() {
-    let owner = |manager: &str, fields: &str| format!("{{manager: {manager}, apiVersion: v1, fieldsV1: {{f:spec: {{{fields}}}}}}}");
-    let owners = [owner("karmada-agent", "f:ports: {}"), owner("tuner", "f:sessionAffinity: {}"), owner("kubectl", "f:type: {}")];
-    let observed = SERVICE
-        .replace("name: web", &format!("name: web, managedFields: [{}]", owners.join(", ")))
-        .replace("{ports", "{clusterIP: 192.0.2.1, sessionAffinity: ClientIP, trafficDistribution: PreferClose, type: NodePort, ports");
+    let owner = |manager: &str, fields: &str| {
+        format!("{{manager: {manager}, apiVersion: v1, fieldsV1: {{f:spec: {{{fields}}}}}}}")
+    };
+    let owners = [
+        owner("karmada-agent", "f:ports: {}"),
+        owner("tuner", "f:sessionAffinity: {}"),
+        owner("kubectl", "f:type: {}"),
+    ];
+    let observed = SERVICE.replace("name: web", &format!("name: web, managedFields: [{}]", owners.join(", "))).replace(
+        "{ports",
+        "{clusterIP: 192.0.2.1, sessionAffinity: ClientIP, trafficDistribution: PreferClose, type: NodePort, ports",
+    );
     let annotations = "annotations: {dragoman/retain: /spec/type, dragoman/retain-managers: tuner}, name: web";
-    let folder = Folder::new().with("desired.yaml", SERVICE.replace("name: web", annotations)).with("observed.yaml", observed);
+    let folder =
+        Folder::new().with("desired.yaml", SERVICE.replace("name: web", annotations)).with("observed.yaml", observed);
     let retain = "interpret --operation Retain -f desired.yaml --observed-file observed.yaml";
     let shown = folder.run(retain).ok();
     for reason in [

@@ -5,6 +5,7 @@ mod ownership;
 mod pairing;
 mod paths;
 mod pod_schema;
+mod queue;
 
 use self::ownership::ByOwnership;
 pub use self::paths::Keep;
@@ -30,6 +31,8 @@ pub(crate) fn retain(
 ) -> Result<Operations> {
     let mut managers: Vec<&str> = managers.iter().map(String::as_str).collect();
     managers.extend(desired.annotation_list(RETAINED_MANAGERS)?);
+    let is_queued = queue::is_queued(desired);
+    managers.extend(is_queued.then_some(queue::MANAGER));
     let keeps_unowned = desired.annotation_flag(RETAINS_UNOWNED)?.unwrap_or(!options.drops_unowned);
 
     // A named manager may also have changed a value that both have.
@@ -41,6 +44,9 @@ pub(crate) fn retain(
     let mut patch = Patch::new();
     ByOwnership { keeps_unowned, managers: &managers }.apply(desired, &observed, &mut patch)?;
     of_kind(&observed, patch.because("a rule of its kind keeps it"))?;
+    if is_queued {
+        queue::keep_suspension(desired, &observed, &mut patch)?;
+    }
     annotated(desired, &observed, patch.because("the annotation dragoman/retain names it"))?;
     patch.operations(**desired)
 }
