@@ -1,11 +1,12 @@
 pub(crate) mod indexes;
+mod retain;
 mod status;
 
 use k8s_openapi::api::batch::v1::Job;
 
 pub(crate) use self::indexes::{INDEX_OFFSET, is_indexed};
 use super::{checks::status_count, native::native, workload};
-use crate::{Handler, Health, Keep, Object, Replicas, Requirements, Result, conditions};
+use crate::{Handler, Health, Object, Replicas, Requirements, Result, conditions};
 
 pub(super) fn handler() -> Handler {
     native::<Job>()
@@ -17,11 +18,7 @@ pub(super) fn handler() -> Handler {
             patch.set(&["spec", "parallelism"], share);
             Ok(())
         })
-        // The member generates both from its own uid, and neither may change.
-        .retain(|desired, observed, patch| {
-            patch.keep("spec.selector.matchLabels", Keep::Always, desired, observed)?;
-            patch.keep("spec.template.metadata.labels", Keep::Always, desired, observed)
-        })
+        .retain(retain::retain)
         .interpret_status(status::reflect)
         .aggregate_status(status::aggregate)
         .interpret_health(health)
@@ -80,12 +77,6 @@ mod tests {
             job("spec: {parallelism: 4, completions: 8}").revised(1)["spec"],
             yaml("{parallelism: 1, completions: 8}")
         );
-    }
-
-    #[test]
-    fn the_generated_selector_and_labels_are_kept() {
-        let observed = "spec: {selector: {matchLabels: {uid: a}}, template: {metadata: {labels: {uid: a}}}}";
-        assert_eq!(job("spec: {}").retained(observed)["spec"], yaml(observed)["spec"]);
     }
 
     #[test]
