@@ -1,13 +1,13 @@
 use k8s_openapi::kube_aggregator::pkg::apis::apiregistration::v1::APIService;
 
-use super::native::native;
-use crate::{Handler, Keep};
+use super::{ca_bundle, native::native};
+use crate::Handler;
 
 pub(super) fn handler() -> Handler {
     native::<APIService>().opt_in().retain(|desired, observed, patch| {
         // The API server refuses a bundle for a local API, and beside skipped verification.
         if desired.at("spec.service").exists() && desired.at("spec.insecureSkipTLSVerify").bool()? != Some(true) {
-            patch.keep("spec.caBundle", Keep::WhereEmpty, desired, observed)?;
+            ca_bundle::keep_injected("spec.caBundle", desired, observed, patch)?;
         }
         Ok(())
     })

@@ -5,9 +5,13 @@ use crate::{Handler, Keep};
 
 pub(super) fn handler() -> Handler {
     native::<ClusterRole>().opt_in().retain(|desired, observed, patch| {
-        // The member's controller fills an aggregated role from the member's own roles.
         if desired.get("aggregationRule").exists() {
-            patch.keep("rules", Keep::Always, desired, observed)?;
+            patch.because("the member's controller fills an aggregated role").keep(
+                "rules",
+                Keep::Always,
+                desired,
+                observed,
+            )?;
         }
         Ok(())
     })

@@ -1,13 +1,13 @@
 use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 
-use super::native::native;
-use crate::{Handler, Keep};
+use super::{ca_bundle, native::native};
+use crate::Handler;
 
 pub(super) fn handler() -> Handler {
     native::<CustomResourceDefinition>().opt_in().retain(|desired, observed, patch| {
         // A template that has dropped its conversion webhook must not get half of one back.
         if desired.at("spec.conversion.webhook.clientConfig").exists() {
-            patch.keep("spec.conversion.webhook.clientConfig.caBundle", Keep::WhereEmpty, desired, observed)?;
+            ca_bundle::keep_injected("spec.conversion.webhook.clientConfig.caBundle", desired, observed, patch)?;
         }
         Ok(())
     })

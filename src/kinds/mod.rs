@@ -1,8 +1,10 @@
 //! Kubernetes' own kinds, a file each.
 
 mod api_service;
+mod ca_bundle;
 mod checks;
 mod cluster_role;
+mod config_map;
 mod cron_job;
 mod custom_resource_definition;
 mod daemon_set;
@@ -32,6 +34,7 @@ pub(crate) fn handlers() -> impl Iterator<Item = Handler> {
     [
         api_service::handler(),
         cluster_role::handler(),
+        config_map::handler(),
         cron_job::handler(),
         custom_resource_definition::handler(),
         daemon_set::handler(),

@@ -7,7 +7,9 @@ pub(super) fn handler() -> Handler {
     let phase = Combine::Phase(&["Failed", "Pending", "Available", "Bound", "Released"]);
     native::<PersistentVolume>()
         .opt_in()
-        .retain(|desired, observed, patch| patch.keep("spec.claimRef", Keep::Always, desired, observed))
+        .retain(|desired, observed, patch| {
+            patch.because("the member has bound it").keep("spec.claimRef", Keep::Always, desired, observed)
+        })
         .status(StatusRules::default().with(phase, &["phase"]).reflecting_all())
 }
 

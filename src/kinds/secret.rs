@@ -5,8 +5,9 @@ use crate::{Handler, Keep};
 
 pub(super) fn handler() -> Handler {
     native::<Secret>().opt_in().retain(|desired, observed, patch| match desired.get("type").str()? {
-        // Each member issues its own token.
-        Some("kubernetes.io/service-account-token") => patch.keep("data", Keep::Always, desired, observed),
+        Some("kubernetes.io/service-account-token") => {
+            patch.because("each member issues its own token").keep("data", Keep::Always, desired, observed)
+        }
         _ => Ok(()),
     })
 }

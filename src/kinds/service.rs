@@ -1,15 +1,14 @@
 use k8s_openapi::api::core::v1::Service;
 
 use super::{load_balancer, native::native};
-use crate::{Handler, Health, Keep, Object, Result, Status, StatusRules};
+use crate::{Handler, Health, Keep, Object, Patch, Result, Status, StatusRules};
+
+const MANAGED_BY_ROLLOUTS: &str = "argo-rollouts.argoproj.io/managed-by-rollouts";
 
 pub(super) fn handler() -> Handler {
     let reflected = StatusRules::default().reflecting(&["loadBalancer"]);
     native::<Service>()
-        .retain(|desired, observed, patch| {
-            patch.keep("spec.clusterIP", Keep::Assigned, desired, observed)?;
-            patch.keep("spec.healthCheckNodePort", Keep::Assigned, desired, observed)
-        })
+        .retain(retain)
         .interpret_status(move |service| match is_load_balancer(service)? {
             true => reflected.reflect(service),
             false => Ok(Status::new()),
@@ -22,6 +21,22 @@ pub(super) fn handler() -> Handler {
             true => load_balancer::health(service),
             false => Ok(Health::new(true, "it has no load balancer to wait for")),
         })
+}
+
+fn retain(desired: &Object<'_>, observed: &Object<'_>, patch: &mut Patch) -> Result<()> {
+    patch.because("the member allocated it");
+    patch.keep("spec.clusterIP", Keep::Assigned, desired, observed)?;
+    patch.keep("spec.healthCheckNodePort", Keep::Assigned, desired, observed)?;
+    if is_load_balancer(desired)? && is_load_balancer(observed)? {
+        patch.because("a load balancer's class is immutable");
+        patch.keep("spec.loadBalancerClass", Keep::Exactly, desired, observed)?;
+    }
+    // Without this key, a stable Service would also select the canary's pods.
+    if [desired, observed].iter().any(|service| service.annotation(MANAGED_BY_ROLLOUTS).exists()) {
+        patch.because("Argo Rollouts pins the Service to one ReplicaSet");
+        patch.keep("spec.selector.rollouts-pod-template-hash", Keep::Always, desired, observed)?;
+    }
+    Ok(())
 }
 
 fn is_load_balancer(service: &Object<'_>) -> Result<bool> {
@@ -59,5 +74,29 @@ mod tests {
         let retained = service("LoadBalancer")
             .retained("spec: {clusterIP: 192.0.2.7, healthCheckNodePort: 0, sessionAffinity: ClientIP}");
         assert_eq!(retained["spec"], yaml("{type: LoadBalancer, clusterIP: 192.0.2.7}"));
+    }
+
+    #[test]
+    fn a_load_balancers_class_is_the_members_until_the_type_changes() {
+        let class = |kind| {
+            service(kind).retained("spec: {type: LoadBalancer, loadBalancerClass: a}")["spec"]["loadBalancerClass"]
+                .take()
+        };
+        assert_eq!([class("LoadBalancer"), class("ClusterIP")], ["a".into(), Value::Null]);
+    }
+
+    #[test]
+    fn the_selector_of_a_rollout_is_kept_only_on_a_service_that_argo_has_marked() {
+        let selector = |annotations: &str| {
+            let observed = format!(
+                "{{metadata: {{annotations: {annotations}}}, spec: {{selector: {{app: a, rollouts-pod-template-hash: abc}}}}}}"
+            );
+            service("ClusterIP, selector: {app: b}").retained(&observed)["spec"]["selector"].take()
+        };
+        assert_eq!(
+            selector("{argo-rollouts.argoproj.io/managed-by-rollouts: web}"),
+            yaml("{app: b, rollouts-pod-template-hash: abc}")
+        );
+        assert_eq!(selector("{}"), yaml("app: b"));
     }
 }

@@ -9,8 +9,9 @@ pub(super) fn handler() -> Handler {
     native::<ServiceAccount>().retain(retain)
 }
 
-/// Controllers in the member add entries, and would make new Secrets each time those were removed.
+/// Controllers in the member would make new Secrets each time their entries were removed.
 fn retain(desired: &Object<'_>, observed: &Object<'_>, patch: &mut Patch) -> Result<()> {
+    patch.because("controllers in the member add entries");
     for list in ["secrets", "imagePullSecrets"] {
         let mut entries: Vec<Field<'_>> = desired.get(list).items()?.collect();
         let mut names = entries.iter().map(|entry| entry.get("name").str()).collect::<Result<HashSet<_>>>()?;

@@ -1,11 +1,10 @@
 use k8s_openapi::api::admissionregistration::v1::{MutatingWebhookConfiguration, ValidatingWebhookConfiguration};
 
-use super::native::native;
-use crate::{Handler, Keep, Object, Patch, Result};
+use super::{ca_bundle, native::native};
+use crate::{Handler, Object, Patch, Result};
 
-/// A CA injector in the member writes the bundles.
 fn retain(desired: &Object<'_>, observed: &Object<'_>, patch: &mut Patch) -> Result<()> {
-    patch.keep("webhooks.*.clientConfig.caBundle", Keep::WhereEmpty, desired, observed)
+    ca_bundle::keep_injected("webhooks.*.clientConfig.caBundle", desired, observed, patch)
 }
 
 pub(super) fn mutating() -> Handler {
@@ -34,5 +33,13 @@ mod tests {
                 yaml("[{name: a, clientConfig: {caBundle: A}}, {name: b, clientConfig: {caBundle: ours}}, {name: c}]")
             );
         }
+    }
+
+    #[test]
+    fn a_placeholder_is_no_bundle() {
+        let hooks = |bundle| format!("webhooks: [{{name: a, clientConfig: {{caBundle: {bundle}}}}}]");
+        let desired =
+            TestRequest::new("admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration", &hooks("Cg=="));
+        assert_eq!(desired.retained(&hooks("A"))["webhooks"], yaml(&hooks("A"))["webhooks"]);
     }
 }

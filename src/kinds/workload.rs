@@ -51,7 +51,12 @@ pub(super) fn scalable<K: Resource>() -> Handler {
             Ok(())
         })
         .retain(|desired, observed, patch| match desired.keeps_replicas()? {
-            true => patch.keep("spec.replicas", Keep::Always, desired, observed),
+            true => patch.because("the template has the label retain-replicas").keep(
+                "spec.replicas",
+                Keep::Always,
+                desired,
+                observed,
+            ),
             false => Ok(()),
         })
 }

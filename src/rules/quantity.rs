@@ -63,6 +63,13 @@ impl Quantity {
     }
 }
 
+impl Field<'_> {
+    /// Reads a quantity such as `10Gi` or `500m`, as a number to compare by.
+    pub fn amount(self) -> Result<Option<f64>> {
+        self.reachable()?.exists().then(|| Quantity::read(self).map(Quantity::as_f64)).transpose()
+    }
+}
+
 impl FromStr for Quantity {
     type Err = NotAQuantity;
 

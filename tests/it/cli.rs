@@ -43,6 +43,7 @@ fn secrets_and_cluster_scoped_native_kinds_need_asking_for() {
     assert_eq!(
         names,
         [
+            "ConfigMap",
             "PersistentVolume",
             "Secret",
             "MutatingWebhookConfiguration",

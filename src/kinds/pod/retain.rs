@@ -1,4 +1,5 @@
-//! A Pod's spec is immutable but for its images, its deadline, added tolerations and removed scheduling gates.
+//! A Pod's spec is immutable but for its images, its deadline and added tolerations. While it has scheduling gates,
+//! those can be removed and its nodes narrowed down.
 
 use std::collections::{HashMap, HashSet};
 
@@ -7,11 +8,11 @@ use serde_json::Value;
 use crate::{Field, Object, Patch, Result};
 
 pub(super) fn retain(desired: &Object<'_>, observed: &Object<'_>, patch: &mut Patch) -> Result<()> {
-    let (desired, observed) = (desired.get("spec"), observed.get("spec"));
+    let (member, desired, observed) = (observed, desired.get("spec"), observed.get("spec"));
     if !observed.exists() {
         return Ok(());
     }
-    patch.set(&["spec"], observed.to_map()?);
+    patch.because("most of a Pod's spec is immutable").set(&["spec"], observed.to_map()?);
 
     for list in ["containers", "initContainers"] {
         let mut images = HashMap::new();
@@ -31,17 +32,49 @@ pub(super) fn retain(desired: &Object<'_>, observed: &Object<'_>, patch: &mut Pa
         patch.set(&["spec", "tolerations"], tolerations(desired.get("tolerations"), observed.get("tolerations"))?);
     }
     if !observed.get("schedulingGates").is_empty() {
-        patch
-            .set(&["spec", "schedulingGates"], gates(desired.get("schedulingGates"), observed.get("schedulingGates"))?);
+        patch.set(&["spec", "schedulingGates"], gates(desired.get("schedulingGates"), member)?);
+        narrow_nodes(desired, observed, patch)?;
     }
     Ok(())
 }
 
-/// The gates that both still have. A gate can be removed on either side, and never added.
-fn gates(desired: Field<'_>, observed: Field<'_>) -> Result<Vec<Value>> {
+/// The member's gates, but for those that the template has removed. None can be added, and one that the member's
+/// admission put there is for the member's controller to remove.
+fn gates(desired: Field<'_>, member: &Object<'_>) -> Result<Vec<Value>> {
     let wanted = desired.items()?.map(|gate| gate.get("name").str()).collect::<Result<HashSet<_>>>()?;
-    let is_wanted = |gate: &Field<'_>| gate.get("name").str().is_ok_and(|name| wanted.contains(&name));
-    observed.items()?.filter(is_wanted).map(Field::to_value).collect()
+    let stays = |(position, gate): &(usize, Field<'_>)| {
+        gate.get("name").str().is_ok_and(|name| wanted.contains(&name))
+            || member.written_by_karmada(&format!("spec.schedulingGates[{position}]")) == Some(false)
+    };
+    member.at("spec.schedulingGates").items()?.enumerate().filter(stays).map(|(_, gate)| gate.to_value()).collect()
+}
+
+fn narrow_nodes(desired: Field<'_>, observed: Field<'_>, patch: &mut Patch) -> Result<()> {
+    for (label, value) in desired.get("nodeSelector").entries()? {
+        if !observed.get("nodeSelector").get(label).exists() {
+            patch.set(&["spec", "nodeSelector", label], value.to_value()?);
+        }
+    }
+    for (kind, ours) in desired.at("affinity.nodeAffinity").entries()? {
+        let theirs = observed.at("affinity.nodeAffinity").get(kind);
+        if !kind.starts_with("required") || narrows(ours.get("nodeSelectorTerms"), theirs.get("nodeSelectorTerms"))? {
+            patch.set(&["spec", "affinity", "nodeAffinity", kind], ours.to_value()?);
+        }
+    }
+    Ok(())
+}
+
+/// Terms are alternatives, so once there are any, each may only gain requirements at its end.
+fn narrows(new: Field<'_>, old: Field<'_>) -> Result<bool> {
+    let requirements = |term: Field<'_>, key| term.get(key).items()?.map(Field::to_value).collect::<Result<Vec<_>>>();
+    for (new, old) in new.items()?.zip(old.items()?) {
+        for key in ["matchExpressions", "matchFields"] {
+            if !requirements(new, key)?.starts_with(&requirements(old, key)?) {
+                return Ok(false);
+            }
+        }
+    }
+    Ok(old.is_empty() || new.items()?.count() == old.items()?.count())
 }
 
 /// The member's tolerations, then the template's new ones. Only the seconds of one may change.
@@ -67,7 +100,7 @@ fn tolerations(desired: Field<'_>, observed: Field<'_>) -> Result<Vec<Value>> {
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::{TestRequest, yaml};
+    use crate::testing::{KARMADA, TestRequest, yaml};
 
     fn pod(body: &str) -> TestRequest {
         TestRequest::new("v1", "Pod", body)
@@ -93,5 +126,33 @@ mod tests {
         assert_eq!(gates("[{name: b}, {name: c}]", "[{name: a}, {name: b}]"), yaml("[{name: b}]"));
         assert_eq!(gates("null", "[{name: a}]"), yaml("[]"));
         assert!(gates("[{name: a}]", "null").is_null());
+    }
+
+    #[test]
+    fn a_gate_that_the_members_admission_added_stays() {
+        let owned = "spec: {schedulingGates: {name=ours: {name: {}}}}";
+        let retained = pod("spec: {}")
+            .retained_from("spec: {schedulingGates: [{name: ours}, {name: quota}]}", &[(KARMADA, owned)]);
+        assert_eq!(retained["spec"], yaml("schedulingGates: [{name: quota}]"));
+    }
+
+    #[test]
+    fn only_a_gated_pods_nodes_can_be_narrowed_and_never_widened() {
+        let spec = |gates: &str, selector: &str, keys: &str| {
+            let affinity = format!(
+                "{{requiredDuringSchedulingIgnoredDuringExecution: {{nodeSelectorTerms: [{{matchExpressions: {keys}}}]}}}}"
+            );
+            format!(
+                "spec: {{schedulingGates: {gates}, nodeSelector: {selector}, affinity: {{nodeAffinity: {affinity}}}}}"
+            )
+        };
+        let sent = |gates, selector, keys| {
+            pod(&spec(gates, selector, keys)).retained(&spec(gates, "{pool: a}", "[{key: a}]"))["spec"].take()
+        };
+        let expected = |gates, selector, keys| yaml(&spec(gates, selector, keys))["spec"].take();
+        let (gated, narrower) = ("[{name: quota}]", "[{key: a}, {key: b}]");
+        assert_eq!(sent(gated, "{pool: b, zone: z}", narrower), expected(gated, "{pool: a, zone: z}", narrower));
+        assert_eq!(sent(gated, "{}", "[{key: b}]"), expected(gated, "{pool: a}", "[{key: a}]"));
+        assert_eq!(sent("[]", "{zone: z}", narrower), expected("[]", "{pool: a}", "[{key: a}]"));
     }
 }
