@@ -61,7 +61,14 @@ pub(super) fn check(profile: &Profile) -> Checked {
     }
     for (position, retained) in profile.retain.iter().enumerate() {
         top.paths(&format!("retain.{position}"), &retained.path)?;
-        top.expressions(&format!("retain.{position}.when"), &retained.when)?;
+        Place { has_observed: true, ..Place::default() }
+            .expressions(&format!("retain.{position}.when"), &retained.when)?;
+        let has_wildcard = retained.path.iter().any(|path| path.keys().is_none());
+        require(
+            has_wildcard || retained.key.is_empty(),
+            &format!("retain.{position}.key"),
+            "no path has a `*` whose items it could pair",
+        )?;
     }
     for (position, part) in profile.components.iter().enumerate() {
         component(Place { prefix: format!("components.{position}."), ..Place::default() }, part)?;
@@ -152,18 +159,21 @@ fn reference(mut place: Place, reference: &Reference) -> Checked {
     }
 }
 
-/// Where in the profile a setting stands, and whether `item` and `replicas` mean anything there.
+/// Where in the profile a setting stands, and which of the variables `item`, `replicas` and `observed` exist there.
 #[derive(Default)]
 struct Place {
     prefix: String,
     has_item: bool,
     has_replicas: bool,
+    has_observed: bool,
 }
 
 impl Place {
     const NO_ITEM: &str = "`item` and `key` exist only in a reference, and in a component that has `each` or `at`";
 
     const NO_REPLICAS: &str = "`replicas` exists only in healthy, held and lastGood, where the profile states a count";
+
+    const NO_OBSERVED: &str = "`observed` exists only in the `when` of a retain entry";
 
     fn key(&self, key: &str) -> String {
         format!("{}{key}", self.prefix)
@@ -194,8 +204,13 @@ impl Place {
 
     fn expressions<'e>(&self, key: &str, expressions: impl IntoIterator<Item = &'e Expression>) -> Checked {
         expressions.into_iter().try_for_each(|expression| {
-            require(self.has_item || !expression.uses_item(), &self.key(key), Self::NO_ITEM)?;
-            require(self.has_replicas || !expression.uses_replicas(), &self.key(key), Self::NO_REPLICAS)
+            require(
+                self.has_item || !(expression.uses("item") || expression.uses("key")),
+                &self.key(key),
+                Self::NO_ITEM,
+            )?;
+            require(self.has_observed || !expression.uses("observed"), &self.key(key), Self::NO_OBSERVED)?;
+            require(self.has_replicas || !expression.uses("replicas"), &self.key(key), Self::NO_REPLICAS)
         })
     }
 
@@ -262,6 +277,8 @@ mod tests {
             ("healthy: status.a >", "p.yaml:4: healthy: bad CEL at column"),
             ("healthy: replicas > 0", "p.yaml:4: healthy: `replicas` exists only"),
             ("replicas: {expr: replicas}", "p.yaml:4: replicas: `replicas` exists only"),
+            ("healthy: observed.ready", "p.yaml:4: healthy: `observed` exists only"),
+            ("retain: [{path: spec.a, key: id}]", "p.yaml:4: retain[0].key: no path has a `*`"),
             ("healthy: item.ready", "p.yaml:4: healthy: `item` and `key` exist only"),
             (
                 "components:\n- {name: a, replicas: spec.size}",

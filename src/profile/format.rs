@@ -255,7 +255,7 @@ pub(super) struct Retained {
     /// The fields that tell apart the items under a wildcard. The default is `name`.
     #[serde(default)]
     pub key: OneOrMany<String>,
-    /// CEL that must be true of the template.
+    /// CEL that must be true of the template. `observed` is the member's object.
     pub when: Option<Expression>,
 }
 

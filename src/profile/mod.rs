@@ -154,7 +154,7 @@ impl Profile {
             Kept { path: count, when: Keep::Always, key: &[] }.apply(desired, observed, patch)?;
         }
         for retained in &self.retain {
-            if holds(retained.when.as_ref(), &Scope::of(desired))? {
+            if holds(retained.when.as_ref(), &Scope { observed: **observed, ..Scope::of(desired) })? {
                 let when = if retained.unless_set { Keep::WhereUnset } else { Keep::Always };
                 patch.because(match when {
                     Keep::WhereUnset => "its profile keeps it while the template leaves it unset",

@@ -11,11 +11,13 @@ pub(super) struct Scope<'a> {
     pub key: &'a str,
     /// The object's count, for the expressions about health.
     pub replicas: Option<i32>,
+    /// The member's object, for the expressions about what it keeps.
+    pub observed: Field<'a>,
 }
 
 impl<'a> Scope<'a> {
     pub fn of(object: &Object<'a>) -> Self {
-        Self { object: *object, item: object.absent(), key: "", replicas: None }
+        Self { object: *object, item: object.absent(), key: "", replicas: None, observed: object.absent() }
     }
 
     pub fn get(&self, path: &Path) -> Field<'a> {

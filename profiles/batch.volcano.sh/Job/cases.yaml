@@ -71,3 +71,23 @@ cases:
       fra: {running: 1, state: {phase: Failed, reason: Evicted}}
     expect:
       status: {running: 3, state: {phase: Failed, reason: Evicted}}
+  - name: the defaults of its creation stay, a made-up task name included
+    object: {spec: {plugins: {mpi: []}, tasks: [{replicas: 2}]}}
+    observed:
+      spec:
+        queue: default
+        minAvailable: 2
+        plugins: {ssh: [], svc: []}
+        tasks: [{name: default0, replicas: 2, minAvailable: 2, maxRetry: 3}]
+    expect:
+      retained:
+        spec:
+          queue: default
+          minAvailable: 2
+          plugins: {ssh: [], svc: []}
+          tasks: [{name: default0, replicas: 2, minAvailable: 2, maxRetry: 3}]
+  - name: a task that is scaled down loses a defaulted minimum that it no longer reaches
+    object: {spec: {minAvailable: 1, tasks: [{name: train, replicas: 1}]}}
+    observed: {spec: {minAvailable: 4, tasks: [{name: train, replicas: 4, minAvailable: 4, maxRetry: 3}]}}
+    expect:
+      retained: {spec: {tasks: [{name: train, replicas: 1, maxRetry: 3}]}}

@@ -10,8 +10,19 @@ components:
 
 references: [{path: spec.volumes.*.volumeClaimName, kind: PersistentVolumeClaim}]
 
-# The member's controller names the claims that it makes.
-retain: [{path: spec.volumes.*.volumeClaimName, unlessSet: true}]
+# mutate_job.go fills these in at creation only, and admit_job.go refuses an update in which they differ.
+retain:
+  - unlessSet: true
+    path: [spec.queue, spec.schedulerName, spec.maxRetry, spec.minAvailable, "spec.tasks.*.{name,maxRetry}"]
+  - {path: spec.tasks.*.template.spec.dnsPolicy, unlessSet: true}
+  - {path: spec.plugins.svc, unlessSet: true, when: "spec.plugins.exists(name, name in ['tensorflow', 'mpi', 'pytorch', 'ray'])"}
+  - {path: spec.plugins.ssh, unlessSet: true, when: has(spec.plugins.mpi)}
+  # A task that is scaled down below its defaulted minimum would be refused.
+  - path: spec.tasks.*.minAvailable
+    unlessSet: true
+    when: lists.range(size(spec.tasks)).all(at, observed.spec.tasks[at].?minAvailable.orValue(0) <= spec.tasks[at].?replicas.orValue(0))
+  # The member's controller names the claims that it makes.
+  - {path: spec.volumes.*.volumeClaimName, unlessSet: true, key: mountPath}
 
 status:
   count: [minAvailable, pending, running, succeeded, failed, terminating, unknown, retryCount, taskStatusCount]

@@ -58,3 +58,12 @@ cases:
       status:
         replicaStatuses: {Worker: {active: 3, succeeded: 3}}
         conditions: [{type: Running, status: 'True'}, {type: Succeeded, status: Unknown}]
+  - name: an elastic job keeps the workers that its autoscaler chose
+    object: {spec: {elasticPolicy: {metrics: [{type: Resource}]}}}
+    observed: {spec: {pytorchReplicaSpecs: {Worker: {replicas: 60}}}}
+    expect:
+      retained: {spec: {pytorchReplicaSpecs: {Worker: {replicas: 60}}}}
+  - name: without metrics the template decides the workers
+    object: {spec: {elasticPolicy: {maxReplicas: 80}}}
+    observed: {spec: {pytorchReplicaSpecs: {Worker: {replicas: 60}}}}
+    expect: {retained: {}}

@@ -8,6 +8,9 @@ components:
     replicas: {path: item.replicas, default: 1}
     podTemplate: item.template
 
+# With metrics, the operator makes an autoscaler that writes the workers' count.
+retain: [{path: spec.pytorchReplicaSpecs.Worker.replicas, when: has(spec.elasticPolicy.metrics)}]
+
 status:
   count: replicaStatuses.*.{active,succeeded,failed}
   earliest: startTime

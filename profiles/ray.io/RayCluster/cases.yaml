@@ -89,3 +89,8 @@ cases:
     object: {spec: {enableInTreeAutoscaling: true, workerGroupSpecs: [{replicas: 1}]}}
     observed: {spec: {workerGroupSpecs: [{replicas: 7}]}}
     expect: {retained: {spec: {workerGroupSpecs: [{replicas: 7}]}}}
+  - name: a group keeps its own size when the one before it is removed
+    object: {spec: {enableInTreeAutoscaling: true, workerGroupSpecs: [{groupName: gpu, replicas: 0}]}}
+    observed: {spec: {workerGroupSpecs: [{groupName: cpu, replicas: 200}, {groupName: gpu, replicas: 2}]}}
+    expect:
+      retained: {spec: {workerGroupSpecs: [{groupName: gpu, replicas: 2}]}}

@@ -9,9 +9,10 @@ components:
     replicas: {expr: "item.?replicas.orValue(0) * item.?numOfHosts.orValue(1)"}
     podTemplate: item.template
 
-# Ray's autoscaler edits the member's groups. They pair by position, so add new ones at the end.
+# Ray's autoscaler edits the member's groups.
 retain:
   - path: spec.workerGroupSpecs.*.{replicas,scaleStrategy}
+    key: groupName
     when: spec.enableInTreeAutoscaling
 
 status:

@@ -51,12 +51,8 @@ impl Expression {
         Ok(Self(Arc::new(Compiled { text: source.split_whitespace().collect::<Vec<_>>().join(" "), tree, variables })))
     }
 
-    pub fn uses_item(&self) -> bool {
-        self.0.variables.contains("item") || self.0.variables.contains("key")
-    }
-
-    pub fn uses_replicas(&self) -> bool {
-        self.0.variables.contains("replicas")
+    pub fn uses(&self, variable: &str) -> bool {
+        self.0.variables.contains(variable)
     }
 
     /// The value; none if it is null, or the expression names a field that is not there.
@@ -69,6 +65,7 @@ impl Expression {
                 ("replicas", None) => Box::new(CelNull),
                 ("ready", _) => Box::new(CelBool::from(health::ready(&scope.object)?.healthy)),
                 ("item", _) => values::variable(scope.item),
+                ("observed", _) => values::variable(scope.observed),
                 ("object", _) => values::variable(*scope.object),
                 (top_level, _) => values::variable(scope.object.get(top_level)),
             };

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::error::suggestion;
 
-const VARIABLES: [&str; 8] = ["spec", "status", "metadata", "object", "ready", "replicas", "item", "key"];
+const VARIABLES: [&str; 9] = ["spec", "status", "metadata", "object", "observed", "ready", "replicas", "item", "key"];
 const TYPES: [&str; 11] =
     ["bool", "bytes", "double", "int", "list", "map", "null_type", "optional_type", "string", "type", "uint"];
 const NAMESPACES: [&str; 4] = ["lists", "math", "optional", "strings"];
