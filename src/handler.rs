@@ -52,18 +52,28 @@ pub struct Handler {
     pub(crate) versions: Vec<String>,
     pub(crate) kind: String,
     pub(crate) origin: Origin,
+    /// The profile that gives all its answers, as JSON, to which another can add.
+    pub(crate) profile: Option<Arc<str>>,
+    /// The files of the profiles that extend it.
+    pub(crate) extensions: Vec<String>,
     /// Left out of the registration unless it is asked for.
     pub(crate) opt_in: bool,
     /// The managers whose fields a member keeps.
     pub(crate) retained_managers: Vec<String>,
-    replica: Option<Interpret<Replicas>>,
-    component: Option<Interpret<Vec<Component>>>,
-    revise: Option<Revise>,
-    retain: Option<Retain>,
-    aggregate: Option<Aggregate>,
-    status: Option<Interpret<Box<RawValue>>>,
-    health: Option<Interpret<Health>>,
-    dependency: Option<Collect>,
+    functions: Functions,
+}
+
+/// A function for each operation that is offered.
+#[derive(Clone, Default)]
+pub(crate) struct Functions {
+    pub replica: Option<Interpret<Replicas>>,
+    pub component: Option<Interpret<Vec<Component>>>,
+    pub revise: Option<Revise>,
+    pub retain: Option<Retain>,
+    pub aggregate: Option<Aggregate>,
+    pub status: Option<Interpret<Box<RawValue>>>,
+    pub health: Option<Interpret<Health>>,
+    pub dependency: Option<Collect>,
 }
 
 /// Where a handler comes from.
@@ -122,16 +132,18 @@ impl Handler {
     }
 
     /// Offers InterpretReplica.
-    pub fn interpret_replica(self, f: impl Fn(&Object<'_>) -> Result<Replicas> + Send + Sync + 'static) -> Self {
-        Self { replica: Some(Arc::new(f)), ..self }
+    pub fn interpret_replica(mut self, f: impl Fn(&Object<'_>) -> Result<Replicas> + Send + Sync + 'static) -> Self {
+        self.functions.replica = Some(Arc::new(f));
+        self
     }
 
     /// Offers InterpretComponent, which no kind may offer beside ReviseReplica.
     pub fn interpret_component(
-        self,
+        mut self,
         f: impl Fn(&Object<'_>) -> Result<Vec<Component>> + Send + Sync + 'static,
     ) -> Self {
-        Self { component: Some(Arc::new(f)), ..self }
+        self.functions.component = Some(Arc::new(f));
+        self
     }
 
     /// Offers ReviseReplica: `f` writes a member's share into the patch.
@@ -139,55 +151,61 @@ impl Handler {
     /// Two shares that Karmada does not mean never take effect. A share of 0 is refused while the
     /// template's count is above 0, and a template of 0 is never revised upward.
     pub fn revise_replica(
-        self,
+        mut self,
         f: impl Fn(&Object<'_>, i32, &mut Patch) -> Result<()> + Send + Sync + 'static,
     ) -> Self {
-        Self { revise: Some(Arc::new(f)), ..self }
+        self.functions.revise = Some(Arc::new(f));
+        self
     }
 
     /// Offers Retain: `f` gets the desired and the observed object, and patches the desired one.
     /// What nobody owns in the member has been kept by then, and the annotation `dragoman/retain` is honoured afterwards.
     pub fn retain(
-        self,
+        mut self,
         f: impl Fn(&Object<'_>, &Object<'_>, &mut Patch) -> Result<()> + Send + Sync + 'static,
     ) -> Self {
-        Self { retain: Some(Arc::new(f)), ..self }
+        self.functions.retain = Some(Arc::new(f));
+        self
     }
 
     /// Offers AggregateStatus: `f` returns the template's whole new status.
     ///
     /// If `f` fails on a field of one member's status, it is called again without that field.
     pub fn aggregate_status(
-        self,
+        mut self,
         f: impl Fn(&Object<'_>, &[Member<'_>]) -> Result<Status> + Send + Sync + 'static,
     ) -> Self {
-        Self { aggregate: Some(Arc::new(f)), ..self }
+        self.functions.aggregate = Some(Arc::new(f));
+        self
     }
 
     /// Offers InterpretStatus: `f` returns what Karmada is to keep of a member's status.
-    pub fn interpret_status(self, f: impl Fn(&Object<'_>) -> Result<Status> + Send + Sync + 'static) -> Self {
-        Self { status: Some(Arc::new(move |object| raw(object, &f(object)?))), ..self }
+    pub fn interpret_status(mut self, f: impl Fn(&Object<'_>) -> Result<Status> + Send + Sync + 'static) -> Self {
+        self.functions.status = Some(Arc::new(move |object| raw(object, &f(object)?)));
+        self
     }
 
     /// Offers InterpretHealth. An object without a status is unhealthy, and not an error.
-    pub fn interpret_health(self, f: impl Fn(&Object<'_>) -> Result<Health> + Send + Sync + 'static) -> Self {
-        Self { health: Some(Arc::new(f)), ..self }
+    pub fn interpret_health(mut self, f: impl Fn(&Object<'_>) -> Result<Health> + Send + Sync + 'static) -> Self {
+        self.functions.health = Some(Arc::new(f));
+        self
     }
 
     /// Offers InterpretDependency. The annotation `dragoman/dependencies` is honoured afterwards.
     pub fn interpret_dependency(
-        self,
+        mut self,
         f: impl Fn(&Object<'_>, &mut Dependencies) -> Result<()> + Send + Sync + 'static,
     ) -> Self {
-        Self { dependency: Some(Arc::new(f)), ..self }
+        self.functions.dependency = Some(Arc::new(f));
+        self
     }
 
     /// Offers AggregateStatus and InterpretStatus by `rules`.
-    pub fn status(self, rules: StatusRules) -> Self {
+    pub fn status(mut self, rules: StatusRules) -> Self {
         let rules = Arc::new(rules);
         let reflected = Arc::clone(&rules);
-        Self { status: Some(Arc::new(move |object| raw(object, &reflected.reflection(object)?))), ..self }
-            .aggregate_status(move |template, members| rules.aggregate(template, members))
+        self.functions.status = Some(Arc::new(move |object| raw(object, &reflected.reflection(object)?)));
+        self.aggregate_status(move |template, members| rules.aggregate(template, members))
     }
 
     /// Leaves the kind out of what `register` prints by default, as suits one that is secret or that a whole cluster
@@ -199,45 +217,50 @@ impl Handler {
 
     /// Takes the operations that it lacks from `other`.
     pub(crate) fn or(self, other: &Self) -> Self {
-        let other = other.clone();
-        Self {
-            replica: self.replica.or(other.replica),
-            component: self.component.or(other.component),
-            revise: self.revise.or(other.revise),
-            retain: self.retain.or(other.retain),
-            aggregate: self.aggregate.or(other.aggregate),
-            status: self.status.or(other.status),
-            health: self.health.or(other.health),
-            dependency: self.dependency.or(other.dependency),
-            ..self
-        }
+        let (ours, theirs) = (self.functions, other.functions.clone());
+        let functions = Functions {
+            replica: ours.replica.or(theirs.replica),
+            component: ours.component.or(theirs.component),
+            revise: ours.revise.or(theirs.revise),
+            retain: ours.retain.or(theirs.retain),
+            aggregate: ours.aggregate.or(theirs.aggregate),
+            status: ours.status.or(theirs.status),
+            health: ours.health.or(theirs.health),
+            dependency: ours.dependency.or(theirs.dependency),
+        };
+        Self { functions, ..self }
+    }
+
+    /// For a handler that builds on this one, and calls them from its own.
+    pub(crate) fn functions(&self) -> Functions {
+        self.functions.clone()
     }
 
     /// Withdraws an operation.
     pub(crate) fn without(mut self, operation: Operation) -> Self {
         match operation {
-            Operation::InterpretReplica => self.replica = None,
-            Operation::InterpretComponent => self.component = None,
-            Operation::ReviseReplica => self.revise = None,
-            Operation::Retain => self.retain = None,
-            Operation::AggregateStatus => self.aggregate = None,
-            Operation::InterpretStatus => self.status = None,
-            Operation::InterpretHealth => self.health = None,
-            Operation::InterpretDependency => self.dependency = None,
+            Operation::InterpretReplica => self.functions.replica = None,
+            Operation::InterpretComponent => self.functions.component = None,
+            Operation::ReviseReplica => self.functions.revise = None,
+            Operation::Retain => self.functions.retain = None,
+            Operation::AggregateStatus => self.functions.aggregate = None,
+            Operation::InterpretStatus => self.functions.status = None,
+            Operation::InterpretHealth => self.functions.health = None,
+            Operation::InterpretDependency => self.functions.dependency = None,
         }
         self
     }
 
     pub(crate) fn offers(&self, operation: Operation) -> bool {
         match operation {
-            Operation::InterpretReplica => self.replica.is_some(),
-            Operation::InterpretComponent => self.component.is_some(),
-            Operation::ReviseReplica => self.revise.is_some(),
-            Operation::Retain => self.retain.is_some(),
-            Operation::AggregateStatus => self.aggregate.is_some(),
-            Operation::InterpretStatus => self.status.is_some(),
-            Operation::InterpretHealth => self.health.is_some(),
-            Operation::InterpretDependency => self.dependency.is_some(),
+            Operation::InterpretReplica => self.functions.replica.is_some(),
+            Operation::InterpretComponent => self.functions.component.is_some(),
+            Operation::ReviseReplica => self.functions.revise.is_some(),
+            Operation::Retain => self.functions.retain.is_some(),
+            Operation::AggregateStatus => self.functions.aggregate.is_some(),
+            Operation::InterpretStatus => self.functions.status.is_some(),
+            Operation::InterpretHealth => self.functions.health.is_some(),
+            Operation::InterpretDependency => self.functions.dependency.is_some(),
         }
     }
 
@@ -253,6 +276,11 @@ impl Handler {
     /// `Kind.group`, as kubectl writes it.
     pub(crate) fn name(&self) -> String {
         qualified(&self.kind, &self.group)
+    }
+
+    /// Where its answers come from, for people.
+    pub(crate) fn source(&self) -> String {
+        self.extensions.iter().fold(self.origin.to_string(), |source, file| format!("{source} + {file}"))
     }
 
     pub(crate) fn not_offered(&self, operation: Operation) -> Error {
@@ -275,11 +303,11 @@ impl Handler {
             Question::InterpretReplica => self.replicas(object).map(Answer::Replicas),
             Question::InterpretComponent => self.components(object).map(Answer::Components),
             Question::InterpretHealth => {
-                self.offered(&self.health, Operation::InterpretHealth)?(object).map(Answer::Health)
+                self.offered(&self.functions.health, Operation::InterpretHealth)?(object).map(Answer::Health)
             }
             Question::InterpretDependency => self.dependencies(object, options).map(Answer::Dependencies),
             Question::InterpretStatus => {
-                self.offered(&self.status, Operation::InterpretStatus)?(object).map(Answer::Status)
+                self.offered(&self.functions.status, Operation::InterpretStatus)?(object).map(Answer::Status)
             }
             Question::ReviseReplica(share) => self.revise(object, *share, options).map(Answer::Patch),
             Question::Retain(observed) => self.retained(object, observed, options).map(Answer::Patch),
@@ -288,7 +316,7 @@ impl Handler {
     }
 
     fn retained(&self, desired: &Object<'_>, observed: &Object<'_>, options: &Options) -> Result<Change> {
-        let of_kind = self.offered(&self.retain, Operation::Retain)?;
+        let of_kind = self.offered(&self.functions.retain, Operation::Retain)?;
         let Operations { list, explanations } =
             retain::retain(desired, observed, &self.retained_managers, options, |observed, patch| {
                 of_kind(desired, observed, patch)
@@ -299,7 +327,7 @@ impl Handler {
     fn aggregate(&self, template: &Object<'_>, items: Field<'_>, options: &Options) -> Result<Change> {
         let mut template = *template;
         template.default_counts = options.counts;
-        let aggregate = self.offered(&self.aggregate, Operation::AggregateStatus)?;
+        let aggregate = self.offered(&self.functions.aggregate, Operation::AggregateStatus)?;
         let (status, unread) = unreadable::aggregate(items, |members| aggregate(&template, members))?;
         let mut patch = Patch::new();
         if !status.is_empty() || template.get("status").exists() {
@@ -311,7 +339,7 @@ impl Handler {
     /// Writes a share, unless it is one that Karmada cannot have meant.
     fn revise(&self, object: &Object<'_>, share: i32, options: &Options) -> Result<Change> {
         let mut patch = Patch::new();
-        self.offered(&self.revise, Operation::ReviseReplica)?(object, share, &mut patch)?;
+        self.offered(&self.functions.revise, Operation::ReviseReplica)?(object, share, &mut patch)?;
         let operations = patch.operations(**object)?.list;
         let count = self.replicas(object).ok().map(|replicas| replicas.count);
 
@@ -329,17 +357,17 @@ impl Handler {
     }
 
     fn replicas(&self, object: &Object<'_>) -> Result<Replicas> {
-        self.offered(&self.replica, Operation::InterpretReplica)?(object)
+        self.offered(&self.functions.replica, Operation::InterpretReplica)?(object)
     }
 
     fn components(&self, object: &Object<'_>) -> Result<Vec<Component>> {
-        let components = self.offered(&self.component, Operation::InterpretComponent)?(object)?;
+        let components = self.offered(&self.functions.component, Operation::InterpretComponent)?(object)?;
         Component::check_unique(&components)?;
         Ok(components)
     }
 
     fn dependencies(&self, object: &Object<'_>, options: &Options) -> Result<Dependencies> {
-        let collect = self.offered(&self.dependency, Operation::InterpretDependency)?;
+        let collect = self.offered(&self.functions.dependency, Operation::InterpretDependency)?;
         let mut dependencies = Dependencies::of(object, &options.api_versions)?;
         collect(object, &mut dependencies)?;
         dependencies.finish(object)

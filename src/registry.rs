@@ -10,6 +10,8 @@ use crate::{Error, Handler, Operation, Result, error::excerpt, gvk::Gvk, options
 pub struct Registry {
     by_kind: BTreeMap<String, Vec<Handler>>,
     pub(crate) options: Options,
+    /// What is doubtful in the user's profiles.
+    pub(crate) warnings: Vec<String>,
 }
 
 /// Why a handler cannot be registered.
@@ -70,7 +72,10 @@ impl Registry {
     /// give it to [`replace`](Self::replace).
     pub fn handler(&self, api_version: &str, kind: &str) -> Result<Handler, RegistryError> {
         let gvk = Gvk::new(api_version, kind);
-        self.find(gvk).cloned().map_err(|_| RegistryError::Unknown(gvk.to_string()))
+        let mut handler = self.find(gvk).map_err(|_| RegistryError::Unknown(gvk.to_string()))?.clone();
+        // The caller is about to change it.
+        handler.profile = None;
+        Ok(handler)
     }
 
     /// The handlers that `handler` would take over from.

@@ -51,6 +51,11 @@ impl TestRequest {
         Self { registry: Arc::new(registry), ..Self::new("example.org/v1", "Widget", body) }
     }
 
+    pub fn with_profiles(&self, sources: &[Source]) -> Self {
+        let registry = profile::overlay(&self.registry, sources).unwrap_or_else(|error| panic!("{error}"));
+        Self { registry: Arc::new(registry), ..self.clone() }
+    }
+
     pub fn under(&self, options: Options) -> Self {
         let mut changed = self.clone();
         Arc::make_mut(&mut changed.registry).options = options;
@@ -86,7 +91,7 @@ impl TestRequest {
         changed
     }
 
-    fn response(&self, operation: &str) -> Value {
+    pub fn response(&self, operation: &str) -> Value {
         let mut body = json!({"apiVersion": "config.karmada.io/v1alpha1", "kind": "ResourceInterpreterContext", "request": self.request});
         body["request"]["operation"] = operation.into();
         let (body, limits) = (body.to_string(), ParseLimits::default());

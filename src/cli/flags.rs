@@ -15,7 +15,7 @@ use crate::{
 /// The flags of every command that uses the registry.
 #[derive(clap::Args)]
 pub(super) struct RegistryArgs {
-    /// A folder of profiles, which replace the built-in ones of their kinds
+    /// A folder of profiles, which replace or extend the built-in kinds that they name
     #[arg(long, env = "DRAGOMAN_PROFILES", value_name = "DIR")]
     pub profiles: Vec<PathBuf>,
     /// Versions for references that give only a group, as Kind.group=version,...
@@ -50,6 +50,7 @@ impl RegistryArgs {
         for lost in base.withdrawn_in(&registry) {
             screen::warn(format_args!("a profile offers less than the one that it replaces; it lacks {lost}"));
         }
+        registry.warnings.iter().for_each(screen::warn);
         Ok(registry)
     }
 }

@@ -31,7 +31,7 @@ impl Args {
                     "versions": handler.versions,
                     "kind": handler.kind,
                     "operations": handler.operations().collect::<Vec<_>>(),
-                    "source": handler.origin.to_string(),
+                    "source": handler.source(),
                     "registeredByDefault": !handler.opt_in,
                 })
             });
@@ -41,7 +41,7 @@ impl Args {
         rows.extend(handlers.map(|handler| {
             let versions = if handler.versions.is_empty() { "all".to_owned() } else { handler.versions.join(",") };
             let operations: Vec<_> = handler.operations().map(|operation| operation.as_str()).collect();
-            vec![handler.name(), versions, handler.origin.to_string(), operations.join(",")]
+            vec![handler.name(), versions, handler.source(), operations.join(",")]
         }));
         screen.table(0, &rows);
         Ok(())

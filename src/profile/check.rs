@@ -34,6 +34,8 @@ impl Mistake {
     }
 }
 
+pub(super) const NO_REPLICAS: &str = "`replicas` exists only in healthy, held and lastGood, where the kind has a count";
+
 type Checked = Result<(), Mistake>;
 
 fn require(holds: bool, key: &str, problem: impl fmt::Display) -> Checked {
@@ -51,8 +53,10 @@ pub(super) fn check(profile: &Profile) -> Checked {
         top.paths(key, paths)?;
     }
     top.pod_specs(&profile.pod_spec)?;
-    let health =
-        Place { has_replicas: profile.replicas.as_ref().is_some_and(|count| !count.total), ..Place::default() };
+    let health = Place {
+        has_replicas: profile.replicas.as_ref().map_or(profile.extend, |count| !count.total),
+        ..Place::default()
+    };
     health.expressions("healthy", profile.healthy.iter())?;
     health.expressions("held", &profile.held)?;
     health.expressions("lastGood", &profile.last_good)?;
@@ -83,7 +87,11 @@ fn target(target: &Target) -> Checked {
     let groups_are_sound =
         !target.group.is_empty() && target.group.iter().all(|group| group.is_empty() || is_group(group));
     require(groups_are_sound, "target.group", "expected an API group such as example.org, without a version")?;
-    require(is_kind(&target.kind), "target.kind", "expected a kind such as Widget")?;
+    require(
+        !target.kind.is_empty() && target.kind.iter().all(|kind| is_kind(kind)),
+        "target.kind",
+        "expected a kind such as Widget",
+    )?;
     require(
         target.versions.iter().all(|version| is_version(version)),
         "target.versions",
@@ -93,7 +101,11 @@ fn target(target: &Target) -> Checked {
 
 fn replicas(top: &Place, count: &Count, profile: &Profile) -> Checked {
     if count.total {
-        require(!profile.components.is_empty(), "replicas.total", "there are no components to add up")?;
+        require(
+            profile.extend || !profile.components.is_empty(),
+            "replicas.total",
+            "there are no components to add up",
+        )?;
         require(count.path.is_none() && count.expr.is_none(), "replicas.total", "a total takes neither path nor expr")?;
     } else {
         top.sources("replicas", &count.operand(), |field| field.count().map(drop))?;
@@ -171,8 +183,6 @@ struct Place {
 impl Place {
     const NO_ITEM: &str = "`item` and `key` exist only in a reference, and in a component that has `each` or `at`";
 
-    const NO_REPLICAS: &str = "`replicas` exists only in healthy, held and lastGood, where the profile states a count";
-
     const NO_OBSERVED: &str = "`observed` exists only in the `when` of a retain entry";
 
     fn key(&self, key: &str) -> String {
@@ -210,7 +220,7 @@ impl Place {
                 Self::NO_ITEM,
             )?;
             require(self.has_observed || !expression.uses("observed"), &self.key(key), Self::NO_OBSERVED)?;
-            require(self.has_replicas || !expression.uses("replicas"), &self.key(key), Self::NO_REPLICAS)
+            require(self.has_replicas || !expression.uses("replicas"), &self.key(key), NO_REPLICAS)
         })
     }
 

@@ -23,6 +23,9 @@ pub(super) struct Profile {
     #[serde(rename = "kind")]
     _kind: ProfileKind,
     pub target: Target,
+    /// Adds to whatever answers for the target, and does not replace it.
+    #[serde(default)]
+    pub extend: bool,
     /// How many replicas the object has.
     pub replicas: Option<Short<Count>>,
     /// Pod templates. They give dependencies, and the largest gives a replica's requirements.
@@ -83,7 +86,8 @@ enum ProfileKind {
 pub(super) struct Target {
     /// Its API group, or several.
     pub group: OneOrMany<String>,
-    pub kind: String,
+    /// Its kind, or several.
+    pub kind: OneOrMany<String>,
     /// Every version, unless some are named.
     #[serde(default)]
     pub versions: OneOrMany<String>,

@@ -6,25 +6,38 @@ use crate::{
     rules::{conditions, health},
 };
 
+/// What the kind that a profile extends says of an object.
+#[derive(Default)]
+pub(super) struct Inherited {
+    pub count: Option<i32>,
+    pub health: Option<Health>,
+}
+
 impl Profile {
     /// `observed` is the generation that the object's status describes.
-    pub fn health(&self, object: &Object<'_>, observed: Option<i64>) -> Result<Health> {
+    pub fn health(&self, object: &Object<'_>, observed: Option<i64>, inherited: Inherited) -> Result<Health> {
         let mut scope = Scope::of(object);
         // A count that cannot be read is for InterpretReplica to report.
         let count = self.replicas.as_deref().filter(|count| !count.total);
-        scope.replicas = count.and_then(|count| count.operand().count(&scope).ok());
+        scope.replicas = count.map_or(inherited.count, |count| count.operand().count(&scope).ok());
 
-        if let Some(held) = self.held(&scope)? {
+        let held_by_default = match &inherited.health {
+            Some(health) => health.is_held.then(|| health.clone()),
+            None => Health::suspended(object),
+        };
+        if let Some(held) = self.held(&scope, held_by_default)? {
             return Ok(held);
         }
-        let verdict = self.checked(&scope, observed)?;
-        if !verdict.healthy && self.serves_while_reconciling(&scope, observed)? {
+        let inherited = inherited.health.filter(|_| self.healthy.is_empty());
+        let has_default_last_good = self.healthy.is_empty() && inherited.is_none();
+        let verdict = inherited.map_or_else(|| self.checked(&scope, observed), Ok)?;
+        if !verdict.healthy && self.serves_while_reconciling(&scope, observed, has_default_last_good)? {
             return Ok(Health::new(true, "its last good release serves while it reconciles"));
         }
         Ok(verdict)
     }
 
-    fn held(&self, scope: &Scope<'_>) -> Result<Option<Health>> {
+    fn held(&self, scope: &Scope<'_>, by_default: Option<Health>) -> Result<Option<Health>> {
         // A constant 0 means that the kind runs no pods, and a limit of 0 may mean none at all.
         let path = self.replicas.as_deref().filter(|count| !count.only_if_set).and_then(|count| count.path.as_ref());
         if scope.replicas == Some(0) && path.is_some_and(|path| scope.get(path).as_int() == Some(0)) {
@@ -32,7 +45,7 @@ impl Profile {
         }
         Ok(match &self.held {
             Some(held) => holds(Some(held), scope)?.then(|| Health::held(&format!("`{held}` is true"))),
-            None => Health::suspended(&scope.object),
+            None => by_default,
         })
     }
 
@@ -59,12 +72,12 @@ impl Profile {
         Ok(Health::new(true, "it meets its profile's checks"))
     }
 
-    fn serves_while_reconciling(&self, scope: &Scope<'_>, observed: Option<i64>) -> Result<bool> {
+    fn serves_while_reconciling(&self, scope: &Scope<'_>, observed: Option<i64>, has_default: bool) -> Result<bool> {
         let object = &scope.object;
         Ok(match &self.last_good {
             Some(last_good) => health::is_reconciling(object, observed)? && holds(Some(last_good), scope)?,
             None => {
-                self.healthy.is_empty()
+                has_default
                     && health::is_reconciling(object, observed)?
                     && conditions::is_true(object.get("status"), "Ready")?
             }

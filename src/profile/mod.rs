@@ -3,28 +3,28 @@
 pub(crate) mod cases;
 mod cel;
 mod check;
+mod compile;
+mod extend;
 mod format;
 mod health;
 pub(crate) mod infer;
 mod operand;
 mod paths;
 mod references;
+mod retain;
 mod scope;
 mod shorthand;
 mod status;
 mod workload;
 
-use std::{sync::Arc, thread};
+use std::thread;
 
-use format::Profile;
-
-use self::{cel::holds, scope::Scope};
+use self::{compile::Compiled, format::Profile};
 use crate::{
-    Handler, Object, Operation, Patch, Registry, Result,
+    Handler, Operation, Registry,
     handler::Origin,
     input::{Fault, Parsed, Source},
     json::Path,
-    rules::retain::{Keep, Kept},
 };
 
 /// Each built-in profile's file and text.
@@ -32,24 +32,68 @@ const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/profiles.r
 
 pub(crate) fn built_in() -> Result<Vec<Handler>, Fault> {
     let sources: Vec<_> = BUILT_IN.iter().map(|(file, text)| Source::new(file, *text)).collect();
-    Ok(load(&sources, |_| Origin::BuiltInProfile)?.into_iter().map(|(handler, _)| handler).collect())
+    with_deep_stack(|| Ok(load(&sources)?.iter().flat_map(|loaded| loaded.handlers(Origin::BuiltInProfile)).collect()))
 }
 
-/// `base` with a user's profiles, each of which replaces whatever answered for its kind.
+/// `base` with a user's profiles. Each replaces whatever answered for its kind, or else extends that.
 pub(crate) fn overlay(base: &Registry, sources: &[Source]) -> Result<Registry, Fault> {
-    let mut registry = base.clone();
-    for (handler, parsed) in load(sources, |parsed| Origin::File(parsed.file.to_string()))? {
-        if let Some(rival) = registry.overlapping(&handler).find(|earlier| matches!(earlier.origin, Origin::File(_))) {
-            let cause = format!(
-                "{} already has a profile in {}; keep one, or give each its own versions",
-                handler.name(),
-                rival.origin
-            );
-            return Err(parsed.fault_at(&Path::dotted("target"), cause));
+    with_deep_stack(|| {
+        let mut registry = base.clone();
+        let (extensions, whole): (Vec<_>, Vec<_>) =
+            load(sources)?.into_iter().partition(|loaded| loaded.compiled.profile.extend);
+        for loaded in whole {
+            loaded.replace_in(&mut registry)?;
         }
-        registry.replace(handler).map_err(|error| parsed.fault_at(&Path::dotted("components"), error))?;
+        for Loaded { compiled, parsed } in extensions {
+            extend::extend(&mut registry, &compiled, &parsed)?;
+        }
+        Ok(registry)
+    })
+}
+
+struct Loaded {
+    compiled: Compiled,
+    parsed: Parsed,
+}
+
+impl Loaded {
+    fn handlers(&self, origin: Origin) -> impl Iterator<Item = Handler> {
+        self.compiled.profile.target.handlers().map(move |mut handler| {
+            handler.origin = origin.clone();
+            handler.profile = Some(self.parsed.value.to_string().into());
+            self.compiled.answering(handler)
+        })
     }
-    Ok(registry)
+
+    fn replace_in(&self, registry: &mut Registry) -> Result<(), Fault> {
+        let parsed = &self.parsed;
+        for handler in self.handlers(Origin::File(parsed.file.to_string())) {
+            if let Some(rival) =
+                registry.overlapping(&handler).find(|earlier| matches!(earlier.origin, Origin::File(_)))
+            {
+                let cause = format!(
+                    "{} already has a profile in {}; keep one, give each its own versions, or add `extend: true`",
+                    handler.name(),
+                    rival.origin
+                );
+                return Err(parsed.fault_at(&Path::dotted("target"), cause));
+            }
+            if handler.offers(Operation::InterpretHealth) && !self.speaks_of_status() {
+                let cause = format!(
+                    "{} is unhealthy unless it has a Ready condition, since this profile says nothing of its status; \
+                     add `extend: true` to change only what it states, or state `healthy`",
+                    handler.name()
+                );
+                registry.warnings.push(parsed.fault_at(&Path::dotted("target"), cause).to_string());
+            }
+            registry.replace(handler).map_err(|error| parsed.fault_at(&Path::dotted("components"), error))?;
+        }
+        Ok(())
+    }
+
+    fn speaks_of_status(&self) -> bool {
+        ["status", "healthy", "lastGood"].iter().any(|key| self.parsed.value.get(key).is_some())
+    }
 }
 
 /// The JSON Schema of a profile.
@@ -57,31 +101,26 @@ pub(crate) fn schema() -> schemars::Schema {
     schemars::generate::SchemaSettings::draft07().into_generator().into_root_schema_for::<Profile>()
 }
 
-fn load(sources: &[Source], origin: fn(&Parsed) -> Origin) -> Result<Vec<(Handler, Parsed)>, Fault> {
-    let load_all = || {
-        let mut loaded = Vec::new();
-        for source in sources {
-            let documents = source.documents()?;
-            // It may be caught halfway through being written, and its kind would fall back on another's answers.
-            if documents.is_empty() {
-                return Err(Fault::in_file(&source.name, "is empty; write a profile in it, or remove it"));
-            }
-            for parsed in documents.into_iter().filter(is_meant_as_profile) {
-                let profile: Profile = parsed.decode()?;
-                let handlers = check::check(&profile)
-                    .and_then(|()| handlers(profile))
-                    .map_err(|mistake| mistake.located(&parsed))?;
-                for mut handler in handlers {
-                    handler.origin = origin(&parsed);
-                    loaded.push((handler, parsed.clone()));
-                }
-            }
+fn load(sources: &[Source]) -> Result<Vec<Loaded>, Fault> {
+    let mut loaded = Vec::new();
+    for source in sources {
+        let documents = source.documents()?;
+        // It may be caught halfway through being written, and its kind would fall back on another's answers.
+        if documents.is_empty() {
+            return Err(Fault::in_file(&source.name, "is empty; write a profile in it, or remove it"));
         }
-        Ok(loaded)
-    };
-    // The CEL parser recurses deeply: 15 nested parentheses overflow a usual stack in a debug build.
+        for parsed in documents.into_iter().filter(is_meant_as_profile) {
+            let compiled = Compiled::new(parsed.decode()?).map_err(|mistake| mistake.located(&parsed))?;
+            loaded.push(Loaded { compiled, parsed });
+        }
+    }
+    Ok(loaded)
+}
+
+/// The CEL parser recurses deeply: 15 nested parentheses overflow a usual stack in a debug build.
+fn with_deep_stack<T: Send>(load: impl FnOnce() -> Result<T, Fault> + Send) -> Result<T, Fault> {
     thread::scope(|scope| {
-        let loader = thread::Builder::new().stack_size(64 << 20).spawn_scoped(scope, load_all);
+        let loader = thread::Builder::new().stack_size(64 << 20).spawn_scoped(scope, load);
         loader
             .map_err(|error| Fault::in_file("profiles", error))?
             .join()
@@ -97,99 +136,10 @@ fn is_meant_as_profile(parsed: &Parsed) -> bool {
     !is_foreign && parsed.kind() != Some(cases::KIND)
 }
 
-/// A closure that calls a method on its own clone of an `Arc`.
-macro_rules! shared {
-    ($owner:ident.$method:ident($($argument:ident),*)) => {{
-        let $owner = Arc::clone(&$owner);
-        move |$($argument),*| $owner.$method($($argument),*)
-    }};
-}
-
-/// A handler for each of the profile's groups.
-fn handlers(profile: Profile) -> Result<Vec<Handler>, check::Mistake> {
-    let status = Arc::new(status::Compiled::new(&profile)?);
-    let profile = Arc::new(profile);
-    let versions: Vec<&str> = profile.target.versions.iter().map(String::as_str).collect();
-    let handlers = profile.target.group.iter().map(|group| {
-        let mut handler = Handler::new(group, &versions, &profile.target.kind)
-            .interpret_replica(shared!(profile.replicas(object)))
-            .interpret_component(shared!(profile.components(object)))
-            .revise_replica(shared!(profile.revise(object, share, patch)))
-            .retain(shared!(profile.retain(desired, observed, patch)))
-            .interpret_dependency(shared!(profile.dependencies(object, dependencies)))
-            .status(status.rules.clone())
-            .aggregate_status(shared!(status.aggregate(template, members)))
-            .interpret_health({
-                let (profile, status) = (Arc::clone(&profile), Arc::clone(&status));
-                move |object| profile.health(object, status.observed(object.get("status")))
-            });
-        handler.retained_managers = profile.retain_managers.to_vec();
-        Operation::ALL.into_iter().filter(|operation| !profile.offers(*operation)).fold(handler, Handler::without)
-    });
-    Ok(handlers.collect())
-}
-
-impl Profile {
-    fn offers(&self, operation: Operation) -> bool {
-        let has_what_it_takes = match operation {
-            Operation::InterpretReplica => self.replicas.is_some(),
-            Operation::InterpretComponent => !self.components.is_empty(),
-            Operation::ReviseReplica => self.replicas.as_ref().is_some_and(|replicas| replicas.divisible),
-            Operation::InterpretHealth => !self.healthy.is_empty() || self.status.conditions.is_on(),
-            Operation::InterpretDependency => {
-                !self.references.is_empty()
-                    || self.pods().has_references()
-                    || self.components.iter().any(|part| part.pods().has_references())
-            }
-            Operation::Retain | Operation::AggregateStatus | Operation::InterpretStatus => true,
-        };
-        has_what_it_takes && !self.skip.contains(&operation)
-    }
-
-    fn retain(&self, desired: &Object<'_>, observed: &Object<'_>, patch: &mut Patch) -> Result<()> {
-        if let Some(count) = self.replicas.as_ref().and_then(|replicas| replicas.path.as_ref())
-            && desired.keeps_replicas()?
-        {
-            patch.because("the template has the label retain-replicas");
-            Kept { path: count, when: Keep::Always, key: &[] }.apply(desired, observed, patch)?;
-        }
-        for retained in &self.retain {
-            if holds(retained.when.as_ref(), &Scope { observed: **observed, ..Scope::of(desired) })? {
-                let when = if retained.unless_set { Keep::WhereUnset } else { Keep::Always };
-                patch.because(match when {
-                    Keep::WhereUnset => "its profile keeps it while the template leaves it unset",
-                    _ => "its profile keeps it",
-                });
-                for path in retained.path.iter() {
-                    Kept { path, when, key: &retained.key }.apply(desired, observed, patch)?;
-                }
-            }
-        }
-        Ok(())
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{TestRequest, yaml};
-
-    #[test]
-    fn a_member_keeps_what_the_profile_lists() {
-        let profile = "
-            retain:
-            - spec.paused
-            - {path: spec.class, unlessSet: true}
-            - {path: spec.size, when: has(spec.autoscaler)}
-            - spec.pools.*.{id,zone}";
-        let observed = "spec: {paused: false, class: b, size: 9, pools: [{name: b, id: 2}, {name: a, id: 1, zone: z}]}";
-        let spec = |desired| TestRequest::widget(profile, desired).retained(observed)["spec"].take();
-        assert_eq!(spec("spec: {paused: true, class: a, size: 1}"), yaml("{paused: false, class: a, size: 1}"));
-        assert_eq!(
-            spec("spec: {autoscaler: {}, pools: [{name: a}]}"),
-            yaml("{autoscaler: {}, paused: false, class: b, size: 9, pools: [{name: a, id: 1, zone: z}]}")
-        );
-    }
+    use crate::testing::TestRequest;
 
     #[test]
     fn a_profile_offers_only_what_it_describes() {
@@ -218,5 +168,20 @@ mod tests {
         let mut lengths: Vec<_> = BUILT_IN.iter().map(|(_, text)| text.lines().count()).collect();
         lengths.sort_unstable();
         assert!(lengths[lengths.len() / 2] <= 40, "{lengths:?}");
+    }
+
+    #[test]
+    fn a_profile_that_would_be_unhealthy_only_by_default_gets_a_warning() {
+        let warnings = |lines: &str| {
+            let text = format!(
+                "apiVersion: dragoman/v1alpha1\nkind: Profile\ntarget: {{group: apps, kind: Deployment}}\n{lines}"
+            );
+            overlay(&Registry::default(), &[Source::new("p.yaml", text)]).unwrap().warnings
+        };
+        let [warning] = &warnings("retain: [spec.paused]")[..] else { panic!() };
+        assert!(warning.starts_with("p.yaml:3: Deployment.apps is unhealthy") && warning.contains("`extend: true`"));
+        for meant in ["extend: true", "healthy: ready", "status: {sum: replicas}", "skip: [InterpretHealth]"] {
+            assert!(warnings(meant).is_empty(), "{meant}");
+        }
     }
 }

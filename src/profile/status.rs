@@ -51,6 +51,12 @@ impl Compiled {
         Ok(status)
     }
 
+    /// The top-level fields that it writes, but for `observedGeneration`.
+    pub fn fields(&self) -> impl Iterator<Item = &String> {
+        let ruled = self.rules.fields.iter().map(|(key, _)| key);
+        ruled.chain(self.follow.iter().map(|(key, _)| key)).chain(self.required.keys())
+    }
+
     /// The generation that a status describes.
     pub fn observed(&self, status: Field<'_>) -> Option<i64> {
         self.rules.observed(status)

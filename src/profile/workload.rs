@@ -46,7 +46,7 @@ impl Pods<'_> {
     }
 
     /// `added` is what the operator's own container requests, if the profile describes one.
-    fn requirements(&self, scope: &Scope<'_>, mut added: Option<Resources>) -> Result<Requirements> {
+    pub fn requirements(&self, scope: &Scope<'_>, mut added: Option<Resources>) -> Result<Requirements> {
         for container in scope.fields(self.containers)? {
             added.get_or_insert_default().add(Resources::requested(container.get("resources"))?, container)?;
         }

@@ -12,13 +12,14 @@ use crate::{Field, Object, Result};
 #[derive(Clone, Debug)]
 pub struct Health {
     pub(crate) healthy: bool,
+    pub(crate) is_held: bool,
     pub(crate) reason: Cow<'static, str>,
 }
 
 impl Health {
     /// A verdict with its reason.
     pub fn new(healthy: bool, reason: impl Into<Cow<'static, str>>) -> Self {
-        Self { healthy, reason: reason.into() }
+        Self { healthy, is_held: false, reason: reason.into() }
     }
 
     /// Unhealthy, since no controller has reported yet.
@@ -28,7 +29,7 @@ impl Health {
 
     /// Healthy, since it is stopped on purpose. Every cluster would hold the object in the same way, so to move it would not help.
     pub fn held(how: &str) -> Self {
-        Self::new(true, format!("it is held on purpose: {how}"))
+        Self { is_held: true, ..Self::new(true, format!("it is held on purpose: {how}")) }
     }
 
     /// Healthy, since it is meant to run nothing.

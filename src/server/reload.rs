@@ -125,6 +125,9 @@ fn note_profiles(base: &Registry, registry: &Registry, metrics: &Metrics) {
     for lost in base.withdrawn_in(registry) {
         warn!(lost, "A profile offers less than the one that it replaces");
     }
+    for cause in &registry.warnings {
+        warn!(cause, "A profile may not mean what it says");
+    }
 }
 
 fn has_passed(second: i64) -> bool {

@@ -1,0 +1,79 @@
+//! From a profile to its handlers.
+
+use std::sync::Arc;
+
+use super::{
+    check::{self, Mistake},
+    format::{Profile, Target},
+    health::Inherited,
+    status,
+};
+use crate::{Handler, Operation};
+
+/// A profile that is free of mistakes.
+#[derive(Clone)]
+pub(super) struct Compiled {
+    pub profile: Arc<Profile>,
+    pub status: Arc<status::Compiled>,
+}
+
+/// A closure that calls a method on its own clone of an `Arc`.
+macro_rules! shared {
+    ($owner:ident.$method:ident($($argument:ident),*)) => {{
+        let $owner = Arc::clone(&$owner);
+        move |$($argument),*| $owner.$method($($argument),*)
+    }};
+}
+
+impl Compiled {
+    pub fn new(profile: Profile) -> Result<Self, Mistake> {
+        check::check(&profile)?;
+        Ok(Self { status: Arc::new(status::Compiled::new(&profile)?), profile: Arc::new(profile) })
+    }
+
+    /// Gives `handler` the profile's answers in place of any that it has.
+    pub fn answering(&self, mut handler: Handler) -> Handler {
+        let Self { profile, status } = self;
+        handler.retained_managers = profile.retain_managers.to_vec();
+        let handler = handler
+            .interpret_replica(shared!(profile.replicas(object)))
+            .interpret_component(shared!(profile.components(object)))
+            .revise_replica(shared!(profile.revise(object, share, patch)))
+            .retain(shared!(profile.retain(desired, observed, patch)))
+            .interpret_dependency(shared!(profile.dependencies(object, dependencies)))
+            .status(status.rules.clone())
+            .aggregate_status(shared!(status.aggregate(template, members)))
+            .interpret_health({
+                let Self { profile, status } = self.clone();
+                move |object| profile.health(object, status.observed(object.get("status")), Inherited::default())
+            });
+        Operation::ALL.into_iter().filter(|operation| !profile.offers(*operation)).fold(handler, Handler::without)
+    }
+}
+
+impl Target {
+    /// A handler that offers nothing yet, for each of its groups and kinds.
+    pub fn handlers(&self) -> impl Iterator<Item = Handler> {
+        let versions: Vec<&str> = self.versions.iter().map(String::as_str).collect();
+        let names = self.group.iter().flat_map(|group| self.kind.iter().map(move |kind| (group, kind)));
+        names.map(move |(group, kind)| Handler::new(group, &versions, kind))
+    }
+}
+
+impl Profile {
+    pub fn offers(&self, operation: Operation) -> bool {
+        let has_what_it_takes = match operation {
+            Operation::InterpretReplica => self.replicas.is_some(),
+            Operation::InterpretComponent => !self.components.is_empty(),
+            Operation::ReviseReplica => self.replicas.as_ref().is_some_and(|replicas| replicas.divisible),
+            Operation::InterpretHealth => !self.healthy.is_empty() || self.status.conditions.is_on(),
+            Operation::InterpretDependency => {
+                !self.references.is_empty()
+                    || self.pods().has_references()
+                    || self.components.iter().any(|part| part.pods().has_references())
+            }
+            Operation::Retain | Operation::AggregateStatus | Operation::InterpretStatus => true,
+        };
+        has_what_it_takes && !self.skip.contains(&operation)
+    }
+}

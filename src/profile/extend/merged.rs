@@ -1,0 +1,54 @@
+//! Extending a profile, by merging the two as they were written.
+
+use serde_json::Value;
+
+use crate::{
+    Handler,
+    input::{Fault, Parsed},
+    profile::{compile::Compiled, format::Profile},
+};
+
+/// The keys that hold one setting. All others hold lists, which add up, or maps of settings.
+const SETTINGS: [&str; 6] = ["replicas", "healthy", "held", "lastGood", "conditions", "observedGeneration"];
+
+/// `written` is the profile of `base`.
+pub(super) fn extend(mut base: Handler, written: &str, extension: &Parsed) -> Result<Handler, Fault> {
+    let mut merged: Value = serde_json::from_str(written).map_err(|error| extension.fault(error))?;
+    let mut added = extension.value.clone();
+    if let Some(keys) = added.as_object_mut() {
+        keys.retain(|key, _| !["apiVersion", "kind", "target", "extend"].contains(&key.as_str()));
+    }
+    merge(&mut merged, added);
+    base.profile = Some(merged.to_string().into());
+    let profile: Profile = serde_json::from_value(merged).map_err(|error| extension.fault(error))?;
+    Ok(Compiled::new(profile).map_err(|mistake| mistake.located(extension))?.answering(base))
+}
+
+fn merge(profile: &mut Value, added: Value) {
+    let (Value::Object(profile), Value::Object(added)) = (profile, added) else { return };
+    for (key, added) in added {
+        match (profile.get_mut(&key), added) {
+            (Some(status), added) if key == "status" => merge(status, added),
+            (Some(Value::Object(settings)), Value::Object(added))
+                if !SETTINGS.contains(&key.as_str()) && key != "podSpec" =>
+            {
+                settings.extend(added);
+            }
+            (Some(list), added) if !SETTINGS.contains(&key.as_str()) => {
+                let mut united = items(list.take());
+                let new: Vec<_> = items(added).into_iter().filter(|item| !united.contains(item)).collect();
+                united.extend(new);
+                *list = united.into();
+            }
+            (_, added) => drop(profile.insert(key, added)),
+        }
+    }
+}
+
+/// A lone item needs no brackets.
+fn items(list: Value) -> Vec<Value> {
+    match list {
+        Value::Array(items) => items,
+        lone => vec![lone],
+    }
+}
