@@ -49,7 +49,7 @@ pub(super) struct ByOwnership<'r> {
 impl ByOwnership<'_> {
     pub fn apply(self, desired: &Object<'_>, observed: &Object<'_>, patch: &mut Patch) -> Result<()> {
         let Some(owners) = Owners::of(observed) else { return Ok(()) };
-        let mut walk = Walk { rule: self, patch, keys: Vec::new() };
+        let mut walk = Walk { rule: self, patch, keys: Vec::new(), is_in_pod_spec: false };
         let mut content = observed.children().filter(|(key, _)| is_content(key));
         content.try_for_each(|(key, theirs)| walk.enter(key, desired.get(key), theirs, &owners))
     }
@@ -80,6 +80,8 @@ struct Walk<'w> {
     patch: &'w mut Patch,
     /// The way from the root of the desired object to here.
     keys: Vec<String>,
+    /// Whether that leads through a pod spec whose schema has Kubernetes' own list types.
+    is_in_pod_spec: bool,
 }
 
 impl Walk<'_> {
@@ -95,27 +97,29 @@ impl Walk<'_> {
     }
 
     fn visit(&mut self, name: &str, desired: Field<'_>, observed: Field<'_>, owners: &Owners<'_>) -> Result<()> {
+        // A manager stays the owner of a collection whose last entry it has removed, and that looks like an atomic one.
         let is_open_map = observed.is_object()
-            && match desired.exists() {
-                _ if !owners.is_nobody() && !owners.records_parts() => pod_schema::is_written_when_empty(name),
-                true => owners.records_parts() || pod_schema::is_granular_map(name),
+            && (pod_schema::is_granular_map(&self.keys)
                 // Part of a struct that the template has dropped might not be valid alone.
-                false => pod_schema::is_granular_map(name) || self.is_all_named(owners),
-            };
+                || owners.records_parts() && (desired.exists() || self.is_all_named(owners)));
         let items = match observed.is_list() {
-            true if owners.is_nobody() => pod_schema::key_of_list(name).map(ItemOwners::nobody),
-            true => owners.of_items(),
-            false => None,
+            true if owners.records_parts() => owners.of_items(),
+            true if owners.is_nobody() || self.is_in_pod_spec => pod_schema::key_of_list(name).map(ItemOwners::nobody),
+            _ => None,
         };
+        let was_in_pod_spec = self.is_in_pod_spec;
+        self.is_in_pod_spec |= name == "spec" && owners.of_field("containers").records_parts();
         let reason = self.rule.reason_to_keep(owners);
-        match items {
+        let visited = match items {
             _ if owners.is_nobody() && !desired.exists() => self.keep(observed, reason),
             Some(items) if desired.is_list() || !desired.exists() => self.merge_items(desired, observed, &items),
             _ if is_open_map && (desired.is_object() || !desired.exists()) => {
                 self.merge_entries(desired, observed, owners)
             }
             _ => self.keep(observed, reason.filter(|_| !owners.is_nobody())),
-        }
+        };
+        self.is_in_pod_spec = was_in_pod_spec;
+        visited
     }
 
     fn is_all_named(&self, owners: &Owners<'_>) -> bool {
@@ -245,6 +249,13 @@ mod tests {
         let desired = "{annotations: {restarted: x}, volumes: [{name: data}], nodeSelector: {zone: x}, resources: {}}";
         let expected = "{annotations: {mesh: x, restarted: x}, volumes: [{name: mesh}, {name: data}], nodeSelector: {zone: x}, resources: {limits: {cpu: 1}}}";
         assert_eq!(sent(desired, observed, "{size: {}, resources: {}}"), yaml(expected));
+    }
+
+    #[test]
+    fn what_was_added_stays_after_the_last_of_karmadas_own_entries_has_gone() {
+        let observed = "{annotations: {mesh: x}, containers: [{name: a, env: [{name: b}]}], volumes: [{name: mesh}]}";
+        let owned = "{annotations: {}, containers: {name=a: {name: {}, env: {}}}, volumes: {}}";
+        assert_eq!(sent("{containers: [{name: a}]}", observed, owned), yaml(observed));
     }
 
     #[test]

@@ -3,14 +3,14 @@
 
 use super::pairing::ItemKey;
 
-/// Whether a map of this name has entries that stand alone, so that some can stay while others go.
-pub(super) fn is_granular_map(name: &str) -> bool {
-    ["annotations", "binaryData", "data", "labels", "limits", "requests"].contains(&name) || is_written_when_empty(name)
-}
-
-/// Go clients always send these granular maps, so a manager may own an empty one, which looks atomic.
-pub(super) fn is_written_when_empty(name: &str) -> bool {
-    ["metadata", "resources", "securityContext"].contains(&name)
+/// Whether the map under these keys has entries that stand alone, so that some can stay while others go.
+pub(super) fn is_granular_map(keys: &[String]) -> bool {
+    const NAMES: [&str; 7] =
+        ["annotations", "labels", "limits", "metadata", "requests", "resources", "securityContext"];
+    match keys {
+        [top] => top == "data" || top == "binaryData",
+        _ => keys.last().is_some_and(|name| NAMES.contains(&name.as_str())),
+    }
 }
 
 pub(super) fn key_of_list(name: &str) -> Option<ItemKey> {
