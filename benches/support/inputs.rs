@@ -22,6 +22,7 @@ pub fn typical() -> Vec<Input> {
         ("health-deployment", envelope("InterpretHealth", deployment(), json!({}))),
         ("replica-deployment", envelope("InterpretReplica", deployment(), json!({}))),
         ("retain-deployment", envelope("Retain", deployment(), json!({"observedObject": deployment()}))),
+        ("retain-injected", retain_injected(4)),
         ("revise-deployment", envelope("ReviseReplica", deployment(), json!({"replicas": 2}))),
         ("status-deployment", envelope("InterpretStatus", deployment(), json!({}))),
     ];
@@ -40,10 +41,40 @@ pub fn tenfold() -> Vec<[Input; 2]> {
         pair("volumes", 100, |count| {
             envelope("InterpretDependency", workload("apps/v1", "StatefulSet", 1, count), json!({}))
         }),
+        pair("owned variables", 100, retain_injected),
         pair("containers", 50, |count| {
             envelope("InterpretReplica", workload("apps/v1", "Deployment", count, 1), json!({}))
         }),
     ]
+}
+
+/// A Retain that must read `managedFields`: admission has added a container and a variable, and the template has
+/// dropped one of its own.
+fn retain_injected(variables: usize) -> Value {
+    let mut observed = workload("apps/v1", "Deployment", 1, 1);
+    let variable = |name: String| json!({"name": name, "value": "set"});
+    let containers = "/spec/template/spec/containers";
+    let env = format!("{containers}/0/env");
+    observed["spec"]["template"]["spec"]["containers"][0]["env"] =
+        (0..variables).map(|at| variable(format!("V{at}"))).collect();
+    let karmada = owner("karmada-controller-manager", "apps/v1", json!({"spec": observed["spec"]}));
+    let controller = owner("kube-controller-manager", "apps/v1", json!({"status": status()}));
+    observed["metadata"]["managedFields"] = json!([karmada, controller]);
+
+    let mut desired = observed.clone();
+    json_patch::merge(&mut desired, &json!({"metadata": {"managedFields": null}, "status": null}));
+    list(&mut desired, &env).remove(0);
+    list(&mut observed, &env).push(variable("REGION".to_owned()));
+    list(&mut observed, containers).push(json!({"name": "mesh", "image": "example.org/mesh:1"}));
+    envelope("Retain", desired, json!({"observedObject": observed}))
+}
+
+fn list<'a>(object: &'a mut Value, pointer: &str) -> &'a mut Vec<Value> {
+    object.pointer_mut(pointer).and_then(Value::as_array_mut).unwrap()
+}
+
+fn owner(manager: &str, api_version: &str, owned: Value) -> Value {
+    json!({"manager": manager, "operation": "Update", "apiVersion": api_version, "time": "2026-01-01T00:00:00Z", "fieldsType": "FieldsV1", "fieldsV1": field_set(&owned)})
 }
 
 fn status() -> Value {
@@ -78,7 +109,7 @@ fn workload(api_version: &str, kind: &str, containers: usize, volumes: usize) ->
         spec["volumeClaimTemplates"] =
             json!([{"metadata": {"name": "v0"}, "spec": {"accessModes": ["ReadWriteOnce"]}}]);
     }
-    let owner = |manager: &str, owned: Value| json!({"manager": manager, "operation": "Update", "apiVersion": api_version, "time": "2026-01-01T00:00:00Z", "fieldsType": "FieldsV1", "fieldsV1": field_set(&owned)});
+    let owner = |manager, owned| owner(manager, api_version, owned);
     let metadata = json!({
         "name": "web",
         "namespace": "shop",
