@@ -1,6 +1,6 @@
 //! Who wrote a field of a member's object, by its `managedFields`.
 
-use std::collections::{BTreeSet, HashMap};
+use std::{borrow::Cow, collections::BTreeSet};
 
 use serde_json::{Map, Value};
 
@@ -24,7 +24,8 @@ pub(super) struct Owner<'a> {
 /// The owners of a list's items.
 pub(super) struct ItemOwners<'a> {
     pub key: ItemKey,
-    by_identity: HashMap<Value, Owners<'a>>,
+    /// Sorted by the items' identities.
+    recorded: Vec<(Cow<'a, str>, Owner<'a>)>,
 }
 
 impl<'a> Owners<'a> {
@@ -65,36 +66,34 @@ impl<'a> Owners<'a> {
     }
 
     pub fn of_field(&self, key: &str) -> Self {
-        let key = format!("f:{key}");
+        let key = ["f:", key].concat();
         let inside = self.iter().map(|owner| Owner { fields: owner.fields.get(&key), ..*owner });
         Self(inside.filter(|owner| owner.fields.exists()).collect())
     }
 
     /// None unless this is a list whose items are recorded one by one.
     pub fn of_items(&self) -> Option<ItemOwners<'a>> {
-        let (mut by_identity, mut names) = (HashMap::<Value, Self>::new(), BTreeSet::new());
+        let (mut recorded, mut names) = (Vec::new(), BTreeSet::new());
         for owner in self.iter() {
             for (element, fields) in owner.parts() {
-                let identity: Value = match element.split_once(':')? {
-                    ("k", keys) => {
-                        let keys: Map<String, Value> = serde_json::from_str(keys).ok()?;
-                        names.extend(keys.keys().cloned());
-                        keys.into()
-                    }
-                    ("v", item) => serde_json::from_str(item).ok()?,
+                let identity = match element.split_once(':')? {
+                    ("k", keys) => compact_keys(keys, &mut names)?,
+                    ("v", item) => serde_json::from_str::<Value>(item).ok()?.to_string().into(),
                     _ => return None,
                 };
-                by_identity.entry(identity).or_default().0.push(Owner { fields, ..*owner });
+                recorded.push((identity, Owner { fields, ..*owner }));
             }
         }
-        (!by_identity.is_empty()).then(|| ItemOwners { key: ItemKey(names.into_iter().collect()), by_identity })
+        recorded.sort_by(|(a, _), (b, _)| a.cmp(b));
+        let key = ItemKey(names.into_iter().map(Cow::into_owned).collect());
+        (!recorded.is_empty()).then_some(ItemOwners { key, recorded })
     }
 
     /// The owners of an entry or an item of `parent`, which this describes. None inside an atomic value.
     fn of_child(&self, parent: Field<'_>, key: &str) -> Option<Self> {
         match parent.is_list() {
             _ if self.is_nobody() => Some(Self::default()),
-            true => self.of_items()?.of(parent.child(key)).ok().cloned(),
+            true => self.of_items()?.of(parent.child(key)).ok(),
             false => self.records_parts().then(|| self.of_field(key)),
         }
     }
@@ -114,13 +113,26 @@ impl<'a> Owner<'a> {
 impl<'a> ItemOwners<'a> {
     /// For a list that nobody owns.
     pub fn nobody(key: ItemKey) -> Self {
-        Self { key, by_identity: HashMap::new() }
+        Self { key, recorded: Vec::new() }
     }
 
-    pub fn of(&self, item: Field<'_>) -> Result<&Owners<'a>> {
-        const NOBODY: &Owners<'_> = &Owners(Vec::new());
-        Ok(self.by_identity.get(&self.key.identity(item)?).unwrap_or(NOBODY))
+    pub fn of(&self, item: Field<'_>) -> Result<Owners<'a>> {
+        let identity = self.key.identity(item)?;
+        let from = self.recorded.iter().skip(self.recorded.partition_point(|(other, _)| **other < *identity));
+        Ok(Owners(from.take_while(|(other, _)| *other == identity).map(|(_, owner)| *owner).collect()))
     }
+}
+
+/// An item's keys as [`ItemKey::identity`] writes them. It adds their names to `names`.
+fn compact_keys<'a>(keys: &'a str, names: &mut BTreeSet<Cow<'a, str>>) -> Option<Cow<'a, str>> {
+    // Nearly all are one key with nothing to escape, and those are written so already.
+    if !keys.contains([',', '\\', ' ']) {
+        names.insert(keys.split('"').nth(1)?.into());
+        return Some(keys.into());
+    }
+    let keys: Map<String, Value> = serde_json::from_str(keys).ok()?;
+    names.extend(keys.keys().cloned().map(Cow::Owned));
+    Some(Value::from(keys).to_string().into())
 }
 
 fn names_only_what_is_in(fields: Field<'_>, value: Field<'_>) -> bool {

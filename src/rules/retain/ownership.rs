@@ -3,7 +3,7 @@
 //! The API server records who wrote each field before it runs mutating admission and its allocators. So a field that
 //! nobody owns is the member's own, and one that Karmada owns came from an earlier template.
 
-use std::{borrow::Cow, collections::HashMap};
+use std::borrow::Cow;
 
 use super::{
     owners::{ItemOwners, Owner, Owners},
@@ -54,6 +54,10 @@ impl ByOwnership<'_> {
         content.try_for_each(|(key, theirs)| walk.enter(key, desired.get(key), theirs, &owners))
     }
 
+    fn may_keep_from(self, desired: Field<'_>, observed: Field<'_>) -> bool {
+        observed.exists() && (!self.managers.is_empty() || has_more(desired, observed))
+    }
+
     fn names(self, owner: &Owner<'_>) -> bool {
         !owner.is_karmada && self.managers.contains(&owner.manager)
     }
@@ -87,7 +91,7 @@ struct Walk<'w> {
 impl Walk<'_> {
     /// Visits an entry of an object, whose owners are `parents`.
     fn enter(&mut self, key: &str, desired: Field<'_>, observed: Field<'_>, parents: &Owners<'_>) -> Result<()> {
-        if !observed.exists() || self.rule.managers.is_empty() && !has_more(desired, observed) {
+        if !self.rule.may_keep_from(desired, observed) {
             return Ok(());
         }
         self.keys.push(key.to_owned());
@@ -137,23 +141,36 @@ impl Walk<'_> {
         observed.children().try_for_each(|(key, theirs)| self.enter(key, desired.get(key), theirs, owners))
     }
 
+    fn merge_item(
+        &mut self,
+        place: usize,
+        desired: Field<'_>,
+        observed: Field<'_>,
+        items: &ItemOwners<'_>,
+    ) -> Result<()> {
+        let owners = self.rule.may_keep_from(desired, observed).then(|| items.of(observed)).transpose()?;
+        // Once the template states an item that admission added, a mix of the two might not be valid.
+        if let Some(owners) = owners.filter(Owners::records_parts) {
+            self.keys.push(place.to_string());
+            self.merge_entries(desired, observed, &owners)?;
+            self.keys.pop();
+        }
+        Ok(())
+    }
+
     /// A kept item goes after the one that it follows in the member, since the order of containers and variables matters.
     fn merge_items(&mut self, desired: Field<'_>, observed: Field<'_>, items: &ItemOwners<'_>) -> Result<()> {
         let partners = items.key.pair(desired, observed)?;
-        let places: HashMap<usize, usize> =
-            partners.iter().enumerate().filter_map(|(ours, theirs)| Some(((*theirs)?, ours))).collect();
+        let mut places = vec![None; observed.len()];
+        for (ours, theirs) in partners.iter().enumerate() {
+            theirs.and_then(|theirs| places.get_mut(theirs)).into_iter().for_each(|place| *place = Some(ours));
+        }
         let (mut next, mut kept) = (0, Vec::new());
-        for (position, (_, theirs)) in observed.children().enumerate() {
-            let owners = items.of(theirs)?;
-            if let Some(place) = places.get(&position) {
+        for ((_, theirs), place) in observed.children().zip(places) {
+            if let Some(place) = place {
                 next = place + 1;
-                // Once the template states an item that admission added, a mix of the two might not be valid.
-                if owners.records_parts() {
-                    self.keys.push(place.to_string());
-                    self.merge_entries(desired.item(*place), theirs, owners)?;
-                    self.keys.pop();
-                }
-            } else if let Some(reason) = self.rule.reason_to_keep(owners) {
+                self.merge_item(place, desired.item(place), theirs, items)?;
+            } else if let Some(reason) = self.rule.reason_to_keep(&items.of(theirs)?) {
                 kept.push((next, theirs, reason));
             } else if partners.get(next) == Some(&None) {
                 // The template's new item stands where this dropped one stood.
@@ -227,6 +244,18 @@ mod tests {
             sent("{ports: [{port: 53, protocol: TCP}], tags: [new]}", observed, owned),
             yaml("{ports: [{port: 53, protocol: UDP}, {port: 53, protocol: TCP, node: 7}], tags: [new, added]}")
         );
+    }
+
+    #[test]
+    fn a_key_is_recognized_however_it_is_escaped_and_repeated_keys_pair_in_order() {
+        let widget = widget("", "{l: [{name: twice}, {name: twice}]}");
+        let owned = r#"{'k:{"name":"a\u003cb"}': {}, 'k:{"name":"twice"}': {f:name: {}}}"#;
+        let entry =
+            format!("{{manager: {KARMADA}, apiVersion: example.org/v1, fieldsV1: {{f:spec: {{f:l: {owned}}}}}}}");
+        let items = "[{name: a<b}, {name: twice, added: 1}, {name: twice, added: 2}]";
+        let observed =
+            format!("{{apiVersion: example.org/v1, metadata: {{managedFields: [{entry}]}}, spec: {{l: {items}}}}}");
+        assert_eq!(widget.retained(&observed)["spec"]["l"], yaml("[{name: twice, added: 1}, {name: twice, added: 2}]"));
     }
 
     #[test]

@@ -1,8 +1,8 @@
 //! Which item of a member's list is which of the template's.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::HashMap;
 
-use serde_json::{Map, Value};
+use serde::{Serialize, Serializer};
 
 use crate::{Field, Result};
 
@@ -35,34 +35,33 @@ impl ItemKey {
         list.children().any(|(_, item)| self.is_stated(item))
     }
 
-    /// The item as `managedFields` names it.
-    pub fn identity(&self, item: Field<'_>) -> Result<Value> {
-        if self.0.is_empty() {
-            return item.to_value();
-        }
-        let stated = self.0.iter().filter(|name| item.get(name).exists());
-        stated
-            .map(|name| Ok((name.clone(), item.get(name).to_value()?)))
-            .collect::<Result<Map<_, _>>>()
-            .map(Value::Object)
+    /// The item as `managedFields` names it: its keys, or else its value, in compact JSON.
+    pub fn identity(&self, item: Field<'_>) -> Result<String> {
+        let keys = self.0.iter().map(|name| (name, item.get(name))).filter(|(_, value)| value.exists());
+        let mut text = Vec::with_capacity(64);
+        let mut writer = serde_json::Serializer::new(&mut text);
+        let written = if self.0.is_empty() { item.serialize(&mut writer) } else { writer.collect_map(keys) };
+        written.map_err(|error| item.invalid(error))?;
+        String::from_utf8(text).map_err(|error| item.invalid(error))
     }
 
     /// For each of the template's items, the position of the member's, if it has one.
     ///
     /// An item that does not state its key, which admission may then have made up, pairs with the one in its place.
     pub fn pair(&self, desired: Field<'_>, observed: Field<'_>) -> Result<Vec<Option<usize>>> {
-        let mut unpaired: HashMap<Value, VecDeque<usize>> = HashMap::new();
-        let mut is_taken = Vec::new();
-        for (position, (_, item)) in observed.children().enumerate() {
-            unpaired.entry(self.identity(item)?).or_default().push_back(position);
-            is_taken.push(false);
-        }
+        let mut is_taken = vec![false; observed.len()];
         let mut take =
             |position: &usize| is_taken.get_mut(*position).is_some_and(|taken| !std::mem::replace(taken, true));
+        // Items may repeat a key, and those pair in their order.
+        let (mut first, mut next_alike) = (HashMap::with_capacity(observed.len()), vec![None; observed.len()]);
+        for (position, next) in next_alike.iter_mut().enumerate().rev() {
+            *next = first.insert(self.identity(observed.item(position))?, Some(position)).flatten();
+        }
         let mut partners = Vec::new();
         for (_, item) in desired.children() {
-            let same = if self.is_stated(item) { unpaired.get_mut(&self.identity(item)?) } else { None };
-            partners.push(same.and_then(VecDeque::pop_front).filter(&mut take));
+            let alike = if self.is_stated(item) { first.get_mut(&self.identity(item)?) } else { None };
+            let partner = alike.and_then(|alike| std::mem::replace(alike, *next_alike.get((*alike)?)?));
+            partners.push(partner.filter(&mut take));
         }
         for (position, ((_, item), partner)) in desired.children().zip(&mut partners).enumerate() {
             if !self.is_stated(item) {

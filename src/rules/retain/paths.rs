@@ -108,7 +108,7 @@ impl Walk<'_> {
             let (ours, theirs) = (desired.item(position), observed.item(theirs));
             if ours.exists() && theirs.exists() {
                 let owners = items.as_ref().map(|items| items.of(theirs)).transpose()?;
-                self.enter(position.to_string(), rest, ours, theirs, owners)?;
+                self.enter(position.to_string(), rest, ours, theirs, owners.as_ref())?;
             }
         }
         Ok(())
