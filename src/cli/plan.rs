@@ -3,15 +3,17 @@ use std::{collections::BTreeSet, path::PathBuf};
 use super::{
     failure::Failure,
     flags::RegistryArgs,
-    screen::{self, Format, PLAIN, Screen, WARNING, counted, list_not_interpreted},
+    screen::{self, Format, PLAIN, Screen, WARNING, list_not_interpreted},
 };
 use crate::{
     Registry,
+    error::counted,
     input::read_manifests,
     plan::{
-        Plan, Planned, Planner, Share, Weights, is_propagation_policy,
+        Plan, Planned, Planner, Share, is_propagation_policy,
         rollout::{Rollout, Step},
     },
+    review::divide::Weights,
 };
 
 /// The widest bar of machines that is drawn one by one.

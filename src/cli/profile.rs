@@ -3,10 +3,11 @@ use std::path::PathBuf;
 use super::{
     failure::Failure,
     flags::RegistryArgs,
-    screen::{self, BAD, DIM, Format, GOOD, Screen, counted},
+    screen::{self, BAD, DIM, Format, GOOD, Screen},
 };
 use crate::{
     Registry,
+    error::counted,
     input::{read_manifests, read_sources},
     profile::{self, cases, infer::infer},
 };

@@ -10,7 +10,12 @@ use super::{
     screen::{Format, Screen},
 };
 use crate::{
-    Handler, Operation, Registry, error::suggestion, gvk::is_group, handler::Origin, input::read_file, server::tls,
+    Handler, Operation, Registry,
+    error::suggestion,
+    gvk::{is_group, plural},
+    handler::Origin,
+    input::read_file,
+    server::tls,
 };
 
 /// Karmada needs two labels or more, and Kubernetes three.
@@ -176,18 +181,6 @@ fn resolve(name: &str, handlers: &[&Handler]) -> Result<String, Failure> {
             suggestion(name, handlers.iter().map(|handler| handler.kind.as_str()))
         ))),
         _ => Err(Failure::Usage(format!("`{name}` is ambiguous; write {}", candidates.join(" or ")))),
-    }
-}
-
-/// The resource name that Kubernetes' generators give a kind.
-fn plural(kind: &str) -> String {
-    let singular = kind.to_ascii_lowercase();
-    match singular.strip_suffix('y') {
-        Some(stem) if !stem.ends_with(['a', 'e', 'i', 'o', 'u']) => format!("{stem}ies"),
-        _ if singular.ends_with(['s', 'x', 'z']) || singular.ends_with("ch") || singular.ends_with("sh") => {
-            singular + "es"
-        }
-        _ => singular + "s",
     }
 }
 

@@ -146,11 +146,6 @@ impl Screen {
     }
 }
 
-/// `1 case`, `2 cases`.
-pub(super) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 pub(super) fn list_not_interpreted(objects: &[String], screen: &mut Screen) {
     if !objects.is_empty() {
         screen.heading("Not interpreted");

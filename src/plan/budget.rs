@@ -5,7 +5,6 @@ use std::{cmp::Reverse, collections::BTreeMap};
 use serde_json::json;
 
 use super::{
-    divide::{Division, Tiebreak, webster},
     overrides::{OverridePolicy, set},
     placement::Placement,
     planned::Planned,
@@ -14,7 +13,10 @@ use super::{
 use crate::{
     Result,
     input::{Fault, Manifest},
-    review::{BudgetLimit, Warning},
+    review::{
+        BudgetLimit, Warning,
+        divide::{Division, Tiebreak, webster},
+    },
 };
 
 /// What an override of a budget sets.

@@ -3,11 +3,15 @@
 use serde_json::{Value, json};
 
 use super::{
-    divide::webster,
     overrides::{OverridePolicy, set},
     planned::Planned,
 };
-use crate::{Object, Result, input::Manifest, kinds::job::INDEX_OFFSET, review::warnings::Code};
+use crate::{
+    Object, Result,
+    input::Manifest,
+    kinds::job::INDEX_OFFSET,
+    review::{divide::webster, warnings::Code},
+};
 
 const OFFSET_VARIABLE: &str = "JOB_COMPLETION_INDEX_OFFSET";
 

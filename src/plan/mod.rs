@@ -1,7 +1,6 @@
 //! A preview of how Karmada would divide a set of objects, and of what that would break.
 
 mod budget;
-mod divide;
 mod indexed_job;
 mod overrides;
 mod placement;
@@ -14,8 +13,8 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 
-use self::{divide::Tiebreak, placement::Placement, rollout::Rollout};
-pub(crate) use self::{divide::Weights, placement::is_propagation_policy, planned::Planned, share::Share};
+use self::{placement::Placement, rollout::Rollout};
+pub(crate) use self::{placement::is_propagation_policy, planned::Planned, share::Share};
 use crate::{
     Handler, Object, Registry, Result,
     cost::Meter,
@@ -23,6 +22,7 @@ use crate::{
     kinds::job::INDEX_OFFSET,
     review::{
         Footprint, Warning,
+        divide::{Tiebreak, Weights},
         warnings::{self, Spread},
     },
     rules::dependencies::Target,

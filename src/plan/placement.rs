@@ -2,10 +2,11 @@
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
-use super::{Weights, selector::selects};
+use super::selector::selects;
 use crate::{
     Field, Object, Result,
     input::{Fault, Manifest},
+    review::divide::Weights,
 };
 
 pub(super) const POLICY_GROUP: &str = "policy.karmada.io";

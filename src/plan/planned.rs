@@ -1,15 +1,13 @@
 use serde::Serialize;
 
-use super::{
-    divide::{Division, Tiebreak},
-    overrides::OverridePolicy,
-    placement::Placement,
-    rollout::Rollout,
-    share::Share,
-};
+use super::{overrides::OverridePolicy, placement::Placement, rollout::Rollout, share::Share};
 use crate::{
     Handler,
-    review::{Footprint, Warning, warnings::Spread},
+    review::{
+        Footprint, Warning,
+        divide::{Division, Tiebreak},
+        warnings::Spread,
+    },
     rules::dependencies::Dependency,
 };
 

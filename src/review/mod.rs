@@ -2,6 +2,7 @@
 
 mod admission;
 mod budget;
+pub(crate) mod divide;
 mod footprint;
 mod machines;
 pub(crate) mod warnings;

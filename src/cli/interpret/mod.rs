@@ -12,10 +12,11 @@ use self::{
 use super::{
     failure::Failure,
     flags::{RegistryArgs, operation},
-    screen::{self, Format, Screen, counted, list_not_interpreted},
+    screen::{self, Format, Screen, list_not_interpreted},
 };
 use crate::{
     Error, Operation, Registry,
+    error::counted,
     input::{Fault, Manifest, read_manifests},
     json::Document,
     protocol::Request,

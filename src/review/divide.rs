@@ -6,7 +6,7 @@ use crate::rules::replicas::fnv1a;
 
 /// Each cluster's weight, by name.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Weights(pub(super) BTreeMap<String, u32>);
+pub(crate) struct Weights(pub(crate) BTreeMap<String, u32>);
 
 impl Deref for Weights {
     type Target = BTreeMap<String, u32>;
@@ -44,7 +44,7 @@ impl FromStr for Weights {
 
 /// Which way ties fall. The hash of the template's UID decides, and an object gets that only when it is created.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Tiebreak {
+pub(crate) enum Tiebreak {
     FirstName,
     LastName,
     Unknown,
@@ -62,7 +62,7 @@ impl Tiebreak {
 
 /// A count divided over clusters, in the order of their names.
 #[derive(Clone, Debug)]
-pub(super) struct Division {
+pub(crate) struct Division {
     pub shares: Vec<Portion>,
     pub tiebreak: Tiebreak,
     /// False where each cluster has a whole copy.
@@ -70,7 +70,7 @@ pub(super) struct Division {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Portion {
+pub(crate) struct Portion {
     pub cluster: String,
     pub replicas: i32,
     /// The replicas if an unknown UID breaks ties the other way.
@@ -108,7 +108,7 @@ impl Division {
 }
 
 /// Gives each unit to the largest `weight / (2 * units + 1)`; in a tie, to the one with fewer units, then by name.
-pub(super) fn webster(count: i32, weights: &[u32], tiebreak: Tiebreak) -> Vec<i32> {
+pub(crate) fn webster(count: i32, weights: &[u32], tiebreak: Tiebreak) -> Vec<i32> {
     let total: i128 = weights.iter().copied().map(i128::from).sum();
     if total == 0 {
         return vec![0; weights.len()];
