@@ -4,7 +4,10 @@ use std::{fmt, sync::Arc};
 
 use json_patch::PatchOperation;
 use serde::Serialize;
-use serde_json::value::{RawValue, to_raw_value};
+use serde_json::{
+    Value, json,
+    value::{RawValue, to_raw_value},
+};
 
 use crate::{
     Component, Dependencies, Error, Field, Health, Member, Object, Operation, Patch, Replicas, Result, Status,
@@ -276,6 +279,12 @@ impl Handler {
     /// `Kind.group`, as kubectl writes it.
     pub(crate) fn name(&self) -> String {
         qualified(&self.kind, &self.group)
+    }
+
+    /// What it answers for, as `GET /kinds` and `dragoman kinds` list it.
+    pub(crate) fn offer(&self) -> Value {
+        let operations: Vec<_> = self.operations().collect();
+        json!({"group": self.group, "versions": self.versions, "kind": self.kind, "operations": operations})
     }
 
     /// Where its answers come from, for people.

@@ -26,14 +26,12 @@ impl Args {
         let handlers = registry.handlers().into_iter();
         if let Some(format) = self.output {
             let kinds = handlers.map(|handler| {
-                json!({
-                    "group": handler.group,
-                    "versions": handler.versions,
-                    "kind": handler.kind,
-                    "operations": handler.operations().collect::<Vec<_>>(),
-                    "source": handler.source(),
-                    "registeredByDefault": !handler.opt_in,
-                })
+                let mut kind = handler.offer();
+                json_patch::merge(
+                    &mut kind,
+                    &json!({"source": handler.source(), "registeredByDefault": !handler.opt_in}),
+                );
+                kind
             });
             return Ok(screen.data(format, &kinds.collect::<Vec<_>>())?);
         }

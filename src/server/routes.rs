@@ -8,6 +8,8 @@ use hyper::{
     header::{ALLOW, HeaderValue},
 };
 
+use serde_json::Value;
+
 use super::{
     activity::Peer,
     interpret::interpret,
@@ -15,6 +17,8 @@ use super::{
     reply::{Reply, reply, text},
     shared::{Phase, Shared},
 };
+
+use crate::Handler;
 
 /// What a connection is answered with.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,7 +38,9 @@ impl Routes {
             }
             (Self::Webhook, "/interpret") if method == Method::POST => interpret(shared, peer, request).await,
             (Self::Webhook, "/interpret") => takes_only("POST", "/interpret"),
-            (_, path @ ("/healthz" | "/readyz")) | (Self::Metrics, path @ "/metrics")
+            (_, path @ ("/healthz" | "/readyz"))
+            | (Self::Metrics, path @ "/metrics")
+            | (Self::Webhook, path @ "/kinds")
                 if !matches!(method, Method::GET | Method::HEAD) =>
             {
                 takes_only("GET,HEAD", path)
@@ -44,7 +50,8 @@ impl Routes {
             }
             (_, "/healthz" | "/readyz") => text(StatusCode::OK, "ok\n"),
             (Self::Metrics, "/metrics") => metrics(shared),
-            (Self::Webhook, _) => not_found("/interpret"),
+            (Self::Webhook, "/kinds") => kinds(shared),
+            (Self::Webhook, _) => not_found("/interpret, /kinds"),
             (Self::Metrics, _) => not_found("/metrics"),
         };
         if method == Method::HEAD { page.map(|_| Default::default()) } else { page }
@@ -59,6 +66,11 @@ fn takes_only(methods: &'static str, path: &str) -> Reply {
 
 fn not_found(own_route: &str) -> Reply {
     text(StatusCode::NOT_FOUND, format!("no such route; this port has {own_route}, /healthz and /readyz\n"))
+}
+
+fn kinds(shared: &Shared) -> Reply {
+    let offers: Value = shared.registry.get().handlers().into_iter().map(Handler::offer).collect();
+    reply(StatusCode::OK, "application/json", offers.to_string())
 }
 
 fn metrics(shared: &Shared) -> Reply {
