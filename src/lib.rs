@@ -21,6 +21,7 @@
 
 mod builtin;
 mod cli;
+mod control_plane;
 mod cost;
 mod error;
 #[cfg(fuzzing)]

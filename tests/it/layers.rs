@@ -12,7 +12,7 @@ use syn::{Item, UseTree, Visibility, visit::Visit};
 /// circle will do.
 const LAYERS: [&[&str]; 9] = [
     &["cli", "fuzzing"],
-    &["server", "plan"],
+    &["server", "control_plane", "plan"],
     &["builtin", "webhook"],
     &["review"],
     &["kinds", "profile"],
@@ -43,7 +43,8 @@ impl Crate {
             let child = [module, &[path.file_stem().unwrap().to_str().unwrap().to_owned()]].concat();
             match child.last().unwrap().as_str() {
                 _ if path.is_dir() => self.add_folder(&path, &child),
-                "main" | "testing" => {}
+                "main" | "testing" | "tests" => {}
+                _ if path.extension().unwrap() != "rs" => {}
                 "lib" | "mod" => self.add(module, &fs::read_to_string(path).unwrap()),
                 _ => self.add(&child, &fs::read_to_string(path).unwrap()),
             }
