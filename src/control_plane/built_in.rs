@@ -1,0 +1,65 @@
+//! What Karmada answers by itself, where no customization and no webhook does.
+
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+use crate::{Operation, gvk::Gvk, input::Source};
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub(super) struct BuiltIn {
+    api_version: String,
+    kind: String,
+    #[serde(default)]
+    pub is_script: bool,
+    operations: Vec<Operation>,
+    #[serde(default)]
+    ours: Vec<String>,
+    writes: Option<Vec<String>>,
+    #[serde(default)]
+    pub unreflected: Vec<String>,
+    pub unreflected_while: Option<String>,
+}
+
+static KINDS: LazyLock<Vec<BuiltIn>> = LazyLock::new(|| {
+    let documents = Source::new("built_in.yaml", include_str!("built_in.yaml")).documents();
+    documents.ok().and_then(|documents| documents.first()?.decode().ok()).unwrap_or_default()
+});
+
+impl BuiltIn {
+    /// Karmada's interpreter of a kind, if it has one for this operation.
+    pub fn of(gvk: Gvk<'_>, operation: Operation) -> Option<&'static Self> {
+        Self::of_kind(gvk).filter(|built_in| built_in.operations.contains(&operation))
+    }
+
+    pub fn of_kind(gvk: Gvk<'_>) -> Option<&'static Self> {
+        KINDS.iter().find(|built_in| Gvk::new(&built_in.api_version, &built_in.kind) == gvk)
+    }
+
+    /// Whether its aggregation would leave this field of the template's status as it finds it.
+    pub fn leaves_alone(&self, field: &str) -> bool {
+        let is_field = |listed: &String| listed == field;
+        self.ours.iter().any(is_field) || self.writes.as_ref().is_some_and(|writes| !writes.iter().any(is_field))
+    }
+
+    pub fn may_leave_fields(&self) -> bool {
+        !self.ours.is_empty() || self.writes.is_some()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Registry;
+
+    #[test]
+    fn every_kind_that_karmada_knows_is_one_of_ours_and_those_that_it_revises_are_divisible() {
+        let registry = Registry::builtin().unwrap();
+        assert_eq!(KINDS.len(), 43);
+        for built_in in KINDS.iter() {
+            let handler = registry.handler(&built_in.api_version, &built_in.kind).unwrap();
+            assert_eq!(handler.is_divisible(), built_in.operations.contains(&Operation::ReviseReplica), "{built_in:?}");
+        }
+    }
+}

@@ -1,0 +1,191 @@
+# What Karmada answers by itself, as of its commit f8fdd02, for the kinds that it has an interpreter for.
+#
+# An aggregation that leaves some of the template's status alone lets those fields freeze. For a native kind, `ours`
+# lists the fields that only Dragoman writes. For a bundled script, `writes` lists all that the script does.
+# `unreflected` lists the fields that Karmada drops of a member's status, and that the template gains under Dragoman.
+# Where `unreflectedWhile` names a count, members have those fields only while it is above 0.
+
+- apiVersion: apps/v1
+  kind: Deployment
+  operations: [InterpretReplica, ReviseReplica, Retain, AggregateStatus, InterpretStatus, InterpretHealth, InterpretDependency]
+  ours: [conditions, terminatingReplicas]
+  unreflected: [conditions]
+- apiVersion: apps/v1
+  kind: ReplicaSet
+  operations: [InterpretReplica, ReviseReplica, AggregateStatus, InterpretStatus, InterpretHealth, InterpretDependency]
+  ours: [conditions, fullyLabeledReplicas, terminatingReplicas]
+  unreflected: [fullyLabeledReplicas]
+  unreflectedWhile: replicas
+- apiVersion: apps/v1
+  kind: StatefulSet
+  operations: [InterpretReplica, ReviseReplica, AggregateStatus, InterpretStatus, InterpretHealth, InterpretDependency]
+  ours: [conditions, currentRevision, updateRevision]
+  unreflected: [currentRevision, updateRevision, observedGeneration]
+- apiVersion: apps/v1
+  kind: DaemonSet
+  operations: [AggregateStatus, InterpretStatus, InterpretHealth, InterpretDependency]
+- apiVersion: batch/v1
+  kind: Job
+  operations: [InterpretReplica, ReviseReplica, Retain, AggregateStatus, InterpretStatus, InterpretDependency]
+  unreflected: [ready]
+  unreflectedWhile: active
+- apiVersion: batch/v1
+  kind: CronJob
+  operations: [AggregateStatus, InterpretDependency]
+- apiVersion: v1
+  kind: Pod
+  operations: [InterpretReplica, Retain, AggregateStatus, InterpretHealth, InterpretDependency]
+- apiVersion: v1
+  kind: Service
+  operations: [Retain, AggregateStatus, InterpretStatus, InterpretHealth]
+- apiVersion: v1
+  kind: ServiceAccount
+  operations: [Retain]
+- apiVersion: v1
+  kind: Secret
+  operations: [Retain]
+- apiVersion: v1
+  kind: PersistentVolume
+  operations: [Retain, AggregateStatus]
+- apiVersion: v1
+  kind: PersistentVolumeClaim
+  operations: [Retain, AggregateStatus, InterpretHealth]
+- apiVersion: networking.k8s.io/v1
+  kind: Ingress
+  operations: [AggregateStatus, InterpretStatus, InterpretHealth, InterpretDependency]
+- apiVersion: policy/v1
+  kind: PodDisruptionBudget
+  operations: [AggregateStatus, InterpretStatus, InterpretHealth]
+  unreflected: [observedGeneration]
+- apiVersion: autoscaling/v2
+  kind: HorizontalPodAutoscaler
+  operations: [AggregateStatus, InterpretStatus]
+  unreflected: [conditions]
+- apiVersion: multicluster.x-k8s.io/v1alpha1
+  kind: ServiceImport
+  operations: [InterpretDependency]
+
+- apiVersion: apps.kruise.io/v1alpha1
+  kind: AdvancedCronJob
+  isScript: true
+  operations: [AggregateStatus, InterpretDependency]
+  writes: [active, lastScheduleTime, type]
+- apiVersion: apps.kruise.io/v1alpha1
+  kind: BroadcastJob
+  isScript: true
+  operations: [InterpretReplica, ReviseReplica, Retain, AggregateStatus, InterpretStatus, InterpretHealth, InterpretDependency]
+  writes: [active, conditions, desired, failed, phase, succeeded]
+- apiVersion: apps.kruise.io/v1alpha1
+  kind: CloneSet
+  isScript: true
+  operations: [InterpretReplica, ReviseReplica, AggregateStatus, InterpretStatus, InterpretHealth, InterpretDependency]
+  writes: [availableReplicas, currentRevision, expectedUpdatedReplicas, labelSelector, observedGeneration, readyReplicas, replicas, updateRevision, updatedReadyReplicas, updatedReplicas]
+- apiVersion: apps.kruise.io/v1alpha1
+  kind: DaemonSet
+  isScript: true
+  operations: [AggregateStatus, InterpretStatus, InterpretHealth, InterpretDependency]
+  writes: [currentNumberScheduled, daemonSetHash, desiredNumberScheduled, numberAvailable, numberMisscheduled, numberReady, numberUnavailable, observedGeneration, updatedNumberScheduled]
+- apiVersion: apps.kruise.io/v1alpha1
+  kind: SidecarSet
+  isScript: true
+  operations: [InterpretReplica, Retain, AggregateStatus, InterpretStatus, InterpretHealth, InterpretDependency]
+- apiVersion: apps.kruise.io/v1alpha1
+  kind: UnitedDeployment
+  isScript: true
+  operations: [InterpretReplica, ReviseReplica, AggregateStatus, InterpretStatus, InterpretHealth, InterpretDependency]
+  writes: [availableReplicas, conditions, observedGeneration, readyReplicas, replicas, unavailableReplicas, updatedReplicas]
+- apiVersion: apps.kruise.io/v1beta1
+  kind: StatefulSet
+  isScript: true
+  operations: [InterpretReplica, ReviseReplica, AggregateStatus, InterpretStatus, InterpretHealth, InterpretDependency]
+  writes: [availableReplicas, currentReplicas, currentRevision, observedGeneration, readyReplicas, replicas, updateRevision, updatedReadyReplicas, updatedReplicas]
+- apiVersion: argoproj.io/v1alpha1
+  kind: Workflow
+  isScript: true
+  operations: [InterpretReplica, ReviseReplica, Retain, InterpretHealth, InterpretDependency]
+- apiVersion: batch.volcano.sh/v1alpha1
+  kind: Job
+  isScript: true
+  operations: [InterpretComponent, AggregateStatus, InterpretStatus, InterpretHealth]
+- apiVersion: flink.apache.org/v1beta1
+  kind: FlinkDeployment
+  isScript: true
+  operations: [InterpretReplica, InterpretComponent, AggregateStatus, InterpretStatus, InterpretHealth]
+  writes: [clusterInfo, error, jobManagerDeploymentStatus, jobStatus, lifecycleState, observedGeneration, reconciliationStatus, taskManager]
+- apiVersion: helm.toolkit.fluxcd.io/v2beta1
+  kind: HelmRelease
+  isScript: true
+  operations: [Retain, AggregateStatus, InterpretStatus, InterpretHealth, InterpretDependency]
+  writes: [conditions, failures, helmChart, installFailures, lastAppliedRevision, lastAttemptedRevision, lastAttemptedValuesChecksum, lastReleaseRevision, observedGeneration, upgradeFailures]
+- apiVersion: kubeflow.org/v1
+  kind: Notebook
+  isScript: true
+  operations: [InterpretReplica, AggregateStatus, InterpretStatus, InterpretHealth]
+- apiVersion: kubeflow.org/v1
+  kind: PyTorchJob
+  isScript: true
+  operations: [InterpretComponent, AggregateStatus, InterpretHealth, InterpretDependency]
+- apiVersion: kubeflow.org/v1
+  kind: TFJob
+  isScript: true
+  operations: [InterpretComponent, AggregateStatus, InterpretHealth, InterpretDependency]
+- apiVersion: kubeflow.org/v2beta1
+  kind: MPIJob
+  isScript: true
+  operations: [InterpretComponent, AggregateStatus, InterpretStatus, InterpretHealth]
+- apiVersion: kustomize.toolkit.fluxcd.io/v1
+  kind: Kustomization
+  isScript: true
+  operations: [Retain, AggregateStatus, InterpretStatus, InterpretHealth, InterpretDependency]
+  writes: [conditions, lastAppliedRevision, lastAttemptedRevision, observedGeneration]
+- apiVersion: kyverno.io/v1
+  kind: ClusterPolicy
+  isScript: true
+  operations: [AggregateStatus, InterpretStatus, InterpretHealth]
+  writes: [autogen, conditions, ready, rulecount]
+- apiVersion: kyverno.io/v1
+  kind: Policy
+  isScript: true
+  operations: [AggregateStatus, InterpretStatus, InterpretHealth]
+  writes: [autogen, conditions, ready, rulecount]
+- apiVersion: ray.io/v1
+  kind: RayCluster
+  isScript: true
+  operations: [InterpretComponent, AggregateStatus, InterpretHealth]
+- apiVersion: ray.io/v1
+  kind: RayJob
+  isScript: true
+  operations: [InterpretComponent, AggregateStatus, InterpretHealth, InterpretDependency]
+- apiVersion: ray.io/v1
+  kind: RayService
+  isScript: true
+  operations: [InterpretReplica, ReviseReplica, AggregateStatus, InterpretHealth, InterpretDependency]
+- apiVersion: source.toolkit.fluxcd.io/v1
+  kind: GitRepository
+  isScript: true
+  operations: [Retain, AggregateStatus, InterpretStatus, InterpretHealth, InterpretDependency]
+  writes: [artifact, conditions, observedGeneration]
+- apiVersion: source.toolkit.fluxcd.io/v1beta2
+  kind: Bucket
+  isScript: true
+  operations: [Retain, AggregateStatus, InterpretStatus, InterpretHealth, InterpretDependency]
+  writes: [artifact, conditions, observedGeneration, url]
+- apiVersion: source.toolkit.fluxcd.io/v1beta2
+  kind: HelmChart
+  isScript: true
+  operations: [Retain, AggregateStatus, InterpretStatus, InterpretHealth, InterpretDependency]
+  writes: [artifact, conditions, observedChartName, observedGeneration, observedSourceArtifactRevision, url]
+- apiVersion: source.toolkit.fluxcd.io/v1beta2
+  kind: HelmRepository
+  isScript: true
+  operations: [Retain, AggregateStatus, InterpretStatus, InterpretHealth, InterpretDependency]
+  writes: [artifact, conditions, observedGeneration, url]
+- apiVersion: source.toolkit.fluxcd.io/v1beta2
+  kind: OCIRepository
+  isScript: true
+  operations: [Retain, AggregateStatus, InterpretStatus, InterpretHealth, InterpretDependency]
+  writes: [artifact, conditions, observedGeneration, url]
+- apiVersion: sparkoperator.k8s.io/v1beta2
+  kind: SparkApplication
+  isScript: true
+  operations: [InterpretComponent, AggregateStatus, InterpretStatus, InterpretHealth]
