@@ -3,8 +3,14 @@
 mod api;
 mod binding;
 mod built_in;
+mod findings;
+mod fleet;
 mod interpreters;
 mod rules;
+mod source;
 
 pub(crate) use api::{Api, ApiError, Connection};
+pub(crate) use findings::{Consequence, Finding, Findings};
+pub(crate) use fleet::Fleet;
 pub(crate) use rules::{Rule, Rules};
+pub(crate) use source::{Files, Source, SourceError};
