@@ -6,6 +6,7 @@ mod built_in;
 mod findings;
 mod fleet;
 mod interpreters;
+pub(crate) mod leaving;
 mod rules;
 mod source;
 

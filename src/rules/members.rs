@@ -4,9 +4,9 @@ use crate::{Field, Result};
 
 // The keys that reflection adds to a member's status: its object's generation, that of the template which it was made
 // from, and the count that its spec asks for.
-pub(super) const GENERATION: &str = "generation";
-pub(super) const TEMPLATE_GENERATION: &str = "resourceTemplateGeneration";
-pub(super) const SPEC_REPLICAS: &str = "specReplicas";
+pub(crate) const GENERATION: &str = "generation";
+pub(crate) const TEMPLATE_GENERATION: &str = "resourceTemplateGeneration";
+pub(crate) const SPEC_REPLICAS: &str = "specReplicas";
 
 /// A member cluster's entry in an AggregateStatus request.
 #[derive(Clone, Copy, Debug)]

@@ -9,7 +9,7 @@ mod queue;
 
 use self::ownership::ByOwnership;
 pub use self::paths::Keep;
-pub(crate) use self::paths::Kept;
+pub(crate) use self::{owners::KARMADA_MANAGERS, paths::Kept};
 use crate::{
     Object, Patch, Result,
     error::excerpt,

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use super::pairing::ItemKey;
 use crate::{Field, Object, Result, json::Path};
 
-const KARMADA_MANAGERS: [&str; 2] = ["karmada-controller-manager", "karmada-agent"];
+pub(crate) const KARMADA_MANAGERS: [&str; 2] = ["karmada-controller-manager", "karmada-agent"];
 
 /// The managers that own a field, or anything inside it.
 #[derive(Clone, Debug, Default)]
