@@ -10,6 +10,8 @@ pub(crate) mod yaml;
 
 pub(crate) use fault::Fault;
 pub(crate) use files::{read_file, read_sources};
+#[cfg(test)]
+pub(crate) use objects::manifests_of;
 pub(crate) use objects::{Manifest, read_manifests};
 pub(crate) use parsed::Parsed;
 pub(crate) use source::Source;

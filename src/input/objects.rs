@@ -4,7 +4,7 @@ use std::{fmt, ops::Deref, path::PathBuf};
 
 use serde_json::Value;
 
-use super::{Fault, Parsed, read_sources};
+use super::{Fault, Parsed, Source, read_sources};
 use crate::{Object, Result, gvk::Gvk, json::Document};
 
 /// Common kinds that have no namespace. kubectl asks the API server, and we have none to ask.
@@ -36,13 +36,18 @@ pub(crate) struct Manifest {
 
 /// Reads objects as `kubectl apply -f` does. A list stands for its items.
 pub(crate) fn read_manifests(paths: &[PathBuf], namespace: &str) -> Result<Vec<Manifest>, Fault> {
-    let mut manifests = Vec::new();
-    for source in read_sources(paths)? {
-        source.manifests()?.into_iter().try_for_each(|parsed| add(parsed, namespace, &mut manifests))?;
-    }
+    let manifests = manifests_of(&read_sources(paths)?, namespace)?;
     if manifests.is_empty() {
         let names: Vec<_> = paths.iter().map(|path| path.to_string_lossy()).collect();
         return Err(Fault::in_file(&names.join(", "), "holds no objects"));
+    }
+    Ok(manifests)
+}
+
+pub(crate) fn manifests_of(sources: &[Source], namespace: &str) -> Result<Vec<Manifest>, Fault> {
+    let mut manifests = Vec::new();
+    for source in sources {
+        source.manifests()?.into_iter().try_for_each(|parsed| add(parsed, namespace, &mut manifests))?;
     }
     Ok(manifests)
 }

@@ -8,6 +8,8 @@ mod needs;
 mod object;
 mod replicas;
 mod status;
+#[cfg(test)]
+mod tests;
 
 use std::collections::{BTreeSet, HashMap};
 
