@@ -8,6 +8,8 @@ mod findings;
 mod fleet;
 mod interpreters;
 pub(crate) mod leaving;
+pub(crate) mod probe;
+pub(crate) mod registration;
 mod rules;
 mod source;
 
