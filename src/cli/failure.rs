@@ -1,6 +1,7 @@
 use std::io;
 
 use crate::{
+    control_plane::{ApiError, SourceError, probe::ProbeError},
     input::Fault,
     server::{ServeError, tls::TlsError},
 };
@@ -13,6 +14,12 @@ pub(super) enum Failure {
     Tls(#[from] TlsError),
     #[error(transparent)]
     Serve(#[from] ServeError),
+    #[error(transparent)]
+    Api(#[from] ApiError),
+    #[error(transparent)]
+    Source(#[from] SourceError),
+    #[error("{0}; nothing was changed")]
+    Probe(#[from] ProbeError),
     #[error("cannot make certificates: {0}")]
     Certificates(#[from] rcgen::Error),
     #[error("cannot write the result: {0}")]

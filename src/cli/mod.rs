@@ -1,7 +1,10 @@
 //! The command line, a file for each subcommand. Results go to stdout, and all else to stderr.
 
 mod certs;
+mod choice;
+mod diff;
 mod failure;
+mod findings;
 mod flags;
 mod interpret;
 mod kinds;
@@ -10,6 +13,7 @@ mod profile;
 mod register;
 mod screen;
 mod serve;
+mod unregister;
 
 use std::process::ExitCode;
 
@@ -26,6 +30,7 @@ use crate::Registry;
     max_term_width = 100,
     after_help = "Examples:
   dragoman serve
+  dragoman diff --kubeconfig karmada.config
   dragoman interpret -f app.yaml
   dragoman plan -f app.yaml --clusters ams=2,fra=1
 
@@ -40,7 +45,9 @@ struct Cli {
 enum Command {
     Serve(serve::Args),
     Certs(certs::Args),
+    Diff(diff::Args),
     Register(register::Args),
+    Unregister(unregister::Args),
     Kinds(kinds::Args),
     Interpret(interpret::Args),
     Plan(plan::Args),
@@ -60,7 +67,9 @@ pub fn run(registry: Registry) -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Serve(args) => args.run(registry),
         Command::Certs(args) => args.run(),
+        Command::Diff(args) => args.run(registry, &mut screen),
         Command::Register(args) => args.run(registry, &mut screen),
+        Command::Unregister(args) => args.run(&mut screen),
         Command::Kinds(args) => args.run(registry, &mut screen),
         Command::Interpret(args) => args.run(registry, &mut screen),
         Command::Plan(args) => args.run(registry, &mut screen),

@@ -65,10 +65,14 @@ impl Screen {
 
     /// Starts a section, with a blank line before all but the first.
     pub fn heading(&mut self, text: impl Display) {
+        self.paragraph(HEADING, text);
+    }
+
+    pub fn paragraph(&mut self, style: Style, text: impl Display) {
         if !self.text.is_empty() {
             self.text.push('\n');
         }
-        self.line(HEADING, text);
+        self.line(style, text);
     }
 
     /// An indented label, with its values one below the other.

@@ -146,3 +146,15 @@ fn completions_know_the_flags() {
             .all(|shell| run(&format!("completions {shell}")).ok().contains("desired-replica"))
     );
 }
+
+#[test]
+fn diff_fails_on_harm_only_when_it_is_strict_and_says_what_its_files_lack() {
+    let diff = "diff -f examples/fleet.yaml";
+    let report = run(&format!("{diff} --kinds Rollout -o json")).json();
+    assert_eq!(report["harm"][0]["detail"], "uploads from ams, fra");
+    run(&format!("{diff} --kinds Rollout --strict")).fails(1, "registering would do harm");
+    run(&format!("{diff} --kinds Rollout --skip-operations InterpretDependency --strict")).ok();
+    assert!(run(diff).ok().contains("add `kubectl get persistentvolumeclaims -A -o yaml`"));
+    run(&format!("{diff} --kinds PersistentVolumeClaim --strict")).fails(1, "harm cannot be ruled out");
+    run("diff -f examples/manifests").fails(1, "holds no bindings");
+}

@@ -1,0 +1,89 @@
+use std::path::PathBuf;
+
+use super::{
+    choice::Choice,
+    failure::Failure,
+    findings,
+    flags::RegistryArgs,
+    screen::{DIM, Format, PLAIN, Screen},
+};
+use crate::{
+    Registry,
+    control_plane::{Connection, Consequence, Files, Findings, Fleet, Source, diff, leaving::Leaving},
+    error::counted,
+    input::read_manifests,
+};
+
+const NOT_COMPARED: &str = "The members' own objects are not read, so Retain is not compared, and health is judged by their reflected statuses.";
+
+/// Show what registering would change on a running fleet. It writes nothing
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  dragoman diff --kubeconfig karmada.config
+  dragoman diff --context karmada --kinds StatefulSet -n shop --strict
+  kubectl get resourcebindings,works,deployments -A -o yaml | dragoman diff -f -")]
+pub(super) struct Args {
+    #[command(flatten)]
+    connection: Connection,
+    /// Read what `kubectl get -o yaml` printed, and no server: a file, a folder, or - for stdin
+    #[arg(short, long, value_name = "FILE", conflicts_with_all = ["kubeconfig", "context"])]
+    filename: Vec<PathBuf>,
+    /// Only the objects of this namespace [default: all]
+    #[arg(short, long)]
+    namespace: Option<String>,
+    #[command(flatten)]
+    choice: Choice,
+    /// Exit with 1 if there is harm, or if something could not be read
+    #[arg(long)]
+    strict: bool,
+    /// A format for programs
+    #[arg(short, long, value_name = "FORMAT")]
+    output: Option<Format>,
+    #[command(flatten)]
+    registry: RegistryArgs,
+}
+
+impl Args {
+    pub fn run(self, registry: Registry, screen: &mut Screen) -> Result<(), Failure> {
+        let registry = self.registry.load(registry)?;
+        let rules = self.choice.rules(&registry)?;
+        let api = self.filename.is_empty().then(|| self.connection.open()).transpose()?;
+        let source = match &api {
+            Some(api) => Source::Live(api),
+            None => Source::Files(Files::new(read_manifests(&self.filename, "")?)),
+        };
+        let fleet = Fleet::read(source, &self.choice.name, self.namespace.as_deref().unwrap_or_default())?;
+        let mut findings = diff::registering(&fleet, &registry, &rules)?;
+        // A registration that names less than the present one withdraws the rest.
+        findings.list.extend(Leaving { fleet: &fleet, kept: &rules, sweeps: false }.foresee()?.0.list);
+
+        match self.output {
+            Some(format) => screen.data(format, &findings::data(&findings, NOT_COMPARED))?,
+            None => {
+                findings::show(&findings, screen);
+                sum_up(&findings, screen);
+            }
+        }
+        match [Consequence::Harm, Consequence::Unread].map(|consequence| findings.of(consequence).is_empty()) {
+            [false, _] if self.strict => Err(Failure::Failed("registering would do harm".to_owned())),
+            [_, false] if self.strict || api.is_some() => {
+                Err(Failure::Failed("not all could be read, so harm cannot be ruled out".to_owned()))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+fn sum_up(findings: &Findings, screen: &mut Screen) {
+    let [harm, unread, changes, gaps, unknown] = Consequence::ALL.map(|consequence| findings.of(consequence).len());
+    let found = [counted(harm, "harm"), counted(changes, "change"), counted(gaps, "gap")].join(", ");
+    let doubts = [(unread, "not read"), (unknown, "not known")].into_iter().filter(|(count, _)| *count > 0);
+    let doubts: String = doubts.map(|(count, what)| format!(", {count} {what}")).collect();
+    screen.paragraph(PLAIN, format_args!("Compared {}: {found}{doubts}.", counted(findings.compared, "object")));
+    for (interpreter, compared) in &findings.shadowing {
+        if findings.shadowed().iter().all(|finding| finding.shadowed_by.as_ref() != Some(interpreter)) {
+            screen.line(PLAIN, format_args!("Dragoman agrees with {interpreter} on {}.", counted(*compared, "object")));
+        }
+    }
+    screen.line(DIM, NOT_COMPARED);
+}

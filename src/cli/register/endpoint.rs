@@ -1,0 +1,105 @@
+//! Where Karmada is to call the webhook, and whom to trust there.
+
+use std::path::Path;
+
+use base64::{Engine, engine::general_purpose::STANDARD};
+use hyper::Uri;
+use serde_json::{Value, json};
+
+use crate::{cli::failure::Failure, control_plane::Rules, gvk::is_group, input::read_file, server::tls};
+
+/// Karmada needs two labels or more, and Kubernetes three.
+const WEBHOOK_NAME: &str = "interpret.dragoman.webhook";
+
+pub(super) struct Endpoint {
+    /// For a Service, that of its DNS name.
+    url: String,
+    service: Option<Service>,
+    /// The file's certificates and nothing else of it, so that a key beside them is never published.
+    pub authorities: Vec<Vec<u8>>,
+    timeout_seconds: u8,
+}
+
+pub(super) fn url(text: &str) -> Result<String, &'static str> {
+    let uri =
+        text.parse::<Uri>().ok().filter(|uri| uri.scheme_str() == Some("https") && !text.contains(['?', '#', '@']));
+    let uri = uri.ok_or("expected https://HOST[:PORT]/interpret, without a user or a query")?;
+    Ok(if uri.path() == "/" { format!("{}/interpret", text.trim_end_matches('/')) } else { text.to_owned() })
+}
+
+#[derive(Clone)]
+pub(super) struct Service {
+    namespace: String,
+    name: String,
+    port: u16,
+}
+
+pub(super) fn service(text: &str) -> Result<Service, &'static str> {
+    let (names, port) = text.split_once(':').unwrap_or((text, "443"));
+    let names = names.split_once('/').filter(|(namespace, name)| is_group(namespace) && is_group(name));
+    let ((namespace, name), port) = names
+        .zip(port.parse::<u16>().ok().filter(|port| *port > 0))
+        .ok_or("expected NAMESPACE/NAME, as in dragoman-system/dragoman")?;
+    Ok(Service { namespace: namespace.to_owned(), name: name.to_owned(), port })
+}
+
+impl Endpoint {
+    pub fn new(
+        url: Option<String>,
+        service: Option<Service>,
+        ca_file: Option<&Path>,
+        timeout_seconds: u8,
+    ) -> Result<Self, Failure> {
+        let of_service =
+            |Service { namespace, name, port }: &Service| format!("https://{name}.{namespace}.svc:{port}/interpret");
+        let source = ca_file.map(read_file).transpose()?;
+        let certificates =
+            source.map(|source| tls::certificates(Path::new(&*source.name), &source.text)).transpose()?;
+        let authorities = certificates.into_iter().flatten().map(|certificate| certificate.der.to_vec()).collect();
+        Ok(Self {
+            url: url.or(service.as_ref().map(of_service)).unwrap_or_default(),
+            service,
+            authorities,
+            timeout_seconds,
+        })
+    }
+
+    pub fn uri(&self) -> Uri {
+        self.url.parse().unwrap_or_default()
+    }
+
+    pub fn webhooks(&self, rules: &Rules) -> Value {
+        let address = match &self.service {
+            Some(Service { namespace, name, port }) => {
+                json!({"service": {"namespace": namespace, "name": name, "path": "/interpret", "port": port}})
+            }
+            None => json!({"url": self.url}),
+        };
+        self.lone_webhook(json!({"clientConfig": address, "rules": rules, "interpreterContextVersions": ["v1alpha1"]}))
+    }
+
+    /// The Karmada API server would look for a Service among its own objects, and never call it. Only Karmada's
+    /// controllers fall back on DNS.
+    pub fn admission_webhooks(&self, rules: &[Value]) -> Value {
+        self.lone_webhook(json!({
+            "clientConfig": {"url": self.url},
+            "rules": rules,
+            "admissionReviewVersions": ["v1"],
+            "failurePolicy": "Ignore",
+            "sideEffects": "None",
+        }))
+    }
+
+    fn lone_webhook(&self, mut particulars: Value) -> Value {
+        let blocks = self.authorities.iter().map(|der| {
+            let lines: Vec<_> = der.chunks(48).map(|line| STANDARD.encode(line)).collect();
+            format!("-----BEGIN CERTIFICATE-----\n{}\n-----END CERTIFICATE-----\n", lines.join("\n"))
+        });
+        let client = json!({"caBundle": STANDARD.encode(blocks.collect::<String>())});
+        json_patch::merge(
+            &mut particulars,
+            &json!({"name": WEBHOOK_NAME, "clientConfig": client, "timeoutSeconds": self.timeout_seconds}),
+        );
+        json!([particulars])
+    }
+}
