@@ -24,7 +24,28 @@ certManager:
   # An issuer of your own, as {name, kind}, instead of the chart's CA. It must fill in ca.crt.
   issuerRef: {}
 
-# Profiles by file name, each as a map or as text. Changes take effect without a restart.
+# With a kubeconfig for the Karmada API server, hook Jobs register after an install, an upgrade or a rollback, and
+# unregister before an uninstall. Only those Jobs mount it.
+registration:
+  # A Secret in the release's namespace. Karmada's chart makes karmada-kubeconfig, with the key kubeconfig. Its
+  # operator makes NAME-admin-config, with the key karmada.config.
+  kubeconfigSecret: ""
+  kubeconfigKey: kubeconfig
+  # The name of the ResourceInterpreterWebhookConfiguration.
+  name: dragoman
+  # Only these kinds. Without any, all but ConfigMap, Secret and the cluster-scoped native kinds.
+  kinds: []
+  # Further flags of `dragoman register`, such as --all or --skip-kinds=Job.
+  extraArgs: []
+  # How long to wait for every ready pod to offer what is to be registered. Keep it below Helm's --timeout.
+  wait: 4m
+  # Register even if that does harm, or unregister even if a workload would grow.
+  force: false
+  forceUnregister: false
+  resources:
+    requests: {cpu: 50m, memory: 128Mi}
+
+# Profiles by file name, each as a map or as text.
 profiles: {}
 # Versions for references that give only a group, as {Kind.group: version}.
 apiVersions: {}

@@ -17,6 +17,7 @@ EVERYTHING = {
     "apiVersions": {"A.example.org": "v1", "B.example.org": "v2"},
     "counts": "per-copy",
     "emptyWorkloadPropagation": True,
+    "retainUnowned": False,
     "logRevisions": True,
     "extraArgs": ["--max-connections=64"],
     "podDisruptionBudget": {"minAvailable": "50%"},
@@ -35,6 +36,7 @@ EVERYTHING = {
 VARIANTS = {
     "defaults": {},
     "everything": EVERYTHING,
+    "hooks": EVERYTHING | {"registration": {"kubeconfigSecret": "karmada", "kinds": ["Job"], "force": True}},
     "cert-manager": {"certManager": {"enabled": True}},
     "own-issuer": {"certManager": {"enabled": True, "issuerRef": {"name": "corp", "kind": "ClusterIssuer"}}},
     "own-secret": {"tls": {"existingSecret": "mine"}, "podDisruptionBudget": {"enabled": False}},
@@ -55,13 +57,17 @@ def only(kind, found):
     return one
 
 
+def pods(found):
+    return {one["metadata"]["name"]: one["spec"]["template"] for one in found if one["kind"] in ("Deployment", "Job")}
+
+
 def assert_accepted(cluster, found):
     built_in = [
         one for one in found if one["apiVersion"].split("/")[0] not in ("cert-manager.io", "monitoring.coreos.com")
     ]
     # Pod security is enforced only on pods, so send the template as one too.
-    pod = only("Deployment", found)["spec"]["template"]
-    built_in.append({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "probe"}, "spec": pod["spec"]})
+    for number, pod in enumerate(pods(found).values()):
+        built_in.append({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": f"p{number}"}, "spec": pod["spec"]})
     flags = ["-n", "dragoman-system", "--dry-run=server", "--validate=strict", "--warnings-as-errors"]
     cluster.kubectl("apply", *flags, "-f", "-", stdin=yaml.safe_dump_all(built_in))
 
@@ -77,7 +83,22 @@ def test_the_api_server_accepts_what_the_chart_renders(cluster, variant):
 
 
 def test_the_longest_release_name_still_gives_valid_names(cluster):
-    assert_accepted(cluster, objects(template(EVERYTHING, release="a" * 53)))
+    assert_accepted(cluster, objects(template(VARIANTS["hooks"], release="a" * 53)))
+
+
+def test_only_the_hooks_mount_the_kubeconfig_and_nothing_of_the_servers_selects_them():
+    found = objects(template(VARIANTS["hooks"]))
+    selector = only("Deployment", found)["spec"]["selector"]["matchLabels"]
+    for name, pod in pods(found).items():
+        secrets = [volume["secret"]["secretName"] for volume in pod["spec"]["volumes"] if "secret" in volume]
+        is_server = name == "dragoman"
+        assert ("karmada" in secrets, selector.items() <= pod["metadata"]["labels"].items()) == (
+            not is_server,
+            is_server,
+        )
+    callers = only("NetworkPolicy", found)["spec"]["ingress"][0]["from"]
+    assert {"podSelector": {"matchLabels": pods(found)["dragoman-register"]["metadata"]["labels"]}} in callers
+    assert list(pods(objects(template(EVERYTHING)))) == ["dragoman"]
 
 
 def test_the_kustomization_is_accepted_and_runs_what_the_chart_does(cluster):

@@ -43,3 +43,84 @@ labels:
 {{- int $amount -}}
 {{- end -}}
 {{- end }}
+
+{{/* What the server's pods and the hooks' have in common. */}}
+{{- define "dragoman.podSettings" -}}
+automountServiceAccountToken: false
+# A Service's variables could be taken for the DRAGOMAN_* twins of flags.
+enableServiceLinks: false
+securityContext:
+  runAsNonRoot: true
+  seccompProfile: {type: RuntimeDefault}
+{{- range $key, $value := pick .Values "nodeSelector" "affinity" "tolerations" "priorityClassName" }}
+{{- if $value }}
+{{- dict $key $value | toYaml | nindent 0 }}
+{{- end }}
+{{- end }}
+{{- with .Values.image.pullSecrets }}
+imagePullSecrets:
+  {{- range . }}
+  - name: {{ . | quote }}
+  {{- end }}
+{{- end }}
+{{- end }}
+
+{{- define "dragoman.containerSettings" -}}
+image: {{ printf "%s:%s" (list .Values.image.registry .Values.image.repository | compact | join "/") (.Values.image.tag | default .Chart.AppVersion) | quote }}
+imagePullPolicy: {{ .Values.image.pullPolicy }}
+securityContext:
+  allowPrivilegeEscalation: false
+  readOnlyRootFilesystem: true
+  capabilities: {drop: [ALL]}
+{{- end }}
+
+{{/* The variables that decide the answers. */}}
+{{- define "dragoman.answerSettings" -}}
+- {name: DRAGOMAN_PROFILES, value: /etc/dragoman/profiles}
+{{- with .Values.apiVersions }}
+- name: DRAGOMAN_API_VERSIONS
+  value: "{{ range $kind, $version := . }}{{ $kind }}={{ $version }},{{ end }}"
+{{- end }}
+{{- if eq (.Values.counts | toString) "per-copy" }}
+- {name: DRAGOMAN_COUNTS, value: per-copy}
+{{- end }}
+{{- if .Values.emptyWorkloadPropagation }}
+- {name: DRAGOMAN_ENABLE_EMPTY_WORKLOAD_PROPAGATION, value: "true"}
+{{- end }}
+{{- if eq (.Values.retainUnowned | toString) "false" }}
+- {name: DRAGOMAN_RETAIN_UNOWNED, value: "false"}
+{{- end }}
+{{- end }}
+
+{{/* The data of a ConfigMap. */}}
+{{- define "dragoman.profiles" }}
+{{- with .Values.profiles }}
+data:
+  {{- range $file, $profile := . }}
+  {{- $file = ternary $file (printf "%s.yaml" $file) (regexMatch "\\.(ya?ml|json)$" $file) }}
+  {{- dict $file (ternary $profile (toYaml $profile) (kindIs "string" $profile)) | toYaml | nindent 2 }}
+  {{- end }}
+{{- end }}
+{{- end }}
+
+{{/* Empty unless hooks keep the registration. Values that an older release left lack the key. */}}
+{{- define "dragoman.registers" -}}
+{{- (.Values.registration | default dict).kubeconfigSecret | default "" -}}
+{{- end }}
+
+{{/* The flag of `dragoman register` that says where Karmada is to call. */}}
+{{- define "dragoman.address" -}}
+{{- $external := concat .Values.tls.extraNames .Values.tls.extraIPs -}}
+{{- if and .Values.loadBalancer.enabled $external -}}
+{{- $host := first $external -}}
+--url=https://{{ ternary (printf "[%s]" $host) $host (contains ":" $host) }}/interpret
+{{- else -}}
+--service={{ .Release.Namespace }}/{{ include "dragoman.name" . }}
+{{- end -}}
+{{- end }}
+
+{{/* Unlike the server's, so that no Service, budget or network policy of the server's selects a hook's pod. */}}
+{{- define "dragoman.hookSelector" -}}
+app.kubernetes.io/name: dragoman-hook
+app.kubernetes.io/instance: {{ .Release.Name | quote }}
+{{- end }}

@@ -15,17 +15,17 @@ spec:
     metadata:
       labels:
         {{- merge (include "dragoman.selector" . | fromYaml) .Values.podLabels | toYaml | nindent 8 }}
-      {{- with .Values.podAnnotations }}
+      {{- $annotations := deepCopy (.Values.podAnnotations | default dict) }}
+      {{- if include "dragoman.registers" . }}
+      {{- /* A running server refuses to withdraw a kind, since it cannot know that the hook has unregistered it. */}}
+      {{- $_ := set $annotations "dragoman/profiles-checksum" (toJson .Values.profiles | sha256sum) }}
+      {{- end }}
+      {{- with $annotations }}
       annotations:
         {{- toYaml . | nindent 8 }}
       {{- end }}
     spec:
-      automountServiceAccountToken: false
-      # A Service's variables could be taken for the DRAGOMAN_* twins of flags.
-      enableServiceLinks: false
-      securityContext:
-        runAsNonRoot: true
-        seccompProfile: {type: RuntimeDefault}
+      {{- include "dragoman.podSettings" . | nindent 6 }}
       topologySpreadConstraints:
         {{- with .Values.topologySpreadConstraints }}
         {{- toYaml . | nindent 8 }}
@@ -38,21 +38,9 @@ spec:
             matchLabels:
               {{- include "dragoman.selector" . | nindent 14 }}
         {{- end }}
-      {{- range $key, $value := pick .Values "nodeSelector" "affinity" "tolerations" "priorityClassName" }}
-      {{- if $value }}
-      {{- dict $key $value | toYaml | nindent 6 }}
-      {{- end }}
-      {{- end }}
-      {{- with .Values.image.pullSecrets }}
-      imagePullSecrets:
-        {{- range . }}
-        - name: {{ . | quote }}
-        {{- end }}
-      {{- end }}
       containers:
         - name: dragoman
-          image: {{ printf "%s:%s" (list .Values.image.registry .Values.image.repository | compact | join "/") (.Values.image.tag | default .Chart.AppVersion) | quote }}
-          imagePullPolicy: {{ .Values.image.pullPolicy }}
+          {{- include "dragoman.containerSettings" . | nindent 10 }}
           args:
             - serve
             - --cert-dir=/etc/dragoman/tls
@@ -68,20 +56,7 @@ spec:
           env:
             - {name: DRAGOMAN_BIND_ADDRESS, value: "::"}
             - {name: DRAGOMAN_METRICS_BIND_ADDRESS, value: ":8080"}
-            - {name: DRAGOMAN_PROFILES, value: /etc/dragoman/profiles}
-            {{- with .Values.apiVersions }}
-            - name: DRAGOMAN_API_VERSIONS
-              value: "{{ range $kind, $version := . }}{{ $kind }}={{ $version }},{{ end }}"
-            {{- end }}
-            {{- if eq (.Values.counts | toString) "per-copy" }}
-            - {name: DRAGOMAN_COUNTS, value: per-copy}
-            {{- end }}
-            {{- if .Values.emptyWorkloadPropagation }}
-            - {name: DRAGOMAN_ENABLE_EMPTY_WORKLOAD_PROPAGATION, value: "true"}
-            {{- end }}
-            {{- if eq (.Values.retainUnowned | toString) "false" }}
-            - {name: DRAGOMAN_RETAIN_UNOWNED, value: "false"}
-            {{- end }}
+            {{- include "dragoman.answerSettings" . | nindent 12 }}
           ports:
             - {name: https, containerPort: 8443}
             - {name: metrics, containerPort: 8080}
@@ -94,10 +69,6 @@ spec:
             timeoutSeconds: 5
           resources:
             {{- toYaml .Values.resources | nindent 12 }}
-          securityContext:
-            allowPrivilegeEscalation: false
-            readOnlyRootFilesystem: true
-            capabilities: {drop: [ALL]}
           # No subPath: such a mount is never updated.
           volumeMounts:
             - {name: tls, mountPath: /etc/dragoman/tls, readOnly: true}

@@ -13,7 +13,8 @@ spec:
     {{- range $port, $peers := dict "https" .Values.networkPolicy.webhookFrom "metrics" .Values.networkPolicy.metricsFrom }}
     - ports: [{port: {{ $port }}}]
       {{- with $peers }}
-      from: {{ toJson . }}
+      {{- $hooks := dict "podSelector" (dict "matchLabels" (include "dragoman.hookSelector" $ | fromYaml)) }}
+      from: {{ ternary (append . $hooks) . (and (eq $port "https") (ne "" (include "dragoman.registers" $))) | toJson }}
       {{- end }}
     {{- end }}
 {{- end }}

@@ -1,0 +1,20 @@
+# What `dragoman diff` needs in the Karmada API server.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: dragoman-diff
+rules:
+  - apiGroups: [work.karmada.io]
+    resources: [resourcebindings, clusterresourcebindings]
+    verbs: [list]
+  - apiGroups: [config.karmada.io]
+    resources: [resourceinterpretercustomizations, resourceinterpreterwebhookconfigurations]
+    verbs: [list]
+  # This would let its holder read the Secrets inside Works. Dragoman lists only their metadata, and gets no such Work.
+  - apiGroups: [work.karmada.io]
+    resources: [works]
+    verbs: [get, list]
+  # Through its status subresource, a template of any kind can be read. Secrets have none.
+  - apiGroups: ["*"]
+    resources: ["*/status"]
+    verbs: [get]

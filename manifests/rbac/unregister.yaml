@@ -1,0 +1,20 @@
+# What `dragoman unregister` needs in the Karmada API server.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: dragoman-unregister
+rules:
+  - apiGroups: [config.karmada.io]
+    resources: [resourceinterpreterwebhookconfigurations]
+    resourceNames: [dragoman]
+    verbs: [get, delete]
+  - apiGroups: [work.karmada.io]
+    resources: [resourcebindings, clusterresourcebindings]
+    verbs: [list]
+  - apiGroups: [config.karmada.io]
+    resources: [resourceinterpretercustomizations, resourceinterpreterwebhookconfigurations]
+    verbs: [list]
+  # Through its status subresource, a template of any kind can be read. Secrets have none.
+  - apiGroups: ["*"]
+    resources: ["*/status"]
+    verbs: [get, patch]
