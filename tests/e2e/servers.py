@@ -113,6 +113,7 @@ class Webhook:
 class Cluster:
     api: Endpoint
     kubeconfig: Path
+    etcd: Endpoint
 
     def kubectl(self, *words: object, stdin: str = "", check: bool = True) -> subprocess.CompletedProcess[str]:
         files = ["--kubeconfig", self.kubeconfig, "--cache-dir", self.kubeconfig.parent / "cache"]
@@ -178,7 +179,7 @@ def cluster(home: Path, certificates: Path) -> Iterator[Cluster]:
     with process(home / "etcd.log", "etcd", *etcd), process(home / "apiserver.log", "kube-apiserver", *apiserver):
         eventually("the API server is ready", lambda: api.request("GET", "/readyz")[0] == 200)
         eventually("it has a default namespace", lambda: api.request("GET", "/api/v1/namespaces/default")[0] == 200)
-        yield Cluster(api, home / "kubeconfig")
+        yield Cluster(api, home / "kubeconfig", Endpoint(client))
 
 
 @contextlib.contextmanager
