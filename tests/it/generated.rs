@@ -85,7 +85,7 @@ fn the_example_registration_is_what_register_prints() {
 
 #[test]
 fn the_output_shown_in_the_docs_is_real() {
-    for page in ["README.md", "docs/keeping.md", "docs/plan.md", "docs/profiles.md"] {
+    for page in ["README.md", "docs/deploy.md", "docs/keeping.md", "docs/plan.md", "docs/profiles.md"] {
         let text = read(page);
         let mut pieces = text.split("```console\n$ dragoman ");
         let mut fresh = pieces.next().unwrap().to_owned();
