@@ -158,3 +158,8 @@ fn diff_fails_on_harm_only_when_it_is_strict_and_says_what_its_files_lack() {
     run(&format!("{diff} --kinds PersistentVolumeClaim --strict")).fails(1, "harm cannot be ruled out");
     run("diff -f examples/manifests").fails(1, "holds no bindings");
 }
+
+#[test]
+fn a_kubeconfig_without_apply_is_a_mistake_and_not_a_registration_that_was_only_printed() {
+    run("register --service a/b --ca-file ca.crt --kubeconfig karmada.config").fails(2, "--apply");
+}

@@ -25,6 +25,7 @@ use crate::{
 const DRAINING: Duration = Duration::from_secs(6);
 
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("server").args(["kubeconfig", "context"]).multiple(true).requires("apply"))]
 pub(super) struct ApplyArgs {
     /// Apply it, after checking that the webhook answers and that what is added does no harm
     #[arg(long)]
