@@ -74,7 +74,8 @@ class Endpoint:
         # A history makes thousands of requests, so the connection is kept, but not until the server tires of it.
         if time.monotonic() - self.last_used > 1:
             self.connection.close()
-        media_type = "application/json-patch+json" if method == "PATCH" else "application/json"
+        patch_type = "application/json-patch+json" if isinstance(body, list) else "application/apply-patch+yaml"
+        media_type = patch_type if method == "PATCH" else "application/json"
         headers = {"Content-Type": media_type, "Authorization": f"Bearer {self.token}"}
         self.last_used = 0.0
         self.connection.request(method, path, None if body is None else json.dumps(body).encode(), headers)

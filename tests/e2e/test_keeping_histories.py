@@ -130,7 +130,8 @@ class Deployment(Template):
     api_version, kind = "apps/v1", "Deployment"
 
     def first_spec(self):
-        return {"selector": {"matchLabels": {"app": self.name}}, "template": self.pod(securityContext={})}
+        pod = self.pod(securityContext={}, serviceAccountName="first")
+        return {"selector": {"matchLabels": {"app": self.name}}, "strategy": {"type": "RollingUpdate"}, "template": pod}
 
     def edit(self):
         dice, pod = self.dice, self.spec["template"]["spec"]
@@ -138,6 +139,8 @@ class Deployment(Template):
         dice.choice(
             [
                 lambda: toggle(self.spec, "minReadySeconds", 5),
+                lambda: self.spec.update(strategy={"type": dice.choice(["Recreate", "RollingUpdate"])}),
+                lambda: toggle(pod, "serviceAccountName", name),
                 lambda: toggle(self.spec["template"]["metadata"], "annotations", {name: "set"}),
                 lambda: toggle(main, "livenessProbe", {"tcpSocket": {"port": 80}}),
                 lambda: toggle(main["resources"], dice.choice(["limits", "requests"]), {"cpu": "1"}),
@@ -215,13 +218,24 @@ def update(member, template, body, observed):
     return member.request("PUT", f"{template.path}/{template.name}{KARMADA}", body)
 
 
+def adopted(member, template):
+    """After a server-side apply nobody owns the defaults, and Karmada then owns only its label."""
+    path, labels = f"{template.path}/{template.name}", template.body["metadata"]["labels"]
+    unmanaged = template.body | {"metadata": {"name": template.name, "labels": {"inject": labels["inject"]}}}
+    member.json("PATCH", f"{path}?fieldManager=helm", unmanaged)
+    return member.json("PATCH", path + KARMADA, [{"op": "add", "path": "/metadata/labels", "value": labels}])
+
+
 def play(member, webhook, kind, seed):
     """Yields the template, and the member's object before and after each of Karmada's updates."""
     dice = random.Random(seed)
     template = kind(dice, f"history-{seed}", ["sidecar", "policy", "sidecar.policy"][seed % 3])
     for _ in range(dice.randrange(8)):
         template.edit()
-    observed = member.json("POST", template.path + KARMADA, template.body)
+    if kind is Deployment and seed % 2:
+        observed = adopted(member, template)
+    else:
+        observed = member.json("POST", template.path + KARMADA, template.body)
     for _ in range(20):
         if kind is Job and not observed["spec"]["suspend"] and "startTime" not in observed["status"]:
             started = [{"op": "add", "path": "/status", "value": {"startTime": "2026-01-01T00:00:00Z"}}]

@@ -91,7 +91,7 @@ struct Walk<'w> {
 impl Walk<'_> {
     /// Visits an entry of an object, whose owners are `parents`.
     fn enter(&mut self, key: &str, desired: Field<'_>, observed: Field<'_>, parents: &Owners<'_>) -> Result<()> {
-        if !self.rule.may_keep_from(desired, observed) {
+        if !self.rule.may_keep_from(desired, observed) || self.is_in_pod_spec && pod_schema::is_alias(key) {
             return Ok(());
         }
         self.keys.push(key.to_owned());
@@ -106,6 +106,11 @@ impl Walk<'_> {
             && (pod_schema::is_granular_map(&self.keys)
                 // Part of a struct that the template has dropped might not be valid alone.
                 || owners.records_parts() && (desired.exists() || self.is_all_named(owners)));
+        // What was filled in for one type of strategy or profile is refused beside another.
+        let is_retyped =
+            self.keys.len() > 1 && desired.get("type").exists() && !desired.get("type").same_as(observed.get("type"));
+        let is_open_map =
+            is_open_map && (!is_retyped || owners.of_field("type").iter().any(|owner| self.rule.names(owner)));
         let items = match observed.is_list() {
             true if owners.records_parts() => owners.of_items(),
             true if owners.is_nobody() || self.is_in_pod_spec => pod_schema::key_of_list(name).map(ItemOwners::nobody),
@@ -285,6 +290,17 @@ mod tests {
         let observed = "{annotations: {mesh: x}, containers: [{name: a, env: [{name: b}]}], volumes: [{name: mesh}]}";
         let owned = "{annotations: {}, containers: {name=a: {name: {}, env: {}}}, volumes: {}}";
         assert_eq!(sent("{containers: [{name: a}]}", observed, owned), yaml(observed));
+    }
+
+    #[test]
+    fn a_default_that_nobody_owns_goes_with_the_value_that_it_was_made_for() {
+        let pod = "containers: [{name: a}]";
+        let observed =
+            format!("{{strategy: {{type: Rolling, rolling: 1}}, {pod}, serviceAccountName: a, serviceAccount: a}}");
+        let owned = "{strategy: {type: {}}, containers: {name=a: {name: {}}}, serviceAccountName: {}}";
+        let desired = format!("{{strategy: {{type: Recreate}}, {pod}}}");
+        assert_eq!(sent(&desired, &observed, owned), yaml(&desired));
+        assert_eq!(sent("{strategy: {type: Rolling}}", &observed, owned)["strategy"]["rolling"], 1);
     }
 
     #[test]

@@ -13,6 +13,11 @@ pub(super) fn is_granular_map(keys: &[String]) -> bool {
     }
 }
 
+/// The API server copies `serviceAccountName` into this field and back, so to keep it would restore a dropped account.
+pub(super) fn is_alias(name: &str) -> bool {
+    name == "serviceAccount"
+}
+
 pub(super) fn key_of_list(name: &str) -> Option<ItemKey> {
     Some(ItemKey::of(match name {
         "containers" | "env" | "imagePullSecrets" | "initContainers" | "resourceClaims" | "schedulingGates"
