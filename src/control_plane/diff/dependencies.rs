@@ -34,7 +34,9 @@ pub(super) struct Followers {
 
 impl Followers {
     pub fn of(object: &mut Compared<'_>, clusters: Clusters) -> Self {
-        let is_asked = object.binding.spec.propagate_deps && object.registers(InterpretDependency);
+        // Karmada distributes no dependencies of a cluster-scoped object.
+        let is_namespaced = !object.binding.template().namespace.is_empty();
+        let is_asked = is_namespaced && object.binding.spec.propagate_deps && object.registers(InterpretDependency);
         let named = match is_asked.then(|| object.ask(InterpretDependency, json!({}))).flatten() {
             Some(Answer::Dependencies(dependencies)) => Some(dependencies.followed),
             _ => None,

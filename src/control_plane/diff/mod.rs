@@ -62,6 +62,7 @@ pub(crate) fn registering(fleet: &Fleet<'_>, registry: &Registry, rules: &Rules)
             binding,
             template,
             works,
+            has_all_works: matches!(fleet.source, Source::Live(_)),
             registry,
             rules,
             interpreters: &fleet.interpreters,

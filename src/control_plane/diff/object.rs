@@ -24,6 +24,8 @@ pub(super) struct Compared<'a> {
     pub binding: &'a Binding,
     pub template: Value,
     pub works: &'a [Work],
+    /// False for files, from which a Work may have been left out.
+    pub has_all_works: bool,
     pub registry: &'a Registry,
     /// What is to be registered.
     pub rules: &'a Rules,
@@ -116,10 +118,10 @@ impl<'a> Compared<'a> {
         self.found.push(Finding { shadowed_by, operations: operations.to_vec(), ..finding });
     }
 
-    /// Says so, once, if a member's copy is needed and was not found.
+    /// Says so, once, if a member's copy is needed and the input lacks it. One that Karmada has not made runs nowhere.
     pub fn lacks_work(&mut self, operation: Operation, cluster: &str) {
-        const SUMMARY: &str = "its Works were not found; with -f, add `kubectl get works -A -o yaml`";
-        if !self.found.iter().any(|found| found.summary == SUMMARY) {
+        const SUMMARY: &str = "the input lacks its Works; add `kubectl get works -A -o yaml`";
+        if !self.has_all_works && self.found.iter().all(|found| found.summary != SUMMARY) {
             self.report(operation, Consequence::Unread, SUMMARY, format!("none is in karmada-es-{cluster}"));
         }
     }

@@ -91,10 +91,13 @@ fn compare_count(object: &mut Compared<'_>, scheduled: Shares) -> Shares {
     }
     let shares = match binding.division() {
         _ if !is_workload => return scheduled,
-        _ if count == 0 => Some(Shares::new()),
-        _ if !is_recounted => Some(scheduled.clone()),
-        None => Some(scheduled.keys().map(|cluster| (cluster.clone(), count)).collect()),
-        Some(scheduling) => divided(binding, scheduling, count),
+        // The scheduler divides again only when the count has changed. It always places a duplicated object again.
+        Some(_) if !is_recounted => Some(scheduled.clone()),
+        None => Some(without_empty(object, scheduled.keys().map(|cluster| (cluster.clone(), count)).collect())),
+        Some(_) if count == 0 => {
+            Some(without_empty(object, scheduled.keys().map(|cluster| (cluster.clone(), 0)).collect()))
+        }
+        Some(scheduling) => divided(binding, scheduling, count).map(|shares| without_empty(object, shares)),
     };
     let Some(shares) = shares else {
         let sent: Option<i32> = object
@@ -144,6 +147,11 @@ fn compare_components(object: &mut Compared<'_>) {
     }
 }
 
+fn without_empty(object: &Compared<'_>, mut shares: Shares) -> Shares {
+    shares.retain(|_, share| *share > 0 || object.registry.options.empty_workload_propagation);
+    shares
+}
+
 /// The scheduler's division, where the binding holds all that it depends on.
 fn divided(binding: &Binding, scheduling: &Scheduling, count: i32) -> Option<Shares> {
     let weights = &scheduling.weight_preference;
@@ -165,7 +173,7 @@ fn divided(binding: &Binding, scheduling: &Scheduling, count: i32) -> Option<Sha
     let is_unweighted = votes.values().all(|vote| *vote == 0);
     let weights: Vec<_> = votes.values().map(|vote| if is_unweighted { 1 } else { *vote }).collect();
     let shares = votes.keys().zip(webster(count, &weights, Tiebreak::of(&binding.spec.resource.uid)));
-    Some(shares.filter(|(_, share)| *share > 0).map(|(cluster, share)| ((*cluster).to_owned(), share)).collect())
+    Some(shares.map(|(cluster, share)| ((*cluster).to_owned(), share)).collect())
 }
 
 fn compare_members(object: &mut Compared<'_>, scheduled: &Shares, shares: &Shares, is_recounted: bool) {

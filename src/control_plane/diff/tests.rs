@@ -111,6 +111,18 @@ fn a_kind_that_karmada_could_not_count_is_divided_by_its_static_weights() {
 }
 
 #[test]
+fn a_workload_at_zero_leaves_its_members_only_where_the_scheduler_places_it_again() {
+    let leaves = |placement: &str| {
+        let body = "spec: {replicas: 0, template: {spec: {containers: [{resources: {requests: {cpu: 1}}}]}}}";
+        Dump::default()
+            .with(ROLLOUT, body, &format!("{UNCOUNTED}, {placement}"))
+            .says(Consequence::Change, "is removed from")
+    };
+    assert_eq!(leaves("placement: {}"), ["ams, fra"]);
+    assert!(leaves(DIVIDED).is_empty());
+}
+
+#[test]
 fn a_count_that_an_override_or_the_member_decides_does_not_change() {
     let overridden = r#"annotations: {policy.karmada.io/applied-overrides: '[{"overriders":{"plaintext":[{"path":"/spec/replicas"}]}}]'}"#;
     let binding = format!("clusters: [{{name: ams}}, {{name: fra, sent: {{replicas: 9}}, {overridden}}}], {DIVIDED}");
