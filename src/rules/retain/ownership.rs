@@ -94,45 +94,52 @@ impl Walk<'_> {
         if !self.rule.may_keep_from(desired, observed) || self.is_in_pod_spec && pod_schema::is_alias(key) {
             return Ok(());
         }
+        let (owners, was_in_pod_spec) = (parents.of_field(key), self.is_in_pod_spec);
         self.keys.push(key.to_owned());
-        self.visit(key, desired, observed, &parents.of_field(key))?;
+        self.is_in_pod_spec |= key == "spec" && owners.of_field("containers").records_parts();
+        self.visit(key, desired, observed, &owners)?;
+        self.is_in_pod_spec = was_in_pod_spec;
         self.keys.pop();
         Ok(())
     }
 
     fn visit(&mut self, name: &str, desired: Field<'_>, observed: Field<'_>, owners: &Owners<'_>) -> Result<()> {
-        // A manager stays the owner of a collection whose last entry it has removed, and that looks like an atomic one.
-        let is_open_map = observed.is_object()
-            && (pod_schema::is_granular_map(&self.keys)
-                // Part of a struct that the template has dropped might not be valid alone.
-                || owners.records_parts() && (desired.exists() || self.is_all_named(owners)));
-        // What was filled in for one type of strategy or profile is refused beside another.
-        let is_retyped =
-            self.keys.len() > 1 && desired.get("type").exists() && !desired.get("type").same_as(observed.get("type"));
-        let is_open_map =
-            is_open_map && (!is_retyped || owners.of_field("type").iter().any(|owner| self.rule.names(owner)));
-        let items = match observed.is_list() {
-            true if owners.records_parts() => owners.of_items(),
-            true if owners.is_nobody() || self.is_in_pod_spec => pod_schema::key_of_list(name).map(ItemOwners::nobody),
-            _ => None,
-        };
-        let was_in_pod_spec = self.is_in_pod_spec;
-        self.is_in_pod_spec |= name == "spec" && owners.of_field("containers").records_parts();
-        let reason = self.rule.reason_to_keep(owners);
-        let visited = match items {
-            _ if owners.is_nobody() && !desired.exists() => self.keep(observed, reason),
-            Some(items) if desired.is_list() || !desired.exists() => self.merge_items(desired, observed, &items),
-            _ if is_open_map && (desired.is_object() || !desired.exists()) => {
-                self.merge_entries(desired, observed, owners)
-            }
-            _ => self.keep(observed, reason.filter(|_| !owners.is_nobody())),
-        };
-        self.is_in_pod_spec = was_in_pod_spec;
-        visited
+        let both_are = |is: fn(Field<'_>) -> bool| is(observed) && (is(desired) || !desired.exists());
+        if owners.is_nobody() && !desired.exists() {
+            self.keep(observed, self.rule.reason_to_keep(owners))
+        } else if both_are(|field| field.is_list())
+            && let Some(items) = self.item_owners(name, owners)
+        {
+            self.merge_items(desired, observed, &items)
+        } else if both_are(|field| field.is_object()) && self.has_separate_entries(desired, observed, owners) {
+            self.merge_entries(desired, observed, owners)
+        } else {
+            // It is one value, in which only a named manager wins over the template.
+            self.keep(observed, self.rule.reason_to_keep(owners).filter(|_| !owners.is_nobody()))
+        }
     }
 
-    fn is_all_named(&self, owners: &Owners<'_>) -> bool {
-        owners.iter().all(|owner| self.rule.names(owner))
+    /// None if the list is atomic.
+    fn item_owners<'a>(&self, name: &str, owners: &Owners<'a>) -> Option<ItemOwners<'a>> {
+        if owners.records_parts() {
+            return owners.of_items();
+        }
+        // A manager stays the owner of a list whose last item it has removed, and that looks like an atomic one.
+        pod_schema::key_of_list(name).filter(|_| owners.is_nobody() || self.is_in_pod_spec).map(ItemOwners::nobody)
+    }
+
+    /// Whether some of a map's entries can stay while others go.
+    fn has_separate_entries(&self, desired: Field<'_>, observed: Field<'_>, owners: &Owners<'_>) -> bool {
+        let is_named = |owner: &Owner<'_>| self.rule.names(owner);
+        // What was filled in for one type of strategy is refused beside another. A whole spec has other fields too.
+        let is_retyped =
+            self.keys.len() > 1 && desired.get("type").exists() && !desired.get("type").same_as(observed.get("type"));
+        if is_retyped && !owners.of_field("type").iter().any(is_named) {
+            return false;
+        }
+        // Part of a struct that the template has dropped might not be valid alone.
+        pod_schema::is_granular_map(&self.keys)
+            || owners.records_parts() && (desired.exists() || owners.iter().all(is_named))
     }
 
     fn keep(&mut self, observed: Field<'_>, reason: Option<Reason>) -> Result<()> {
