@@ -61,7 +61,7 @@ logRevisions: false
 # Further flags of `dragoman serve`.
 extraArgs: []
 
-# The memory limit holds what the server's default limits let in.
+# Raise the memory limit if you raise the server's own limits.
 resources:
   requests: {cpu: 50m, memory: 64Mi}
   limits: {memory: 512Mi}
