@@ -9,6 +9,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use rustix::time::{ClockId, clock_gettime};
 use tikv_jemalloc_ctl::{
     Access, AsName, arenas, background_thread,
     thread::{ThreadLocal, allocatedp, deallocatedp},
@@ -23,6 +24,7 @@ const BYTES_PER_STEP: usize = 256;
 /// The time and the memory that a request may take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Allowance {
+    /// The time at work. A thread that waits for a core has not made its request any costlier.
     pub time: Duration,
     pub memory: usize,
 }
@@ -37,6 +39,7 @@ impl Allowance {
 pub(crate) struct Meter {
     allowance: Allowance,
     started: Instant,
+    worked_at_start: Duration,
     heap_at_start: i64,
 }
 
@@ -60,6 +63,11 @@ fn heap() -> i64 {
         .with(|counts| counts.map_or(0, |(allocated, freed)| allocated.get().wrapping_sub(freed.get()).cast_signed()))
 }
 
+/// The time that this thread has spent on a core.
+fn worked() -> Duration {
+    clock_gettime(ClockId::ThreadCPUTime).try_into().unwrap_or_default()
+}
+
 /// jemalloc keeps freed memory for ten seconds, in which one costly request after another would add up.
 pub(crate) fn give_freed_memory_back_soon() {
     const MILLISECONDS: isize = 100;
@@ -73,7 +81,7 @@ pub(crate) fn give_freed_memory_back_soon() {
 
 impl Meter {
     pub fn start(allowance: Allowance) -> Self {
-        Self { allowance, started: Instant::now(), heap_at_start: heap() }
+        Self { allowance, started: Instant::now(), worked_at_start: worked(), heap_at_start: heap() }
     }
 
     pub fn full() -> Self {
@@ -97,7 +105,12 @@ impl Meter {
         if held.saturating_add(memory) > self.allowance.memory {
             return Some(Limit::Memory(self.allowance.memory));
         }
-        (self.started.elapsed().saturating_add(time) > self.allowance.time).then_some(Limit::Time(self.allowance.time))
+        let elapsed = self.started.elapsed().saturating_add(time);
+        // Karmada's patience goes by the clock, which is also much cheaper to read than the thread's own time.
+        let is_late = elapsed > Allowance::FULL.time
+            || elapsed > self.allowance.time
+                && worked().saturating_sub(self.worked_at_start).saturating_add(time) > self.allowance.time;
+        is_late.then_some(Limit::Time(self.allowance.time))
     }
 }
 
@@ -162,5 +175,12 @@ mod tests {
     fn a_panic_on_what_was_cut_short_is_reported_as_the_limit() {
         let error = Meter::start(MEBIBYTE).run(|| Ok(pass_over(2 << 20).then_some(1).unwrap())).unwrap_err();
         assert!(matches!(error, Error::Limit { .. }), "{error}");
+    }
+
+    #[test]
+    fn a_thread_that_was_kept_waiting_has_spent_nothing() {
+        let brief = Meter::start(Allowance { time: Duration::from_millis(20), ..Allowance::FULL });
+        std::thread::sleep(Duration::from_millis(40));
+        assert!(brief.run(|| Ok(step())).unwrap());
     }
 }
