@@ -61,6 +61,10 @@ impl Upload {
         self.full_pieces.len() * SMALL_REQUEST + self.last_piece.len()
     }
 
+    pub fn may_wait(&self) -> bool {
+        self.reservation.may_wait()
+    }
+
     fn append(&mut self, mut data: &[u8]) {
         while let Some((fits, rest @ [_, ..])) = data.split_at_checked(SMALL_REQUEST - self.last_piece.len()) {
             self.last_piece.extend_from_slice(fits);

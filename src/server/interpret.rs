@@ -51,6 +51,9 @@ async fn answer(shared: &Arc<Shared>, peer: &Peer, request: Request<Incoming>) -
     {
         return Ok(upload.answered_with(response, peer));
     }
+    if !upload.may_wait() {
+        return Err(Rejection::Buffered(shared.limits.max_buffered_bytes));
+    }
     let size = upload.len();
     for lane in shared.lanes.iter().filter(|lane| size <= lane.capacity.body) {
         let (shared, allowance) = (Arc::clone(shared), lane.capacity.allowance);

@@ -79,7 +79,7 @@ pub(super) const SMALL_REQUEST: usize = 128 << 10;
 pub(super) struct Budget {
     used: AtomicUsize,
     limit: usize,
-    /// Large requests leave an eighth free, so that they cannot shut the small ones out.
+    /// Large and costly requests leave an eighth free, so that they cannot shut the others out.
     limit_for_large: usize,
 }
 
@@ -122,6 +122,11 @@ impl Reservation {
         let is_taken = self.budget.used.fetch_update(Ordering::Relaxed, Ordering::Relaxed, fits).is_ok();
         self.bytes += if is_taken { more } else { 0 };
         is_taken
+    }
+
+    /// Whether its request may wait for a lane. A small one that turns out to be costly must now fit as a large one did.
+    pub fn may_wait(&self) -> bool {
+        self.bytes > SMALL_REQUEST || self.budget.used.load(Ordering::Relaxed) <= self.budget.limit_for_large
     }
 
     /// Holds `bytes` from now on, room or not: they are a response that has been made already.

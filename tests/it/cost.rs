@@ -16,11 +16,15 @@ use crate::support::{
 static TURN: Mutex<()> = Mutex::new(());
 
 fn capped(profile: &str) -> (MutexGuard<'static, ()>, Server) {
+    capped_with(profile, &[])
+}
+
+fn capped_with(profile: &str, flags: &[&str]) -> (MutexGuard<'static, ()>, Server) {
     let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
     let home = tempfile::tempdir().unwrap();
     fs::write(home.path().join("widget.yaml"), widget_profile(profile)).unwrap();
     let caps = r#"ulimit -d 2000000 && ulimit -t 120 && exec "$@""#;
-    (turn, Server::start_in(home, &["sh", "-c", caps, "sh"], &["--profiles=widget.yaml"]))
+    (turn, Server::start_in(home, &["sh", "-c", caps, "sh"], &[&["--profiles=widget.yaml"], flags].concat()))
 }
 
 fn named(count: usize) -> Value {
@@ -127,4 +131,17 @@ fn a_large_object_overtakes_costly_requests_and_those_that_wait_too_long_get_a_5
     replies.sort_by_key(|reply| reply.status);
     assert_eq!(replies.iter().map(|reply| reply.status).collect::<Vec<_>>(), [200, 503, 503, 503, 503, 503, 503]);
     assert!(replies[0].body.contains("limit of 5s"), "{:?}", replies[0]);
+}
+
+#[test]
+fn small_but_costly_requests_leave_room_in_the_buffers_for_cheap_ones() {
+    let costly = about_widget("InterpretHealth", json!({"l": named(3000)}));
+    let (_turn, server) = capped_with(
+        "healthy: spec.l.all(a, spec.l.all(b, spec.l.all(c, true)))",
+        &[&format!("--max-body-bytes={}", costly.len()), &format!("--max-buffered-bytes={}", 3 * costly.len())],
+    );
+    let _waiting = in_flight(&server, &[costly.clone(), costly.clone()]);
+    let refusal = server.client().post(costly).unwrap();
+    assert!(refusal.status == 503 && refusal.body.contains("--max-buffered-bytes"), "{refusal:?}");
+    assert_eq!(server.client().post(replica_request("apps/v1", "Deployment", json!({}))).unwrap().status, 200);
 }
