@@ -223,7 +223,7 @@ impl Work {
     }
 }
 
-/// Objects are kept as text until they are needed, which takes a tenth of the memory.
+/// Objects are kept as text until they are needed, which takes far less memory.
 pub(super) fn parsed(raw: &RawValue) -> Value {
     serde_json::from_str(raw.get()).unwrap_or_default()
 }

@@ -1,25 +1,10 @@
 //! Label selectors, and the resource selectors of Karmada's policies.
 
-use crate::{Field, Object, Result, input::Manifest};
+use crate::{Field, Object, Result, input::Manifest, rules::selector::LabelSelector};
 
 /// Whether a label selector matches. An empty one matches all, and an absent one nothing.
 pub(super) fn matches_labels(selector: Field<'_>, labels: Field<'_>) -> Result<bool> {
-    let mut matches = selector.reachable()?.exists();
-    for (key, wanted) in selector.get("matchLabels").entries()? {
-        matches &= labels.get(key).as_str() == wanted.str()?;
-    }
-    for expression in selector.get("matchExpressions").items()? {
-        let label = labels.get(expression.get("key").str()?.unwrap_or_default()).as_str();
-        let is_listed = label.is_some() && expression.get("values").items()?.any(|value| value.as_str() == label);
-        matches &= match expression.get("operator").str()? {
-            Some("In") => is_listed,
-            Some("NotIn") => !is_listed,
-            Some("Exists") => label.is_some(),
-            Some("DoesNotExist") => label.is_none(),
-            _ => return Err(expression.invalid("the operator must be In, NotIn, Exists or DoesNotExist")),
-        };
-    }
-    Ok(matches)
+    Ok(LabelSelector::read(selector)?.is_some_and(|selector| selector.matches(|key| labels.get(key).as_str())))
 }
 
 /// How closely a resource selector names an object. Karmada prefers the closest.
@@ -49,23 +34,4 @@ pub(super) fn selects(policy: &Object<'_>, target: &Manifest, object: &Object<'_
         });
     }
     Ok(closest)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::{json::Document, testing::yaml};
-
-    #[test]
-    fn label_selectors_match_as_in_kubernetes() {
-        let labels = yaml("{app: web}");
-        let matches =
-            |selector| matches_labels(Document::of(&yaml(selector)).root(), Document::of(&labels).root()).unwrap();
-        assert!(matches("{}") && !matches("null"));
-        assert!(matches("matchLabels: {app: web}") && !matches("matchLabels: {app: web, tier: a}"));
-        assert!(matches(
-            "matchExpressions: [{key: app, operator: In, values: [web]}, {key: tier, operator: NotIn, values: [a]}, {key: tier, operator: DoesNotExist}]"
-        ));
-        assert!(!matches("matchExpressions: [{key: tier, operator: Exists}]"));
-    }
 }

@@ -7,6 +7,7 @@ use std::{
 
 use serde::Serialize;
 
+use super::selector::LabelSelector;
 use crate::{
     Error, Object, Result,
     error::excerpt,
@@ -41,10 +42,10 @@ pub(crate) struct Dependency {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
+#[serde(rename_all = "camelCase")]
 pub(crate) enum Target {
     Name(String),
-    LabelSelector { match_labels: BTreeMap<String, String> },
+    LabelSelector(LabelSelector),
 }
 
 impl Dependencies {
@@ -66,9 +67,14 @@ impl Dependencies {
 
     /// Adds the objects of the same namespace that have all these labels. Without any, it adds none.
     pub fn add_selected(&mut self, api_version: &str, kind: &str, labels: &[(&str, &str)]) {
-        if !labels.is_empty() {
-            let match_labels = labels.iter().map(|(key, value)| ((*key).to_owned(), (*value).to_owned())).collect();
-            self.follow(api_version, kind, Target::LabelSelector { match_labels });
+        let match_labels = labels.iter().map(|(key, value)| ((*key).to_owned(), (*value).to_owned())).collect();
+        self.add_matching(api_version, kind, LabelSelector { match_labels, ..LabelSelector::default() });
+    }
+
+    /// An empty selector adds nothing, since it would take every such object of the namespace along.
+    pub(crate) fn add_matching(&mut self, api_version: &str, kind: &str, selector: LabelSelector) {
+        if selector != LabelSelector::default() {
+            self.follow(api_version, kind, Target::LabelSelector(selector));
         }
     }
 
@@ -141,9 +147,7 @@ impl fmt::Display for Dependency {
         write!(f, "{}/", self.kind)?;
         match &self.target {
             Target::Name(name) => f.write_str(name),
-            Target::LabelSelector { match_labels } => {
-                match_labels.iter().try_for_each(|(key, value)| write!(f, "{key}={value}"))
-            }
+            Target::LabelSelector(selector) => selector.fmt(f),
         }
     }
 }

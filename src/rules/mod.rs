@@ -11,5 +11,6 @@ pub(crate) mod replicas;
 pub(crate) mod requirements;
 pub(crate) mod retain;
 pub(crate) mod rolling;
+pub(crate) mod selector;
 pub(crate) mod status;
 pub(crate) mod unreadable;

@@ -18,7 +18,10 @@ use crate::{
         source::SourceError,
     },
     handler::Answer,
-    rules::dependencies::{Dependency, Target},
+    rules::{
+        dependencies::{Dependency, Target},
+        selector::LabelSelector,
+    },
 };
 
 const RECORDED: &str = "resourcebinding.karmada.io/dependencies";
@@ -148,9 +151,14 @@ fn leaders<'a>(fleet: &'a Fleet<'_>, followers: &'a HashMap<&Reference, Follower
 }
 
 impl Leader<'_> {
-    fn selectors(&self) -> impl Iterator<Item = (&Dependency, &BTreeMap<String, String>)> {
+    /// The objects that Dragoman's answer names one by one.
+    fn references(&self) -> impl Iterator<Item = Reference> {
+        self.named.into_iter().flatten().filter_map(reference)
+    }
+
+    fn selectors(&self) -> impl Iterator<Item = (&Dependency, &LabelSelector)> {
         self.named.into_iter().flatten().filter_map(|dependency| match &dependency.target {
-            Target::LabelSelector { match_labels } => Some((dependency, match_labels)),
+            Target::LabelSelector(selector) => Some((dependency, selector)),
             Target::Name(_) => None,
         })
     }
@@ -187,7 +195,7 @@ impl Comparison<'_> {
     fn place_followers(&mut self, leader: &Leader<'_>) {
         let attached = leader.attached.iter().map(|(binding, _)| binding.template());
         let staying = attached.clone().filter(|object| self.still_names(leader, object) != Some(false)).map(identity);
-        let named = leader.named.into_iter().flatten().filter_map(reference).map(|object| identity(&object));
+        let named = leader.references().map(|object| identity(&object));
         let ours: Vec<_> = staying.chain(named).collect();
         let in_force = if leader.shadowed_by.is_some() { attached.map(identity).collect() } else { ours.clone() };
         for (placed, followers) in [(&mut self.placed, in_force), (&mut self.placed_unshadowed, ours)] {
@@ -199,11 +207,11 @@ impl Comparison<'_> {
 
     /// None if that depends on labels that cannot be read.
     fn still_names(&self, leader: &Leader<'_>, object: &Reference) -> Option<bool> {
-        let Some(named) = leader.named else { return Some(true) };
-        let mut is_named = Some(named.iter().filter_map(reference).any(|named| identity(&named) == identity(object)));
-        for (dependency, wanted) in leader.selectors().filter(|(dependency, _)| dependency.kind == object.kind) {
+        let mut is_named =
+            Some(leader.named.is_none() || leader.references().any(|named| identity(&named) == identity(object)));
+        for (dependency, selector) in leader.selectors().filter(|(dependency, _)| dependency.kind == object.kind) {
             let selects = match self.store.template(object) {
-                Some(template) => Some(wanted.iter().all(|(key, value)| template["metadata"]["labels"][key] == *value)),
+                Some(template) => Some(selector.matches(|key| template["metadata"]["labels"][key].as_str())),
                 None => leader.has_recorded(dependency).then_some(true),
             };
             if is_named != Some(true) && selects != Some(false) {
