@@ -18,7 +18,7 @@ use serde_json::Value;
 
 use super::{
     metering::{self, Function, Outcome},
-    values::{elements, entries, is, member, text, to_json, whole, wrong_type},
+    values::{elements, entries, is, member, text, to_json, unwrapped, whole, wrong_type},
 };
 use crate::{
     Field,
@@ -91,11 +91,11 @@ impl Library {
     }
 }
 
-/// A call's arguments, of which the first may stand before the dot.
+/// A call's arguments, of which the first may stand before the dot. An optional stands for what it holds.
 fn arguments<'b, 'v, const N: usize>(
     call: &mut FunctionContext<'b, 'v>,
 ) -> Result<[CowVal<'b, 'v>; N], ExecutionError> {
-    let all: Vec<_> = call.this.take().into_iter().chain(call.args.drain(..)).collect();
+    let all: Vec<_> = call.this.take().into_iter().chain(call.args.drain(..)).map(unwrapped).collect();
     all.try_into().map_err(|all: Vec<_>| ExecutionError::invalid_argument_count(N, all.len()))
 }
 
@@ -107,7 +107,11 @@ fn of_kind<'b, 'v>(kind: Kind, name: &str, value: &'b (dyn Val + 'v)) -> Result<
 fn condition<'b, 'v>(call: &mut FunctionContext<'b, 'v>) -> Outcome<'b, 'v> {
     let [holder, name] = arguments(call)?;
     let name = text(&*name).ok_or_else(|| wrong_type(&*name, "string"))?;
-    let conditions = member(&*holder, "conditions");
+    let conditions = match holder.get_type().kind() {
+        Kind::List => Some(CowVal::Borrowed(&*holder)),
+        Kind::NullType => None,
+        _ => member(of_kind(Kind::Map, "map or list", &*holder)?, "conditions"),
+    };
     let mut conditions = conditions.iter().flat_map(|conditions| elements(&**conditions));
     let found =
         conditions.find(|condition| member(*condition, "type").is_some_and(|found| text(&*found) == Some(name)));
@@ -126,12 +130,13 @@ fn sum<'b, 'v>(call: &mut FunctionContext<'b, 'v>) -> Outcome<'b, 'v> {
     Ok(total?.into())
 }
 
-/// The entries of several maps, of which a later one's win.
+/// The entries of several maps, of which a later one's win. An absent map has none.
 fn merged<'b, 'v>(call: &mut FunctionContext<'b, 'v>) -> Outcome<'b, 'v> {
     let [maps] = arguments(call)?;
     let mut merged = HashMap::new();
-    for map in elements(of_kind(Kind::List, "list", &*maps)?) {
-        for (key, value) in entries(of_kind(Kind::Map, "map", map)?) {
+    let maps = elements(of_kind(Kind::List, "list", &*maps)?).map(|map| unwrapped(CowVal::Borrowed(map)));
+    for map in maps.filter(|map| !is(Kind::NullType, &**map)) {
+        for (key, value) in entries(of_kind(Kind::Map, "map", &*map)?) {
             merged.insert(CelMapKey::try_from(key.clone_as_boxed())?, value.into_owned());
         }
     }
@@ -251,6 +256,10 @@ mod tests {
     fn our_functions_give_these_values() {
         for expression in [
             "status.condition('A') == 'False' && status.condition('B') == '' && spec.condition('A') == ''",
+            "object.?status.condition('A') == 'False' && status.?next.condition('A') == ''",
+            "status.conditions.condition('A') == 'False' && status.?conditions.condition('A') == 'False'",
+            "merged([spec.?absent, optional.of({'a': 1}), {'b': 2}]) == {'a': 1, 'b': 2}",
+            "quantity(sparkMemory(optional.of({'memory': '512m'}), 0.1)) == quantity('896Mi')",
             "[1, 2].sum() == 3 && [].sum() == 0 && [0.5, 1.0].sum() == 1.5",
             "quantity('1Ki') == 1024.0 && quantity(2) > quantity('1500m')",
             "scaled('25%', 10) == 3 && scaled(4, 10) == 4 && scaled('99.5%', 1000) == 995",

@@ -172,6 +172,15 @@ impl Zeroer for View<'_> {
     }
 }
 
+/// What an optional holds, or null. Any other value is itself.
+pub(super) fn unwrapped<'b, 'v>(value: CowVal<'b, 'v>) -> CowVal<'b, 'v> {
+    match value.downcast_ref::<CelOptional>().map(CelOptional::option) {
+        Some(Some(held)) => CowVal::Owned(held.clone_as_boxed()),
+        Some(None) => CowVal::owned(CelNull),
+        None => value,
+    }
+}
+
 pub(super) fn text(value: &dyn Val) -> Option<&str> {
     value.downcast_ref::<CelString>().map(CelString::inner)
 }
