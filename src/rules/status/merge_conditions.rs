@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 use serde_json::Value;
 
+use super::polarity::is_bad_when_true;
 use crate::{
     Field, Result, Status,
     rules::{
@@ -11,26 +12,6 @@ use crate::{
         members::{Fleet, Report},
     },
 };
-
-/// Types whose True state is the one to worry about, in Kubernetes and by common convention.
-const BAD_WHEN_TRUE: [&str; 16] = [
-    "AllContainersRestarting",
-    "Degraded",
-    "Deleting",
-    "DisruptionTarget",
-    "Error",
-    "Failed",
-    "FailureTarget",
-    "Paused",
-    "PodResizeInProgress",
-    "PodResizePending",
-    "Reconciling",
-    "ReplicaFailure",
-    "ScalingLimited",
-    "Stalled",
-    "Suspended",
-    "Terminating",
-];
 
 /// Merges the members' conditions of the types that `is_merged` holds for. `stored` is the template's list.
 pub(super) fn merge(
@@ -76,7 +57,7 @@ fn merge_type(
     fleet: &Fleet<'_>,
     abstaining: usize,
 ) -> Result<Status> {
-    let true_is_bad = BAD_WHEN_TRUE.contains(&name) || fleet.bad_when_true.iter().any(|bad| bad == name);
+    let true_is_bad = is_bad_when_true(name) || fleet.bad_when_true.iter().any(|bad| bad == name);
     let (bad, good) = if true_is_bad { ("True", "False") } else { ("False", "True") };
     let (mut in_bad, mut unknown, mut in_good) = (Vec::new(), Vec::new(), Vec::new());
     for report in reports {
@@ -103,12 +84,10 @@ fn merge_type(
     let mut merged = model.to_map()?;
     let message = if deciders.is_empty() {
         merged.insert("reason".to_owned(), "NotReported".into());
-        let clusters = if true_is_bad {
-            list_clusters(fleet.unreported.iter().copied())
-        } else {
-            list_clusters(lacking(reports, fleet))
-        };
-        format!("waiting for {clusters}")
+        match fleet.unreported.as_slice() {
+            [] => format!("not reported by {}", list_clusters(lacking(reports, fleet))),
+            silent => format!("waiting for {}", list_clusters(silent.iter().copied())),
+        }
     } else {
         attributed(model, deciders.iter().map(|report| report.cluster))?
     };
@@ -131,7 +110,7 @@ fn merge_type(
     Ok(merged)
 }
 
-/// The members that have no condition among `reports`, whether or not they have reported.
+/// The members that have no condition among `reports`.
 fn lacking<'a>(reports: &[Report<'_>], fleet: &Fleet<'a>) -> impl Iterator<Item = &'a str> {
     let lacks = |index: &usize| reports.binary_search_by_key(index, |report| report.member).is_err();
     let members = fleet.members.iter().enumerate();
@@ -175,6 +154,7 @@ mod tests {
         assert_eq!(state(&[&no, &yes]), "True");
         assert_eq!(state(&[&no, "desiredReplicas: 1"]), "False");
         assert_eq!(state(&[&no, "null"]), "Unknown");
+        assert_eq!(state(&[&says("NotReady", "True"), "desiredReplicas: 1"]), "True");
     }
 
     #[test]
@@ -182,6 +162,10 @@ mod tests {
         let conditions = merged("", &[&says("AbleToScale", "True"), &says("AbleToScale", "False")]);
         assert_eq!(conditions, yaml("[{type: AbleToScale, status: 'False', reason: WasFalse, message: 'm2: words'}]"));
         assert_eq!(merged("", &[&says("AbleToScale", "True"), "null"])[0]["message"], "waiting for m2");
+        assert_eq!(
+            merged("", &[&says("AbleToScale", "True"), "conditions: []"])[0]["message"],
+            "not reported by m2"
+        );
     }
 
     #[test]

@@ -3,6 +3,7 @@
 mod combine;
 mod copies;
 mod merge_conditions;
+mod polarity;
 mod rule;
 
 use std::collections::BTreeMap;
