@@ -45,7 +45,7 @@ impl Compiled {
             .aggregate_status(shared!(status.aggregate(template, members)))
             .interpret_health({
                 let Self { profile, status } = self.clone();
-                move |object| profile.health(object, status.observed(object.get("status")), Inherited::default())
+                move |object| profile.health(object, &status, Inherited::default())
             });
         Operation::ALL.into_iter().filter(|operation| !profile.offers(*operation)).fold(handler, Handler::without)
     }

@@ -1,9 +1,9 @@
 //! A profile's health: held on purpose, else healthy by its checks, else still serving through an update.
 
-use super::{cel::holds, format::Profile, scope::Scope};
+use super::{cel::holds, format::Profile, scope::Scope, status};
 use crate::{
-    Health, Object, Result,
-    rules::{conditions, health},
+    Field, Health, Object, Result,
+    rules::{generation, health, readiness::Readiness},
 };
 
 /// What the kind that a profile extends says of an object.
@@ -14,9 +14,9 @@ pub(super) struct Inherited {
 }
 
 impl Profile {
-    /// `observed` is the generation that the object's status describes.
-    pub fn health(&self, object: &Object<'_>, observed: Option<i64>, inherited: Inherited) -> Result<Health> {
-        let mut scope = Scope::of(object);
+    pub fn health(&self, object: &Object<'_>, status: &status::Compiled, inherited: Inherited) -> Result<Health> {
+        let (readiness, observed) = (&status.readiness, status.rules.observed(object.get("status")));
+        let mut scope = Scope { readiness: Some(readiness), ..Scope::of(object) };
         // A count that cannot be read is for InterpretReplica to report.
         let count = self.replicas.as_deref().filter(|count| !count.total);
         scope.replicas = count.map_or(inherited.count, |count| count.operand().count(&scope).ok());
@@ -30,8 +30,13 @@ impl Profile {
         }
         let inherited = inherited.health.filter(|_| self.healthy.is_empty());
         let has_default_last_good = self.healthy.is_empty() && inherited.is_none();
-        let verdict = inherited.map_or_else(|| self.checked(&scope, observed), Ok)?;
-        if !verdict.healthy && self.serves_while_reconciling(&scope, observed, has_default_last_good)? {
+        let verdict = inherited.map_or_else(|| self.checked(&scope, readiness, observed), Ok)?;
+        let last_good_serves = || match &self.last_good {
+            Some(last_good) => holds(Some(last_good), &scope),
+            None => readiness.says_ready(object),
+        };
+        let may_have_one = self.last_good.is_some() || has_default_last_good;
+        if !verdict.healthy && may_have_one && readiness.is_reconciling(object, observed)? && last_good_serves()? {
             return Ok(Health::new(true, "its last good release serves while it reconciles"));
         }
         Ok(verdict)
@@ -49,7 +54,7 @@ impl Profile {
         })
     }
 
-    fn checked(&self, scope: &Scope<'_>, observed: Option<i64>) -> Result<Health> {
+    fn checked(&self, scope: &Scope<'_>, readiness: &Readiness, observed: Option<i64>) -> Result<Health> {
         let object = &scope.object;
         // A status that describes an older spec is evidence of nothing. Below 1, nothing was observed at all.
         if let Some(observed) = observed.filter(|observed| *observed > 0) {
@@ -59,30 +64,25 @@ impl Profile {
             }
         }
         if self.healthy.is_empty() {
-            return health::ready(object);
+            return readiness.ready(object);
         }
+        // "It has not failed" is also true of an object that no controller has seen.
+        let scope = Scope { status: scope.status.filter(|status| is_reported(*status)), ..*scope };
         for check in self.healthy.iter() {
-            match check.test(scope)? {
+            match check.test(&scope)? {
                 Some(true) => {}
-                _ if object.get("status").is_empty() => return Ok(Health::no_status()),
+                _ if scope.status.is_none() => return Ok(Health::no_status()),
                 Some(false) => return Ok(Health::new(false, format!("`{check}` is false"))),
                 None => return Ok(Health::new(false, format!("`{check}` names a field that is not set"))),
             }
         }
         Ok(Health::new(true, "it meets its profile's checks"))
     }
+}
 
-    fn serves_while_reconciling(&self, scope: &Scope<'_>, observed: Option<i64>, has_default: bool) -> Result<bool> {
-        let object = &scope.object;
-        Ok(match &self.last_good {
-            Some(last_good) => health::is_reconciling(object, observed)? && holds(Some(last_good), scope)?,
-            None => {
-                has_default
-                    && health::is_reconciling(object, observed)?
-                    && conditions::is_true(object.get("status"), "Ready")?
-            }
-        })
-    }
+/// A schema may give every object a status that says only that nothing has been observed.
+fn is_reported(status: Field<'_>) -> bool {
+    status.len() > usize::from(generation::observed(status).is_some_and(|observed| observed <= 0))
 }
 
 #[cfg(test)]
@@ -166,5 +166,53 @@ mod tests {
         };
         assert!(healthy("", "True"));
         assert!(!healthy("", "Unknown") && !healthy("healthy: ready", "True"));
+    }
+
+    #[test]
+    fn default_health_reads_the_conditions_where_the_profile_says_they_are() {
+        let healthy = |at: &str, status: &str| {
+            let status = status
+                .replace("YES", "[{type: Ready, status: 'True'}]")
+                .replace("NO", "[{type: Ready, status: 'False'}]");
+            ["", "healthy: ready"].map(|line| {
+                TestRequest::widget(&format!("status: {{conditions: {at}}}\n{line}"), &format!("status: {status}"))
+                    .is_healthy()
+            })
+        };
+        assert_eq!(healthy("next.conditions", "{next: {conditions: YES}}"), [true; 2]);
+        assert_eq!(healthy("next.conditions", "{next: {conditions: NO}, conditions: YES}"), [false; 2]);
+        assert_eq!(healthy("[old, conditions]", "{old: NO, conditions: YES}"), [true; 2]);
+        assert_eq!(healthy("zones.*.checks", "{zones: [{checks: YES}, {checks: YES}]}"), [true; 2]);
+        assert_eq!(healthy("zones.*.checks", "{zones: [{checks: YES}, {checks: NO}]}"), [false; 2]);
+        assert_eq!(healthy("zones.*.checks", "{zones: []}"), [false; 2]);
+    }
+
+    #[test]
+    fn a_generation_that_the_kind_does_not_keep_up_is_not_read() {
+        let healthy = |of_condition: &str| {
+            let status = format!(
+                "{{observedGeneration: 1, conditions: [{{type: Ready, status: 'True', observedGeneration: {of_condition}}}]}}"
+            );
+            let body = format!("{{metadata: {{generation: 2}}, status: {status}}}");
+            TestRequest::widget("status: {observedGeneration: false}", &body).is_healthy()
+        };
+        assert!(healthy("null") && healthy("2") && !healthy("1"));
+    }
+
+    #[test]
+    fn without_a_status_only_a_check_that_needs_none_holds() {
+        let healthy = |check: &str| {
+            ["null", "{}", "{observedGeneration: -1}"].map(|status| {
+                let body = format!("{{spec: {{passive: true}}, status: {status}}}");
+                TestRequest::widget(&format!("healthy: \"{check}\""), &body).is_healthy()
+            })
+        };
+        for negative in ["status.condition('Failed') != 'True'", "!has(status.error)", "status.?failed.orValue(0) == 0"]
+        {
+            assert_eq!(healthy(negative), [false; 3], "{negative}");
+        }
+        for of_spec in ["true", "status.up || spec.passive", "spec.passive || ready"] {
+            assert_eq!(healthy(of_spec), [true; 3], "{of_spec}");
+        }
     }
 }

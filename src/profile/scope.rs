@@ -1,12 +1,16 @@
 //! What a profile's paths and expressions can see.
 
 use super::paths::within_item;
-use crate::{Field, Object, Result, json::Path};
+use crate::{Field, Object, Result, json::Path, rules::readiness::Readiness};
 
 /// The object, and within a component or a reference the entry in hand.
 #[derive(Clone, Copy)]
 pub(super) struct Scope<'a> {
     pub object: Object<'a>,
+    /// Without one, an expression that needs the status has no value.
+    pub status: Option<Field<'a>>,
+    /// What `ready` reads, if not the usual fields.
+    pub readiness: Option<&'a Readiness>,
     pub item: Field<'a>,
     pub key: &'a str,
     /// The object's count, for the expressions about health.
@@ -17,7 +21,12 @@ pub(super) struct Scope<'a> {
 
 impl<'a> Scope<'a> {
     pub fn of(object: &Object<'a>) -> Self {
-        Self { object: *object, item: object.absent(), key: "", replicas: None, observed: object.absent() }
+        let (status, absent) = (Some(object.get("status")), object.absent());
+        Self { object: *object, status, readiness: None, item: absent, key: "", replicas: None, observed: absent }
+    }
+
+    pub fn is_ready(&self) -> Result<bool> {
+        Ok(self.readiness.unwrap_or(&Readiness::default()).ready(&self.object)?.healthy)
     }
 
     pub fn get(&self, path: &Path) -> Field<'a> {

@@ -4,17 +4,21 @@ use serde_json::Value;
 
 use super::{
     check::Mistake,
-    format::{Count, GenerationType, Profile, Switch},
+    format::{Count, GenerationType, Profile, StatusFields, Switch},
     scope::Scope,
 };
 use crate::{
-    Field, Member, Object, Result, Status, StatusExt,
+    Member, Object, Result, Status, StatusExt,
     json::{Path, Step},
-    rules::status::{Combine, Desired, ObservedGeneration, Reflected, Rule, RuleConflict, StatusRules},
+    rules::{
+        readiness::Readiness,
+        status::{Combine, Desired, ObservedGeneration, Reflected, Rule, RuleConflict, StatusRules},
+    },
 };
 
 pub(super) struct Compiled {
     pub rules: StatusRules,
+    pub readiness: Readiness,
     /// Each field with the one whose deciding member it comes from.
     follow: Vec<(String, Path)>,
     max_items: Vec<(Path, usize)>,
@@ -26,6 +30,7 @@ impl Compiled {
         let status = &profile.status;
         Ok(Self {
             rules: rules(profile)?,
+            readiness: readiness(status),
             follow: status.follow.iter().map(|(field, leader)| (field.clone(), Path::clone(leader))).collect(),
             max_items: status.max_items.iter().map(|(list, limit)| (Path::clone(list), *limit)).collect(),
             required: status.required.clone().into_iter().collect(),
@@ -56,11 +61,16 @@ impl Compiled {
         let ruled = self.rules.fields.iter().map(|(key, _)| key);
         ruled.chain(self.follow.iter().map(|(key, _)| key)).chain(self.required.keys())
     }
+}
 
-    /// The generation that a status describes.
-    pub fn observed(&self, status: Field<'_>) -> Option<i64> {
-        self.rules.observed(status)
-    }
+/// Of several lists of conditions, the usual one says whether the object is ready, and else the first.
+fn readiness(status: &StatusFields) -> Readiness {
+    let usual = Readiness::default().conditions;
+    let other = match &status.conditions {
+        Switch::Set(lists) if !lists.contains(&usual) => lists.first().cloned(),
+        _ => None,
+    };
+    Readiness { conditions: other.unwrap_or(usual), keeps_generation: status.observed_generation.is_on() }
 }
 
 fn lookup<'s>(status: &'s Status, path: &Path) -> Option<&'s Value> {
@@ -274,6 +284,22 @@ mod tests {
         assert_eq!(
             aggregated("{count: pods, sum: [bytes, unbounded, huge]}", &[member, member]),
             yaml("{pods: 2147483647, bytes: 4000000000, unbounded: 2147483647, huge: 9223372036854775807}")
+        );
+    }
+
+    #[test]
+    fn items_without_a_name_are_told_apart_by_their_other_fields_and_else_by_their_order() {
+        let pools = |members: &[&str]| aggregated("{sum: pools.*.ready}", members)["pools"].take();
+        assert_eq!(
+            pools(&[
+                "pools: [{zone: a, ready: 1}, {zone: b, ready: 2}]",
+                "pools: [{zone: b, ready: 4}, {zone: c, ready: 8}]"
+            ]),
+            yaml("[{zone: a, ready: 1}, {zone: b, ready: 6}, {zone: c, ready: 8}]")
+        );
+        assert_eq!(
+            pools(&["pools: [{ready: 1}, {ready: 2}]", "pools: [{ready: 4}]"]),
+            yaml("[{ready: 5}, {ready: 2}]")
         );
     }
 }

@@ -10,8 +10,12 @@ const MESSAGE_LIMIT: usize = 500;
 
 /// The condition of one type in a status, which may be absent.
 pub fn find<'a>(status: Field<'a>, name: &str) -> Result<Field<'a>> {
-    let mut conditions = status.get("conditions").items()?;
-    Ok(conditions.find(|condition| condition.get("type").as_str() == Some(name)).unwrap_or(status.absent()))
+    among(status.get("conditions"), name)
+}
+
+/// Like [`find`], in a list that may lie anywhere.
+pub(crate) fn among<'a>(list: Field<'a>, name: &str) -> Result<Field<'a>> {
+    Ok(list.items()?.find(|condition| condition.get("type").as_str() == Some(name)).unwrap_or(list.absent()))
 }
 
 /// Whether a status has a condition of this type that is True.

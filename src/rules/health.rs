@@ -5,7 +5,7 @@
 
 use std::borrow::Cow;
 
-use super::{conditions, generation};
+use super::conditions;
 use crate::{Field, Object, Result};
 
 /// Whether an object is healthy, and why. Karmada gets the verdict; `dragoman interpret` shows both.
@@ -51,13 +51,16 @@ impl Health {
 
     /// A verdict whose reason is the state of one of a status's conditions.
     pub fn of_condition(healthy: bool, status: Field<'_>, name: &str) -> Result<Self> {
-        let condition = conditions::find(status, name)?;
+        Ok(Self::because_of(healthy, conditions::find(status, name)?, name))
+    }
+
+    pub(crate) fn because_of(healthy: bool, condition: Field<'_>, name: &str) -> Self {
         let reason = match (condition.get("status").as_str(), condition.get("reason").as_str()) {
             (Some(state), Some(reason)) => format!("{name} is {state} ({reason})"),
             (Some(state), None) => format!("{name} is {state}"),
             (None, _) => format!("it has no {name} condition"),
         };
-        Ok(Self::new(healthy, reason))
+        Self::new(healthy, reason)
     }
 
     /// The first verdict that is unhealthy, else the last.
@@ -73,39 +76,4 @@ pub(crate) fn generation_is(observed: i64, generation: i64) -> Health {
     } else {
         Health::new(false, format!("generation {generation} is not observed yet"))
     }
-}
-
-/// The convention of kstatus: Ready, neither Reconciling nor Stalled, and of the current generation.
-pub(crate) fn ready(object: &Object<'_>) -> Result<Health> {
-    let status = object.get("status").reachable()?;
-    if status.is_empty() {
-        return Ok(Health::no_status());
-    }
-    for abnormal in ["Stalled", "Reconciling"] {
-        if conditions::is_true(status, abnormal)? {
-            return Health::of_condition(false, status, abnormal);
-        }
-    }
-    let condition = conditions::find(status, "Ready")?;
-    let verdict = Health::of_condition(conditions::is_true(status, "Ready")?, status, "Ready")?;
-    Ok(match generation::observed(status).or_else(|| generation::observed(condition)) {
-        Some(observed) => generation_is(observed, object.generation()?).and(verdict),
-        None => verdict,
-    })
-}
-
-/// Whether the controller says that it is working on the current spec, and has not failed at it.
-///
-/// `observed` is the generation that the status describes. Flux raises that only when it has finished, so a
-/// condition's own generation counts first.
-pub(crate) fn is_reconciling(object: &Object<'_>, observed: Option<i64>) -> Result<bool> {
-    let status = object.get("status");
-    let (ready, reconciling) = (conditions::find(status, "Ready")?, conditions::find(status, "Reconciling")?);
-    let is = |condition: Field<'_>, state| condition.get("status").as_str() == Some(state);
-    if is(ready, "False") || conditions::is_true(status, "Stalled")? {
-        return Ok(false);
-    }
-    let current = object.generation()?;
-    let is_current = |condition| generation::observed(condition).or(observed).is_none_or(|seen| seen >= current);
-    Ok(is(reconciling, "True") && is_current(reconciling) || is(ready, "Unknown") && is_current(ready))
 }

@@ -7,6 +7,7 @@ pub(crate) mod health;
 pub(crate) mod members;
 pub(crate) mod pod_references;
 pub(crate) mod quantity;
+pub(crate) mod readiness;
 pub(crate) mod replicas;
 pub(crate) mod requirements;
 pub(crate) mod retain;

@@ -16,7 +16,7 @@ status:
 
 # Health follows internal/controller/helmrepository_controller.go of source-controller v1.9.1.
 # Since v1.2 an OCI repository is never reconciled. It has no conditions, and is usable once it exists.
-healthy: ready || spec.type == 'oci' && status.condition('Ready') == ''
+healthy: ready || spec.type == 'oci' && !has(object.?status.conditions)
 # The stored artifact is served while a new one is built. A failure that is still listed marks a retry.
 lastGood: >-
   has(status.artifact) &&

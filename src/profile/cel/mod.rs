@@ -20,7 +20,7 @@ use serde::{Deserialize, Deserializer, de::Error as _};
 use serde_json::Value;
 
 use super::scope::Scope;
-use crate::{Error, Result, cost, error::excerpt, rules::health};
+use crate::{Error, Result, cost, error::excerpt};
 
 const MAX_LENGTH: usize = 4096;
 
@@ -63,7 +63,11 @@ impl Expression {
                 ("key", _) => Box::new(CelString::from(scope.key)),
                 ("replicas", Some(count)) => Box::new(CelInt::from(i64::from(count))),
                 ("replicas", None) => Box::new(CelNull),
-                ("ready", _) => Box::new(CelBool::from(health::ready(&scope.object)?.healthy)),
+                ("ready", _) => Box::new(CelBool::from(scope.is_ready()?)),
+                ("status", _) => match scope.status {
+                    Some(status) => values::variable(status),
+                    None => continue,
+                },
                 ("item", _) => values::variable(scope.item),
                 ("observed", _) => values::variable(scope.observed),
                 ("object", _) => values::variable(*scope.object),
@@ -74,6 +78,7 @@ impl Expression {
         let result = match cel::Value::resolve_val(&self.0.tree, &context) {
             Ok(value) => values::to_json(&*value),
             Err(ExecutionError::NoSuchKey(_) | ExecutionError::IndexOutOfBounds(_)) => Ok(Value::Null),
+            Err(ExecutionError::UndeclaredReference(name)) if *name == "status" => Ok(Value::Null),
             Err(error) => Err(without_operands(&error)),
         };
         // `||` may have swallowed the error, and the refusal should name this expression.

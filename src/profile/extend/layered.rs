@@ -127,6 +127,6 @@ fn with_health(handler: Handler, extension: &Compiled) -> Handler {
             count: replica.as_ref().and_then(|replicas| Some(replicas(object).ok()?.count)),
             health: health.as_ref().map(|health| health(object)).transpose()?,
         };
-        profile.health(object, status.observed(object.get("status")), inherited)
+        profile.health(object, &status, inherited)
     })
 }

@@ -73,6 +73,14 @@ impl Rule {
         }
     }
 
+    /// The fields of an object that this rule says nothing of.
+    fn unruled(&self, object: Field<'_>) -> Result<Value> {
+        let Self::Fields(fields) = self else { return Ok(Value::Null) };
+        let mut unruled = object.to_map()?;
+        unruled.retain(|key, _| fields.iter().all(|(name, _)| name != key));
+        Ok(unruled.into())
+    }
+
     /// The merged value, or none if the field is to be left out. `base` supplies the parts of an
     /// object that have no rule.
     fn merge(
@@ -130,40 +138,56 @@ fn merge_entries(
         return Ok(None);
     }
     let is_list = !is_map(reports.iter().map(|report| report.value), stored);
-    let identified = |(key, entry): (&str, Field<'_>)| -> Result<String> {
-        if !is_list {
-            return Ok(key.to_owned());
-        }
-        Ok(keys.iter().map(|key| entry.get(key).to_value()).collect::<Result<Value>>()?.to_string())
-    };
+    let identified = |entries| identified(entries, keys, rule, is_list);
 
-    let mut by_identity: IndexMap<String, Vec<Report<'_>>> = IndexMap::new();
+    let mut by_identity: IndexMap<Identity, Vec<Report<'_>>> = IndexMap::new();
     for report in reports {
         let (fits, wanted) =
             if is_list { (report.value.is_list(), "a list") } else { (report.value.is_object(), "an object") };
         if !fits {
             return Err(report.value.expected(wanted));
         }
-        for entry in report.value.children().filter(|(_, entry)| entry.exists()) {
-            let group = by_identity.entry(identified(entry)?).or_default();
-            if group.last().is_none_or(|last| last.member != report.member) {
-                group.push(report.with(entry.1));
-            }
+        for (identity, entry) in identified(report.value)? {
+            by_identity.entry(identity).or_default().push(report.with(entry));
         }
     }
-    let stored_entries =
-        stored.children().map(|entry| Ok((identified(entry)?, entry.1))).collect::<Result<HashMap<_, _>>>()?;
+    let stored_entries: HashMap<_, _> = identified(stored)?.into_iter().collect();
 
     let mut merged = Vec::new();
     for (identity, group) in by_identity {
         let stored = stored_entries.get(&identity).copied().unwrap_or(stored.absent());
         // The first member's entry supplies the keys, and whatever else the schema requires.
         let first = group.first().map_or(stored, |report| report.value);
-        merged.extend(rule.merge(&group, stored, first, fleet)?.map(|value| (identity, value)));
+        merged.extend(rule.merge(&group, stored, first, fleet)?.map(|value| (identity.0, value)));
     }
     Ok((!merged.is_empty()).then(|| {
         if is_list { merged.into_iter().map(|(_, value)| value).collect() } else { merged.into_iter().collect() }
     }))
+}
+
+/// What an entry is known by, and how many before it in the same list are known by that too.
+type Identity = (String, usize);
+
+/// An item that has none of the `keys` is known by all its fields that `rule` does not combine.
+fn identified<'a>(
+    entries: Field<'a>,
+    keys: &[String],
+    rule: &Rule,
+    is_list: bool,
+) -> Result<Vec<(Identity, Field<'a>)>> {
+    let mut repeats: HashMap<String, usize> = HashMap::new();
+    let identify = |(key, entry): (&str, Field<'a>)| {
+        let name = if !is_list {
+            key.to_owned()
+        } else if keys.iter().any(|key| entry.get(key).exists()) {
+            keys.iter().map(|key| entry.get(key).to_value()).collect::<Result<Value>>()?.to_string()
+        } else {
+            rule.unruled(entry)?.to_string()
+        };
+        let earlier = *repeats.entry(name.clone()).and_modify(|count| *count += 1).or_default();
+        Ok(((name, earlier), entry))
+    };
+    entries.children().filter(|(_, entry)| entry.exists()).map(identify).collect()
 }
 
 /// The newest `observedGeneration` of any condition that `fields` lead to.
