@@ -35,14 +35,13 @@ impl Compiled {
     pub fn answering(&self, mut handler: Handler) -> Handler {
         let Self { profile, status } = self;
         handler.retained_managers = profile.retain_managers.to_vec();
-        let handler = handler
+        let handler = status
+            .answering(handler)
             .interpret_replica(shared!(profile.replicas(object)))
             .interpret_component(shared!(profile.components(object)))
             .revise_replica(shared!(profile.revise(object, share, patch)))
             .retain(shared!(profile.retain(desired, observed, patch)))
             .interpret_dependency(shared!(profile.dependencies(object, dependencies)))
-            .status(status.rules.clone())
-            .aggregate_status(shared!(status.aggregate(template, members)))
             .interpret_health({
                 let Self { profile, status } = self.clone();
                 move |object| profile.health(object, &status, Inherited::default())

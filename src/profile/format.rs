@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::{
     cel::Expression,
     operand::Operand,
-    paths::{OnePath, Paths},
+    paths::{OnePath, Paths, StatusPaths},
     shorthand::{FromScalar, OneOrMany, Short},
 };
 use crate::Operation;
@@ -200,17 +200,17 @@ pub(super) struct StatusFields {
     /// The fields that tell a list's items apart. The default is `name`.
     pub keys: BTreeMap<OnePath, OneOrMany<String>>,
     /// The lengths to which the schema limits lists.
-    pub max_items: BTreeMap<OnePath, usize>,
+    pub max_items: BTreeMap<StatusPaths, usize>,
     /// Values for fields that the schema requires, until members give their own.
-    pub required: BTreeMap<String, Value>,
+    pub required: BTreeMap<StatusPaths, Value>,
     /// Where the conditions are, or false. The default is `conditions`.
     pub conditions: Switch<Paths>,
     /// Condition types for which one member's True decides, besides the usual ones.
     pub bad_when_true: Vec<String>,
     /// False where the kind does not keep it; `string` where it is one.
     pub observed_generation: Switch<GenerationType>,
-    /// Bulky top-level fields that Karmada need not keep for each member.
-    pub omit: Vec<String>,
+    /// Bulky fields that Karmada need not keep for each member.
+    pub omit: OneOrMany<StatusPaths>,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]

@@ -25,6 +25,12 @@ pub(super) struct OnePath(Path);
 #[schemars(with = "OneOrMany<String>")]
 pub(super) struct Paths(Vec<Path>);
 
+/// Fields of a status. A text that is no path has always been read as one key, and still is.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema)]
+#[serde(from = "String")]
+#[schemars(with = "String")]
+pub(super) struct StatusPaths(pub Vec<Path>);
+
 #[derive(Deserialize)]
 #[serde(try_from = "String")]
 struct Alternatives(Vec<Path>);
@@ -60,6 +66,16 @@ impl TryFrom<String> for Alternatives {
             }
         }
         Ok(Self(paths))
+    }
+}
+
+impl From<String> for StatusPaths {
+    fn from(text: String) -> Self {
+        let inside = text.trim_start_matches('.').strip_prefix("status.").unwrap_or(&text);
+        Self(
+            Alternatives::try_from(inside.to_owned())
+                .map_or_else(|_| vec![Path::default().join(inside)], |paths| paths.0),
+        )
     }
 }
 

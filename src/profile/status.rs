@@ -1,14 +1,17 @@
 //! A profile's status.
 
+use std::{collections::BTreeMap, sync::Arc};
+
 use serde_json::Value;
 
 use super::{
     check::Mistake,
     format::{Count, GenerationType, Profile, StatusFields, Switch},
+    paths::StatusPaths,
     scope::Scope,
 };
 use crate::{
-    Member, Object, Result, Status, StatusExt,
+    Handler, Member, Object, Result, Status, StatusExt,
     json::{Path, Step},
     rules::{
         readiness::Readiness,
@@ -22,7 +25,8 @@ pub(super) struct Compiled {
     /// Each field with the one whose deciding member it comes from.
     follow: Vec<(String, Path)>,
     max_items: Vec<(Path, usize)>,
-    required: Status,
+    required: Vec<(Path, Value)>,
+    omitted: Vec<Path>,
 }
 
 impl Compiled {
@@ -32,8 +36,9 @@ impl Compiled {
             rules: rules(profile)?,
             readiness: readiness(status),
             follow: status.follow.iter().map(|(field, leader)| (field.clone(), Path::clone(leader))).collect(),
-            max_items: status.max_items.iter().map(|(list, limit)| (Path::clone(list), *limit)).collect(),
-            required: status.required.clone().into_iter().collect(),
+            max_items: by_path(&status.max_items),
+            required: by_path(&status.required),
+            omitted: omitted(status).cloned().collect(),
         })
     }
 
@@ -45,21 +50,37 @@ impl Compiled {
             let value = decider.map(|member| member.status.get(field)).filter(|value| value.exists());
             status.put(field, value.map(|value| value.to_value()).transpose()?);
         }
-        for (list, limit) in &self.max_items {
-            if let Some((Step::Key(key), rest)) = list.steps().split_first() {
-                status.get_mut(key).into_iter().for_each(|value| truncate(value, rest, *limit));
+        Ok(edited(status, |status| {
+            for (list, limit) in &self.max_items {
+                list.find_mut(status)
+                    .into_iter()
+                    .filter_map(Value::as_array_mut)
+                    .for_each(|items| items.truncate(*limit));
             }
+            self.required.iter().for_each(|(path, value)| path.fill(status, value));
+        }))
+    }
+
+    /// Gives `handler` both operations on statuses.
+    pub fn answering(self: &Arc<Self>, handler: Handler) -> Handler {
+        let (reflecting, aggregating) = (Arc::clone(self), Arc::clone(self));
+        let handler = handler.status(self.rules.clone());
+        let handler = handler.aggregate_status(move |template, members| aggregating.aggregate(template, members));
+        // The rules leave out top-level fields by themselves, and need no copy for that.
+        if self.omitted.iter().all(|path| top_level(path).is_some()) {
+            return handler;
         }
-        for (key, value) in &self.required {
-            status.entry(key).or_insert_with(|| value.clone());
-        }
-        Ok(status)
+        handler.interpret_status(move |object| Ok(reflecting.without_omitted(reflecting.rules.reflect(object)?)))
+    }
+
+    pub fn without_omitted(&self, reflected: Status) -> Status {
+        edited(reflected, |status| self.omitted.iter().for_each(|path| path.remove_all(status)))
     }
 
     /// The top-level fields that it writes, but for `observedGeneration`.
-    pub fn fields(&self) -> impl Iterator<Item = &String> {
-        let ruled = self.rules.fields.iter().map(|(key, _)| key);
-        ruled.chain(self.follow.iter().map(|(key, _)| key)).chain(self.required.keys())
+    pub fn fields(&self) -> impl Iterator<Item = &str> {
+        let named = self.rules.fields.iter().map(|(key, _)| key).chain(self.follow.iter().map(|(key, _)| key));
+        named.map(String::as_str).chain(self.required.iter().filter_map(|(path, _)| path.steps().first()?.key()))
     }
 }
 
@@ -79,20 +100,22 @@ fn lookup<'s>(status: &'s Status, path: &Path) -> Option<&'s Value> {
     keys.try_fold(top, |parent, key| parent.get(key))
 }
 
-fn truncate(value: &mut Value, steps: &[Step], limit: usize) {
-    match (steps.split_first(), value) {
-        (None, Value::Array(items)) => items.truncate(limit),
-        (Some((Step::Key(key), rest)), Value::Object(entries)) => {
-            entries.get_mut(key).into_iter().for_each(|value| truncate(value, rest, limit))
-        }
-        (Some((Step::Every, rest)), Value::Object(entries)) => {
-            entries.values_mut().for_each(|value| truncate(value, rest, limit))
-        }
-        (Some((Step::Every, rest)), Value::Array(items)) => {
-            items.iter_mut().for_each(|value| truncate(value, rest, limit))
-        }
-        _ => {}
-    }
+fn by_path<T: Clone>(settings: &BTreeMap<StatusPaths, T>) -> Vec<(Path, T)> {
+    settings.iter().flat_map(|(paths, setting)| paths.0.iter().map(|path| (path.clone(), setting.clone()))).collect()
+}
+
+fn omitted(status: &StatusFields) -> impl Iterator<Item = &Path> {
+    status.omit.iter().flat_map(|paths| &paths.0)
+}
+
+fn top_level(path: &Path) -> Option<&str> {
+    path.split_key().filter(|(parent, _)| parent.steps().is_empty()).map(|(_, key)| key)
+}
+
+fn edited(status: Status, edit: impl FnOnce(&mut Value)) -> Status {
+    let mut status = Value::Object(status);
+    edit(&mut status);
+    status.as_object_mut().map(std::mem::take).unwrap_or_default()
 }
 
 fn rules(profile: &Profile) -> Result<StatusRules, Mistake> {
@@ -166,7 +189,7 @@ fn rules(profile: &Profile) -> Result<StatusRules, Mistake> {
     let karmada_drops_conditions = profile.replicas.is_some() && fields.iter().any(|(name, _)| name == "conditions");
     let bad_when_true = status.bad_when_true.clone();
     // Users' failover rules may read any of a member's status, so all of it is kept.
-    let reflected = Reflected::AllBut(status.omit.clone());
+    let reflected = Reflected::AllBut(omitted(status).filter_map(top_level).map(str::to_owned).collect());
     Ok(StatusRules { reflected, fields, bad_when_true, observed_generation, desired, karmada_drops_conditions })
 }
 
@@ -301,5 +324,22 @@ mod tests {
             pools(&["pools: [{ready: 1}, {ready: 2}]", "pools: [{ready: 4}]"]),
             yaml("[{ready: 5}, {ready: 2}]")
         );
+    }
+
+    #[test]
+    fn required_omit_and_max_items_read_paths_as_the_rules_do() {
+        let rules = "{sum: pools.*.ready, union: 'net.{v4,v6}', maxItems: {'status.net.{v4,v6}': 1}, \
+                     required: {next.count: 0, pools.*.ready: 0, pools.*.tags: [], example.org/odd: 1}}";
+        assert_eq!(
+            aggregated(rules, &["{pools: [{name: a, ready: 2}], net: {v4: [1, 2], v6: [3, 4]}}"]),
+            yaml(
+                "{pools: [{name: a, ready: 2, tags: []}], net: {v4: [1], v6: [3]}, next: {count: 0}, example.org/odd: 1}"
+            )
+        );
+        let widget = TestRequest::widget(
+            "status: {omit: [status.a, b.bulk, 'c.*.{x,z}']}",
+            "status: {a: 1, b: {bulk: 1, kept: 1}, c: [{x: 1, z: 1, kept: 1}]}",
+        );
+        assert_eq!(widget.reflected(), yaml("{b: {kept: 1}, c: [{kept: 1}]}"));
     }
 }

@@ -94,14 +94,12 @@ fn with_retained(mut handler: Handler, extension: &Compiled) -> Handler {
 fn with_status(handler: Handler, extension: &Compiled, written: &Value) -> Handler {
     let status = extension.status.clone();
     let Functions { status: Some(reflect), aggregate: Some(aggregate), .. } = handler.functions() else {
-        return handler
-            .status(status.rules.clone())
-            .aggregate_status(move |template, members| status.aggregate(template, members));
+        return status.answering(handler);
     };
     let states_conditions = ["conditions", "badWhenTrue"].iter().any(|key| written.get(key).is_some());
     let fields: Vec<String> =
-        status.fields().filter(|key| states_conditions || *key != "conditions").cloned().collect();
-    let (reflected_fields, omitted) = (fields.clone(), extension.profile.status.omit.clone());
+        status.fields().filter(|key| states_conditions || *key != "conditions").map(str::to_owned).collect();
+    let (reflected_fields, reflecting) = (fields.clone(), status.clone());
     handler
         .interpret_status(move |object| {
             let member = object.get("status");
@@ -110,8 +108,7 @@ fn with_status(handler: Handler, extension: &Compiled, written: &Value) -> Handl
             for key in reflected_fields.iter().filter(|key| member.get(key).exists()) {
                 reflected.insert(key.clone(), member.get(key).to_value()?);
             }
-            reflected.retain(|key, _| !omitted.contains(key));
-            Ok(reflected)
+            Ok(reflecting.without_omitted(reflected))
         })
         .aggregate_status(move |template, members| {
             let (mut aggregated, mut own) = (aggregate(template, members)?, status.aggregate(template, members)?);

@@ -162,10 +162,7 @@ mod tests {
         let conditions = merged("", &[&says("AbleToScale", "True"), &says("AbleToScale", "False")]);
         assert_eq!(conditions, yaml("[{type: AbleToScale, status: 'False', reason: WasFalse, message: 'm2: words'}]"));
         assert_eq!(merged("", &[&says("AbleToScale", "True"), "null"])[0]["message"], "waiting for m2");
-        assert_eq!(
-            merged("", &[&says("AbleToScale", "True"), "conditions: []"])[0]["message"],
-            "not reported by m2"
-        );
+        assert_eq!(merged("", &[&says("AbleToScale", "True"), "conditions: []"])[0]["message"], "not reported by m2");
     }
 
     #[test]
