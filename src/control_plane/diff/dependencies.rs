@@ -90,8 +90,7 @@ pub(super) fn compare(
     let leaders = leaders(fleet, followers);
     let bindings: HashMap<_, _> =
         fleet.bindings.iter().map(|binding| (identity(binding.template()), binding)).collect();
-    let named: Vec<_> =
-        leaders.iter().flat_map(|leader| leader.named.into_iter().flatten().filter_map(reference)).collect();
+    let named: Vec<_> = leaders.iter().flat_map(Leader::references).collect();
     let has_dependencies =
         |object: &Reference| registry.find(object.gvk()).is_ok_and(|handler| handler.offers(InterpretDependency));
     let unbound = named.iter().filter(|object| !bindings.contains_key(&identity(object)) || has_dependencies(object));
@@ -117,7 +116,7 @@ pub(super) fn compare(
     }
     let mut followed: BTreeMap<_, Clusters> = BTreeMap::new();
     for leader in leaders.iter().filter(|leader| leader.shadowed_by.is_none()) {
-        for object in leader.named.into_iter().flatten().filter_map(reference).filter(has_dependencies) {
+        for object in leader.references().filter(has_dependencies) {
             followed.entry(object).or_default().extend(leader.clusters.iter().cloned());
         }
     }
