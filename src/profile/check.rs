@@ -74,6 +74,7 @@ pub(super) fn check(profile: &Profile) -> Checked {
             "no path has a `*` whose items it could pair",
         )?;
     }
+    Place { has_members: true, ..Place::default() }.expressions("status.expr", profile.status.expr.values())?;
     for (position, part) in profile.components.iter().enumerate() {
         component(Place { prefix: format!("components.{position}."), ..Place::default() }, part)?;
     }
@@ -171,19 +172,22 @@ fn reference(mut place: Place, reference: &Reference) -> Checked {
     }
 }
 
-/// Where in the profile a setting stands, and which of the variables `item`, `replicas` and `observed` exist there.
+/// Where in the profile a setting stands, and which variables exist there.
 #[derive(Default)]
 struct Place {
     prefix: String,
     has_item: bool,
     has_replicas: bool,
     has_observed: bool,
+    has_members: bool,
 }
 
 impl Place {
     const NO_ITEM: &str = "`item` and `key` exist only in a reference, and in a component that has `each` or `at`";
 
     const NO_OBSERVED: &str = "`observed` exists only in the `when` of a retain entry";
+
+    const NO_MEMBERS: &str = "`members` exists only in status.expr";
 
     fn key(&self, key: &str) -> String {
         format!("{}{key}", self.prefix)
@@ -220,6 +224,7 @@ impl Place {
                 Self::NO_ITEM,
             )?;
             require(self.has_observed || !expression.uses("observed"), &self.key(key), Self::NO_OBSERVED)?;
+            require(self.has_members || !expression.uses("members"), &self.key(key), Self::NO_MEMBERS)?;
             require(self.has_replicas || !expression.uses("replicas"), &self.key(key), NO_REPLICAS)
         })
     }
@@ -300,6 +305,9 @@ mod tests {
                 "p.yaml:5: references[0].kind: `Secrets` needs an apiVersion, unless it is a core kind; did you mean `Secret`?",
             ),
             ("status:\n  sum: [a]\n  same: [a]", "p.yaml:6: status.same: `a` overlaps another field's rule"),
+            ("status: {silent: {phase: New}}", "p.yaml:4: status.silent: `phase` is not among the fields of `worst`"),
+            ("status: {expr: {a.*: '1'}}", "p.yaml:4: status.expr: `a.*` must be one field"),
+            ("healthy: size(members) > 0", "p.yaml:4: healthy: `members` exists only"),
             ("status: {sum: [status.a]}", "p.yaml:4: status.sum: paths here start inside status"),
             (
                 "skip: [InterpretHelth]",

@@ -185,6 +185,8 @@ pub(super) struct StatusFields {
     pub sum: Paths,
     /// The largest number, or the longest duration.
     pub max: Paths,
+    /// The smallest number, or the shortest duration.
+    pub min: Paths,
     pub earliest: Paths,
     pub latest: Paths,
     /// The latest time, once every member has one.
@@ -195,6 +197,12 @@ pub(super) struct StatusFields {
     pub union: Paths,
     /// Each field's values, from worst to best.
     pub worst: BTreeMap<OnePath, Vec<Value>>,
+    /// For fields in `worst`, the value of a member that has none.
+    pub silent: BTreeMap<OnePath, Value>,
+    /// While there is only one member, the fields that have no rule are copied from it.
+    pub lone: bool,
+    /// CEL that gives a field. It sees the `members`, and as `status` what the other keys have made.
+    pub expr: BTreeMap<OnePath, Expression>,
     /// Top-level fields taken from the member that decided another field.
     pub follow: BTreeMap<String, OnePath>,
     /// The fields that tell a list's items apart. The default is `name`.
@@ -207,6 +215,8 @@ pub(super) struct StatusFields {
     pub conditions: Switch<Paths>,
     /// Condition types for which one member's True decides, besides the usual ones.
     pub bad_when_true: Vec<String>,
+    /// Condition types that name a state. Those that are True come last, in this order.
+    pub condition_order: Vec<String>,
     /// False where the kind does not keep it; `string` where it is one.
     pub observed_generation: Switch<GenerationType>,
     /// Bulky fields that Karmada need not keep for each member.

@@ -1,7 +1,7 @@
 //! What a profile's paths and expressions can see.
 
 use super::paths::within_item;
-use crate::{Field, Object, Result, json::Path, rules::readiness::Readiness};
+use crate::{Field, Member, Object, Result, json::Path, rules::readiness::Readiness};
 
 /// The object, and within a component or a reference the entry in hand.
 #[derive(Clone, Copy)]
@@ -17,12 +17,23 @@ pub(super) struct Scope<'a> {
     pub replicas: Option<i32>,
     /// The member's object, for the expressions about what it keeps.
     pub observed: Field<'a>,
+    /// For the expressions that give a field of the aggregate.
+    pub members: &'a [Member<'a>],
 }
 
 impl<'a> Scope<'a> {
     pub fn of(object: &Object<'a>) -> Self {
         let (status, absent) = (Some(object.get("status")), object.absent());
-        Self { object: *object, status, readiness: None, item: absent, key: "", replicas: None, observed: absent }
+        Self {
+            object: *object,
+            status,
+            readiness: None,
+            item: absent,
+            key: "",
+            replicas: None,
+            observed: absent,
+            members: &[],
+        }
     }
 
     pub fn is_ready(&self) -> Result<bool> {

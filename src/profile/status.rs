@@ -5,6 +5,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use serde_json::Value;
 
 use super::{
+    cel::Expression,
     check::Mistake,
     format::{Count, GenerationType, Profile, StatusFields, Switch},
     paths::StatusPaths,
@@ -12,7 +13,7 @@ use super::{
 };
 use crate::{
     Handler, Member, Object, Result, Status, StatusExt,
-    json::{Path, Step},
+    json::{Document, Path, Step},
     rules::{
         readiness::Readiness,
         status::{Combine, Desired, ObservedGeneration, Reflected, Rule, RuleConflict, StatusRules},
@@ -24,6 +25,7 @@ pub(super) struct Compiled {
     pub readiness: Readiness,
     /// Each field with the one whose deciding member it comes from.
     follow: Vec<(String, Path)>,
+    computed: Vec<(Path, Expression)>,
     max_items: Vec<(Path, usize)>,
     required: Vec<(Path, Value)>,
     omitted: Vec<Path>,
@@ -36,6 +38,7 @@ impl Compiled {
             rules: rules(profile)?,
             readiness: readiness(status),
             follow: status.follow.iter().map(|(field, leader)| (field.clone(), Path::clone(leader))).collect(),
+            computed: status.expr.iter().map(|(field, expr)| (Path::clone(field), expr.clone())).collect(),
             max_items: by_path(&status.max_items),
             required: by_path(&status.required),
             omitted: omitted(status).cloned().collect(),
@@ -50,7 +53,12 @@ impl Compiled {
             let value = decider.map(|member| member.status.get(field)).filter(|value| value.exists());
             status.put(field, value.map(|value| value.to_value()).transpose()?);
         }
+        let computed = self.compute(&status, template, members)?;
         Ok(edited(status, |status| {
+            for (field, value) in computed {
+                field.remove_all(status);
+                value.iter().for_each(|value| field.fill(status, value));
+            }
             for (list, limit) in &self.max_items {
                 list.find_mut(status)
                     .into_iter()
@@ -59,6 +67,30 @@ impl Compiled {
             }
             self.required.iter().for_each(|(path, value)| path.fill(status, value));
         }))
+    }
+
+    /// The values of the fields in `expr`, each from what the rules have made of the status.
+    fn compute(
+        &self,
+        status: &Status,
+        template: &Object<'_>,
+        members: &[Member<'_>],
+    ) -> Result<Vec<(&Path, Option<Value>)>> {
+        if self.computed.is_empty() {
+            return Ok(Vec::new());
+        }
+        // An expression that saw its own last result could change the status on every pass.
+        let mut ruled = Value::Object(status.clone());
+        let is_followed = |field: &Path| self.follow.iter().any(|(key, _)| field.starts_with(key));
+        let is_from_last_pass = |field: &&Path| !self.rules.covers(field) && !is_followed(field);
+        self.computed
+            .iter()
+            .map(|(field, _)| field)
+            .filter(is_from_last_pass)
+            .for_each(|field| field.remove_all(&mut ruled));
+        let ruled = Document::of(&ruled);
+        let scope = Scope { status: Some(ruled.root()), members, ..Scope::of(template) };
+        self.computed.iter().map(|(field, expr)| Ok((field, expr.evaluate(&scope)?))).collect()
     }
 
     /// Gives `handler` both operations on statuses.
@@ -80,7 +112,8 @@ impl Compiled {
     /// The top-level fields that it writes, but for `observedGeneration`.
     pub fn fields(&self) -> impl Iterator<Item = &str> {
         let named = self.rules.fields.iter().map(|(key, _)| key).chain(self.follow.iter().map(|(key, _)| key));
-        named.map(String::as_str).chain(self.required.iter().filter_map(|(path, _)| path.steps().first()?.key()))
+        let paths = self.required.iter().map(|(path, _)| path).chain(self.computed.iter().map(|(path, _)| path));
+        named.map(String::as_str).chain(paths.filter_map(|path| path.steps().first()?.key()))
     }
 }
 
@@ -145,6 +178,7 @@ fn rules(profile: &Profile) -> Result<StatusRules, Mistake> {
         ("count", &status.count, Combine::Sum32),
         ("sum", &status.sum, Combine::Sum),
         ("max", &status.max, Combine::Max),
+        ("min", &status.min, Combine::Min),
         ("earliest", &status.earliest, Combine::Earliest),
         ("latest", &status.latest, Combine::Latest),
         ("completed", &status.completed, Combine::Completed),
@@ -154,7 +188,21 @@ fn rules(profile: &Profile) -> Result<StatusRules, Mistake> {
         paths.iter().try_for_each(|path| add(key, path, combine.clone()))?;
     }
     for (path, order) in &status.worst {
-        add("worst", path, Combine::Worst(order.clone()))?;
+        let silent = status.silent.get(path).cloned();
+        add(
+            "worst",
+            path,
+            silent.map_or(Combine::Worst(order.clone()), |silent| Combine::WorstOr(order.clone(), silent)),
+        )?;
+    }
+    if let Some(stray) = status.silent.keys().find(|field| !status.worst.contains_key(field)) {
+        return Err(Mistake::at(
+            "status.silent",
+            format!("`{}` is not among the fields of `worst`; add it there", **stray),
+        ));
+    }
+    if let Some(bad) = status.expr.keys().find(|field| field.keys().is_none() || field.starts_with("status")) {
+        return Err(Mistake::at("status.expr", format!("`{}` must be one field, named from inside status", **bad)));
     }
 
     for (list, identifying) in &status.keys {
@@ -187,10 +235,18 @@ fn rules(profile: &Profile) -> Result<StatusRules, Mistake> {
     let desired = count.map(|count| Desired::new(move |workload| count.count(&Scope::of(workload))));
     // Karmada's scripts for workloads reflect little more than their counts.
     let karmada_drops_conditions = profile.replicas.is_some() && fields.iter().any(|(name, _)| name == "conditions");
-    let bad_when_true = status.bad_when_true.clone();
     // Users' failover rules may read any of a member's status, so all of it is kept.
     let reflected = Reflected::AllBut(omitted(status).filter_map(top_level).map(str::to_owned).collect());
-    Ok(StatusRules { reflected, fields, bad_when_true, observed_generation, desired, karmada_drops_conditions })
+    Ok(StatusRules {
+        reflected,
+        fields,
+        bad_when_true: status.bad_when_true.clone(),
+        condition_order: status.condition_order.clone(),
+        copies_lone_member: status.lone,
+        observed_generation,
+        desired,
+        karmada_drops_conditions,
+    })
 }
 
 #[cfg(test)]
@@ -341,5 +397,65 @@ mod tests {
             "status: {a: 1, b: {bulk: 1, kept: 1}, c: [{x: 1, z: 1, kept: 1}]}",
         );
         assert_eq!(widget.reflected(), yaml("{b: {kept: 1}, c: [{kept: 1}]}"));
+    }
+
+    #[test]
+    fn the_smallest_number_and_the_shortest_duration_win() {
+        assert_eq!(aggregated("{min: [a, b]}", &["{a: 9, b: 100s}", "{a: 10, b: 1m2s}"]), yaml("{a: 9, b: 1m2s}"));
+    }
+
+    #[test]
+    fn a_silent_member_counts_as_the_profile_says() {
+        let phase = |members: &[&str]| {
+            aggregated("{worst: {phase: [Failed, Starting, Paused, Up]}, silent: {phase: Starting}}", members)["phase"]
+                .take()
+        };
+        assert_eq!([phase(&["phase: Up", "null"]), phase(&["phase: Paused", "other: 1"]), phase(&[])], ["Starting"; 3]);
+        assert_eq!([phase(&["phase: Failed", "null"]), phase(&["phase: Up"])], ["Failed", "Up"]);
+    }
+
+    #[test]
+    fn a_lone_members_status_is_copied_but_for_its_generations_and_goes_when_another_joins() {
+        let profile = "status: {lone: true, sum: pool.ready}";
+        let member =
+            "{generation: 7, observedGeneration: 7, resourceTemplateGeneration: 2, url: a, pool: {ready: 1, zone: z}}";
+        let alone = TestRequest::widget(profile, "metadata: {generation: 2}").aggregated(&[member]);
+        assert_eq!(alone, yaml("{observedGeneration: 2, url: a, pool: {ready: 1, zone: z}}"));
+        let stored = TestRequest::widget(profile, &format!("{{metadata: {{generation: 2}}, status: {alone}}}"));
+        assert_eq!(stored.aggregated(&[member, "null"]), yaml("{observedGeneration: 2, pool: {ready: 1}}"));
+    }
+
+    #[test]
+    fn an_expression_lists_the_clusters_or_reads_the_aggregate_but_never_its_own_last_result() {
+        let rules = r#"{sum: [up, all], expr: {
+            clusters: "members.map(m, {'name': m.cluster, ?'up': m.status.?up})",
+            shown.ready: "'%d/%d'.format([status.up, status.all])",
+            all: status.all * 10, passes: "status.?passes.orValue(0) + 1", gone: status.absent}}"#;
+        assert_eq!(
+            aggregated(&rules.replace('\n', ""), &["{up: 1, all: 3}", "null"]),
+            yaml("{up: 1, all: 30, clusters: [{name: m1, up: 1}, {name: m2}], shown: {ready: 1/3}, passes: 1}")
+        );
+    }
+
+    #[test]
+    fn the_last_condition_is_the_state_of_the_whole() {
+        let types = |members: &[&[&str]]| {
+            let says = |name: &&str| format!("{{type: {name}, status: 'True'}}");
+            let members: Vec<_> = members
+                .iter()
+                .map(|types| format!("conditions: [{}]", types.iter().map(says).collect::<Vec<_>>().join(",")))
+                .collect();
+            let rules = "{badWhenTrue: [Running], conditionOrder: [Running, Succeeded, Failed]}";
+            let status = aggregated(rules, &members.iter().map(String::as_str).collect::<Vec<_>>());
+            status["conditions"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|condition| condition["type"].clone())
+                .collect::<Vec<_>>()
+        };
+        assert_eq!(types(&[&["Failed"], &["Running"], &["Succeeded"]]), ["Running", "Failed"]);
+        assert_eq!(types(&[&["Succeeded"], &["Running"]]), ["Running"]);
+        assert_eq!(types(&[&["Succeeded", "Other"], &["Succeeded"]]), ["Other", "Succeeded"]);
     }
 }

@@ -7,6 +7,7 @@ use crate::{Field, Result};
 pub(crate) const GENERATION: &str = "generation";
 pub(crate) const TEMPLATE_GENERATION: &str = "resourceTemplateGeneration";
 pub(crate) const SPEC_REPLICAS: &str = "specReplicas";
+pub(crate) const ADDED_KEYS: [&str; 3] = [GENERATION, TEMPLATE_GENERATION, SPEC_REPLICAS];
 
 /// A member cluster's entry in an AggregateStatus request.
 #[derive(Clone, Copy, Debug)]
@@ -22,8 +23,7 @@ impl<'a> Member<'a> {
     pub(crate) fn new(item: Field<'a>) -> Result<Self> {
         let status = item.get("status");
         // A status that holds nothing but what reflection added says nothing.
-        let has_reported =
-            status.entries()?.any(|(key, _)| ![GENERATION, TEMPLATE_GENERATION, SPEC_REPLICAS].contains(&key));
+        let has_reported = status.entries()?.any(|(key, _)| !ADDED_KEYS.contains(&key));
         Ok(Self {
             cluster: item.get("clusterName").identifier()?.unwrap_or_default(),
             status: if has_reported { status } else { status.absent() },
@@ -60,12 +60,23 @@ pub(crate) struct Fleet<'a> {
     pub advanced_generation: Option<i64>,
     pub stored_generation: Option<i64>,
     pub bad_when_true: &'a [String],
+    pub condition_order: &'a [String],
+    pub copies_lone_member: bool,
     /// The one member whose counts are shown, if they are not summed.
     pub counted_alone: Option<usize>,
     pub karmada_drops_conditions: bool,
 }
 
 impl Fleet<'_> {
+    /// The object that supplies the fields which have no rule.
+    pub fn base<'a>(&self, reports: &[Report<'a>], stored: Field<'a>) -> Field<'a> {
+        match reports {
+            _ if !self.copies_lone_member => stored,
+            [lone] if self.members.len() == 1 => lone.value,
+            _ => stored.absent(),
+        }
+    }
+
     pub fn reporting(&self) -> usize {
         self.members.len() - self.unreported.len()
     }

@@ -70,6 +70,7 @@ impl Expression {
                 },
                 ("item", _) => values::variable(scope.item),
                 ("observed", _) => values::variable(scope.observed),
+                ("members", _) => values::members(scope.members),
                 ("object", _) => values::variable(*scope.object),
                 (top_level, _) => values::variable(scope.object.get(top_level)),
             };

@@ -3,26 +3,35 @@
 //! The library would copy a list or a map wherever it is named. So an object's own lists and maps are views of the
 //! request, which cost nothing to pass around.
 
-use std::sync::OnceLock;
+use std::{collections::HashMap, sync::OnceLock};
 
 use cel::{
     ExecutionError,
     common::{
         traits::{self, Adder, Container, Indexer, Iterable, Sizer, Zeroer},
         types::{
-            CelBool, CelDouble, CelInt, CelList, CelNull, CelOptional, CelString, CelUInt, Kind, LIST_TYPE, MAP_TYPE,
-            Type,
+            CelBool, CelDouble, CelInt, CelList, CelMap, CelMapKey, CelNull, CelOptional, CelString, CelUInt, Kind,
+            LIST_TYPE, MAP_TYPE, Type,
         },
         value::{CowVal, Val},
     },
 };
 use serde_json::Value;
 
-use crate::{Field, cost, json};
+use crate::{Field, Member, cost, json};
 
 /// An absent variable is an empty map, so that `status.?a` works.
 pub(super) fn variable(field: Field<'_>) -> Box<dyn Val + '_> {
     if field.exists() { value(field) } else { Box::new(View::of(field)) }
+}
+
+/// Each member as `{cluster, status}`.
+pub(super) fn members<'a>(members: &[Member<'a>]) -> Box<dyn Val + 'a> {
+    let as_map = |member: &Member<'a>| -> Box<dyn Val + 'a> {
+        let fields = [("cluster", Box::new(CelString::from(member.cluster)) as _), ("status", variable(member.status))];
+        Box::new(CelMap::from(HashMap::from(fields.map(|(key, value)| (CelMapKey::from(key), value)))))
+    };
+    Box::new(CelList::from(members.iter().map(as_map).collect::<Vec<_>>()))
 }
 
 /// Whole numbers are signed, or `3 - 5` would overflow.

@@ -96,7 +96,8 @@ fn with_status(handler: Handler, extension: &Compiled, written: &Value) -> Handl
     let Functions { status: Some(reflect), aggregate: Some(aggregate), .. } = handler.functions() else {
         return status.answering(handler);
     };
-    let states_conditions = ["conditions", "badWhenTrue"].iter().any(|key| written.get(key).is_some());
+    let states_conditions =
+        ["conditions", "badWhenTrue", "conditionOrder"].iter().any(|key| written.get(key).is_some());
     let fields: Vec<String> =
         status.fields().filter(|key| states_conditions || *key != "conditions").map(str::to_owned).collect();
     let (reflected_fields, reflecting) = (fields.clone(), status.clone());

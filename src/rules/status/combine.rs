@@ -1,6 +1,9 @@
 //! The ways in which the members' values of one field combine.
 
-use std::collections::{BTreeMap, HashSet};
+use std::{
+    cmp::Ordering,
+    collections::{BTreeMap, HashSet},
+};
 
 use serde_json::{Number, Value};
 
@@ -26,6 +29,8 @@ pub enum Combine {
     Sum32,
     /// The largest number, or the longest duration.
     Max,
+    /// The smallest number, or the shortest duration.
+    Min,
     /// The earliest time.
     Earliest,
     /// The latest time.
@@ -39,6 +44,8 @@ pub enum Combine {
     /// The value that comes first in a list that runs from worst to best. A value that is not in it ranks just worse
     /// than the best. So does a member without one, which then leaves the field out.
     Worst(Vec<Value>),
+    /// Like [`Worst`](Self::Worst), but a member without a value counts as having the second.
+    WorstOr(Vec<Value>, Value),
     /// Like [`Worst`](Self::Worst), but a member without a phase is Pending.
     Phase(&'static [&'static str]),
     /// The items of lists without repeats, or the entries of maps.
@@ -78,7 +85,8 @@ impl Combine {
                 }
                 sum(&terms, stored, if matches!(self, Self::Sum32) { Width::Int32 } else { Width::Int64 }).map(Some)
             }
-            Self::Max => max(reports),
+            Self::Max => extreme(reports, f64::total_cmp),
+            Self::Min => extreme(reports, |a, b| b.total_cmp(a)),
             Self::Earliest => Ok(times(reports)?.into_iter().min().map(Value::from)),
             Self::Latest => Ok(times(reports)?.into_iter().max().map(Value::from)),
             Self::Completed => {
@@ -90,6 +98,7 @@ impl Combine {
                 reports.first().filter(|_| fleet.members.len() == 1).map(|lone| lone.value.to_value()).transpose()
             }
             Self::Worst(order) => worst(order, None, reports, fleet),
+            Self::WorstOr(order, unreported) => worst(order, Some(unreported), reports, fleet),
             Self::Phase(order) => {
                 let order: Vec<_> = order.iter().copied().map(Value::from).collect();
                 worst(&order, Some(&"Pending".into()), reports, fleet)
@@ -151,7 +160,8 @@ fn sum(terms: &[Field<'_>], stored: Field<'_>, width: Width) -> Result<Value> {
     Ok(as_number.map_or_else(|| total.to_string().into(), Value::Number))
 }
 
-fn max(reports: &[Report<'_>]) -> Result<Option<Value>> {
+/// The value whose size comes last in this order.
+fn extreme(reports: &[Report<'_>], order: fn(&f64, &f64) -> Ordering) -> Result<Option<Value>> {
     let size = |value: Field<'_>| match value.as_str() {
         Some(text) => seconds(text),
         None => value.as_number()?.as_f64(),
@@ -161,8 +171,8 @@ fn max(reports: &[Report<'_>]) -> Result<Option<Value>> {
             .map(|size| (size, report.value))
             .ok_or_else(|| report.value.expected("a number, or a duration such as 2m30s"))
     });
-    let largest = sizes.collect::<Result<Vec<_>>>()?.into_iter().max_by(|(a, _), (b, _)| a.total_cmp(b));
-    largest.map(|(_, value)| value.to_value()).transpose()
+    let last = sizes.collect::<Result<Vec<_>>>()?.into_iter().max_by(|(a, _), (b, _)| order(a, b));
+    last.map(|(_, value)| value.to_value()).transpose()
 }
 
 fn times<'a>(reports: &[Report<'a>]) -> Result<Vec<Time<'a>>> {

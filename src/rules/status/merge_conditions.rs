@@ -47,7 +47,16 @@ pub(super) fn merge(
         let stored = stored_by_type.get(name).copied().unwrap_or(stored.absent());
         merged.push(merge_type(name, reports, stored, fleet, abstaining)?.into());
     }
+    put_in_order(&mut merged, fleet.condition_order);
     Ok((!merged.is_empty()).then_some(merged.into()))
+}
+
+/// For kinds of which `kubectl get` prints the type of the last condition, whatever its status. So a state that only
+/// some members have reached must not be listed at all.
+fn put_in_order(conditions: &mut Vec<Value>, order: &[String]) {
+    let position = |condition: &Value| order.iter().position(|name| condition["type"] == *name);
+    conditions.retain(|condition| position(condition).is_none() || condition["status"] != "Unknown");
+    conditions.sort_by_key(|condition| position(condition).filter(|_| condition["status"] == "True"));
 }
 
 fn merge_type(

@@ -16,9 +16,9 @@ use serde_json::{Value, json};
 
 use super::{
     generation,
-    members::{Fleet, Report, SPEC_REPLICAS},
+    members::{ADDED_KEYS, Fleet, Report, SPEC_REPLICAS},
 };
-use crate::{Field, Member, Object, Result, Status};
+use crate::{Field, Member, Object, Result, Status, StatusExt, json::Path};
 
 /// How one kind's status adds up. Stored fields that it does not name are left as they are.
 #[derive(Clone, Debug, Default)]
@@ -27,6 +27,10 @@ pub struct StatusRules {
     pub(crate) fields: Vec<(String, Rule)>,
     /// Condition types that are bad when True, besides the usual ones.
     pub(crate) bad_when_true: Vec<String>,
+    /// Condition types that name a state. Of those that are True, the last is the object's.
+    pub(crate) condition_order: Vec<String>,
+    /// Fields without a rule are those of the only member, and are dropped once there are more.
+    pub(crate) copies_lone_member: bool,
     pub(crate) observed_generation: ObservedGeneration,
     /// Set for a workload.
     pub(crate) desired: Option<Desired>,
@@ -131,12 +135,20 @@ impl StatusRules {
             advanced_generation: is_current.then_some(generation),
             stored_generation: generation::observed(stored),
             bad_when_true: &self.bad_when_true,
+            condition_order: &self.condition_order,
+            copies_lone_member: self.copies_lone_member,
             karmada_drops_conditions: self.karmada_drops_conditions,
             counted_alone: count.map_or(Ok(None), |count| copies::counted_alone(template, count, members))?,
         };
 
-        let unruled = stored.entries()?.filter(|(key, _)| !self.has_rule(key));
-        let mut status = unruled.map(|(key, value)| Ok((key.to_owned(), value.to_value()?))).collect::<Result<_>>()?;
+        let unruled = fleet.base(&reports, stored).entries()?.filter(|(key, _)| !self.has_rule(key));
+        let mut status: Status =
+            unruled.map(|(key, value)| Ok((key.to_owned(), value.to_value()?))).collect::<Result<_>>()?;
+        if self.copies_lone_member {
+            // A member's generations are not the template's.
+            status.retain(|key, _| !ADDED_KEYS.contains(&key.as_str()));
+            status.put("observedGeneration", stored.get("observedGeneration").decode::<Value>()?);
+        }
         rule::merge_fields(&self.fields, &reports, stored, &fleet, &mut status)?;
         let members_write_strings =
             reports.first().is_some_and(|report| report.value.get("observedGeneration").as_str().is_some());
@@ -182,6 +194,11 @@ impl StatusRules {
             }
             Reflected::AllBut(omitted) => omitted.iter().all(|omitted| omitted != key),
         }
+    }
+
+    /// Whether the aggregate's value at this path comes from these rules, and not from the stored status.
+    pub(crate) fn covers(&self, path: &Path) -> bool {
+        path.starts_with("observedGeneration") || rule::covers(&self.fields, path.steps())
     }
 
     fn has_rule(&self, key: &str) -> bool {

@@ -104,6 +104,15 @@ impl Rule {
     }
 }
 
+/// Whether `fields` has a rule for the value at `steps`, for a value around it, or for one inside it.
+pub(super) fn covers(fields: &[(String, Rule)], steps: &[Step]) -> bool {
+    let Some((first, rest)) = steps.split_first() else { return true };
+    fields.iter().filter(|(name, _)| first.key() == Some(name)).any(|(_, rule)| match rule {
+        Rule::Fields(inner) => covers(inner, rest),
+        Rule::Combine(_) | Rule::Entries { .. } => true,
+    })
+}
+
 /// Writes each field's merged value into `merged`.
 pub(super) fn merge_fields(
     fields: &[(String, Rule)],
@@ -122,7 +131,7 @@ pub(super) fn merge_fields(
             }
         }
         let stored = stored.get(key);
-        merged.put(key, rule.merge(&values, stored, stored, fleet)?);
+        merged.put(key, rule.merge(&values, stored, fleet.base(&values, stored), fleet)?);
     }
     Ok(())
 }
