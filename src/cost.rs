@@ -70,13 +70,22 @@ fn worked() -> Duration {
 
 /// jemalloc keeps freed memory for ten seconds, in which one costly request after another would add up.
 pub(crate) fn give_freed_memory_back_soon() {
-    const MILLISECONDS: isize = 100;
+    keep_freed_memory_for(100);
+    let _ = background_thread::write(true);
+}
+
+/// For after a costly request. When the cores are busy, the thread that would do this soon may not get its turn.
+pub(crate) fn give_freed_memory_back_now() {
+    keep_freed_memory_for(0);
+    give_freed_memory_back_soon();
+}
+
+fn keep_freed_memory_for(milliseconds: isize) {
     let existing = (0..arenas::narenas::read().unwrap_or(0)).map(|number| format!("arena.{number}"));
     for arena in existing.chain(["arenas".to_owned()]) {
         // An arena that is not in use yet refuses, and later takes the setting of `arenas`.
-        let _ = format!("{arena}.dirty_decay_ms\0").name().write(MILLISECONDS);
+        let _ = format!("{arena}.dirty_decay_ms\0").name().write(milliseconds);
     }
-    let _ = background_thread::write(true);
 }
 
 impl Meter {

@@ -16,7 +16,7 @@ use tokio::{
 };
 
 use super::limits::SMALL_REQUEST;
-use crate::cost::Allowance;
+use crate::cost::{self, Allowance};
 
 /// CEL and the JSON parser recurse.
 pub(super) const STACK_SIZE: usize = 8 << 20;
@@ -56,7 +56,14 @@ impl Lane {
 
     fn start(name: &str, capacity: Capacity) -> io::Result<Self> {
         let (jobs, queue) = mpsc::channel::<Box<dyn FnOnce() + Send>>();
-        let work = move || queue.into_iter().for_each(|job| drop(catch_unwind(AssertUnwindSafe(job))));
+        let work = move || {
+            for job in queue {
+                drop(catch_unwind(AssertUnwindSafe(job)));
+                if capacity.allowance == Allowance::FULL {
+                    cost::give_freed_memory_back_now();
+                }
+            }
+        };
         thread::Builder::new().name(name.to_owned()).stack_size(STACK_SIZE).spawn(work)?;
         Ok(Self { capacity, turn: Arc::new(Semaphore::new(1)), jobs })
     }
