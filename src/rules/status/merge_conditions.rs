@@ -42,10 +42,11 @@ pub(super) fn merge(
     if fleet.reporting() == 0 && !fleet.members.is_empty() {
         by_type.extend(stored_by_type.keys().map(|name| (*name, Vec::new())));
     }
+    let lists: Vec<_> = lists.iter().copied().filter(|list| !list.value.is_empty()).collect();
     let abstaining = fleet.members.iter().filter(|member| fleet.abstains(member)).count();
     for (name, reports) in &by_type {
         let stored = stored_by_type.get(name).copied().unwrap_or(stored.absent());
-        merged.push(merge_type(name, reports, stored, fleet, abstaining)?.into());
+        merged.push(merge_type(name, reports, &lists, stored, fleet, abstaining)?.into());
     }
     put_in_order(&mut merged, fleet.condition_order);
     Ok((!merged.is_empty()).then_some(merged.into()))
@@ -62,6 +63,7 @@ fn put_in_order(conditions: &mut Vec<Value>, order: &[String]) {
 fn merge_type(
     name: &str,
     reports: &[Report<'_>],
+    lists: &[Report<'_>],
     stored: Field<'_>,
     fleet: &Fleet<'_>,
     abstaining: usize,
@@ -93,9 +95,12 @@ fn merge_type(
     let mut merged = model.to_map()?;
     let message = if deciders.is_empty() {
         merged.insert("reason".to_owned(), "NotReported".into());
-        match fleet.unreported.as_slice() {
-            [] => format!("not reported by {}", list_clusters(lacking(reports, fleet))),
-            silent => format!("waiting for {}", list_clusters(silent.iter().copied())),
+        if true_is_bad {
+            format!("waiting for {}", list_clusters(fleet.unreported.iter().copied()))
+        } else if lacking(lists, fleet).next().is_some() {
+            format!("waiting for {}", list_clusters(lacking(lists, fleet)))
+        } else {
+            format!("not reported by {}", list_clusters(lacking(reports, fleet)))
         }
     } else {
         attributed(model, deciders.iter().map(|report| report.cluster))?
@@ -119,7 +124,7 @@ fn merge_type(
     Ok(merged)
 }
 
-/// The members that have no condition among `reports`.
+/// The members that have nothing among `reports`.
 fn lacking<'a>(reports: &[Report<'_>], fleet: &Fleet<'a>) -> impl Iterator<Item = &'a str> {
     let lacks = |index: &usize| reports.binary_search_by_key(index, |report| report.member).is_err();
     let members = fleet.members.iter().enumerate();
@@ -171,7 +176,10 @@ mod tests {
         let conditions = merged("", &[&says("AbleToScale", "True"), &says("AbleToScale", "False")]);
         assert_eq!(conditions, yaml("[{type: AbleToScale, status: 'False', reason: WasFalse, message: 'm2: words'}]"));
         assert_eq!(merged("", &[&says("AbleToScale", "True"), "null"])[0]["message"], "waiting for m2");
-        assert_eq!(merged("", &[&says("AbleToScale", "True"), "conditions: []"])[0]["message"], "not reported by m2");
+        assert_eq!(
+            merged("", &[&says("AbleToScale", "True"), &says("Other", "True")])[0]["message"],
+            "not reported by m2"
+        );
     }
 
     #[test]
