@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::format::FormatVersion;
 use crate::{
-    Operation, Registry, Replicas, Result,
+    Component, Operation, Registry, Replicas, Result, Status, StatusExt,
     handler::Answer,
     input::{Fault, Source, yaml},
     json::Path,
@@ -49,6 +49,7 @@ struct Case {
 enum Aspect {
     Replicas,
     Requests,
+    Nodes,
     Components,
     Dependencies,
     Healthy,
@@ -107,7 +108,7 @@ impl Trial<'_> {
     /// The expectation and the answer in one form.
     fn compare(&self, aspect: Aspect, expected: &Value) -> (Value, Value) {
         let refusal = expected.get("refusal").and_then(Value::as_str);
-        match (self.observe(aspect), aspect) {
+        match (self.observe(aspect, expected), aspect) {
             (Err(error), _) if refusal.is_some_and(|words| error.to_string().contains(words)) => {
                 (expected.clone(), expected.clone())
             }
@@ -120,9 +121,9 @@ impl Trial<'_> {
         }
     }
 
-    fn observe(&self, aspect: Aspect) -> Result<Value> {
+    fn observe(&self, aspect: Aspect, expected: &Value) -> Result<Value> {
         let (operation, more) = match aspect {
-            Aspect::Replicas | Aspect::Requests => (Operation::InterpretReplica, json!({})),
+            Aspect::Replicas | Aspect::Requests | Aspect::Nodes => (Operation::InterpretReplica, json!({})),
             Aspect::Components => (Operation::InterpretComponent, json!({})),
             Aspect::Dependencies => (Operation::InterpretDependency, json!({})),
             Aspect::Healthy => (Operation::InterpretHealth, json!({})),
@@ -134,10 +135,12 @@ impl Trial<'_> {
         };
         Ok(match self.registry.ask(operation, &self.object, more)? {
             Answer::Replicas(replicas) if aspect == Aspect::Requests => json!(replicas.requirements.resource_request),
+            Answer::Replicas(replicas) if aspect == Aspect::Nodes => json!(replicas.requirements.node_claim),
             Answer::Replicas(replicas) => replicas.count.into(),
-            Answer::Components(components) => {
-                components.iter().map(|component| (component.name.clone(), summary(&component.replicas))).collect()
-            }
+            Answer::Components(components) => components
+                .iter()
+                .map(|Component { name, replicas }| (name.clone(), summary(replicas, &expected[name])))
+                .collect(),
             Answer::Dependencies(found) => found.followed.iter().map(|dependency| dependency.as_annotated()).collect(),
             Answer::Health(health) => health.healthy.into(),
             Answer::Status(status) => json!(status),
@@ -163,10 +166,16 @@ impl Trial<'_> {
     }
 }
 
-/// A component as its count, with its requests if it has any.
-fn summary(replicas: &Replicas) -> Value {
-    let requests = &replicas.requirements.resource_request;
-    if requests.is_empty() { replicas.count.into() } else { json!({"replicas": replicas.count, "requests": requests}) }
+/// A component as its count, with its requests if it has any, and its nodes if they are `expected`.
+fn summary(Replicas { count, requirements }: &Replicas, expected: &Value) -> Value {
+    let mut summary = Status::new();
+    summary.put("requests", (!requirements.resource_request.is_empty()).then(|| json!(requirements.resource_request)));
+    summary.put("nodes", expected.get("nodes").map(|_| json!(requirements.node_claim)));
+    if summary.is_empty() {
+        return (*count).into();
+    }
+    summary.put("replicas", Some(*count));
+    summary.into()
 }
 
 fn merged(base: &Value, changes: Option<&Value>) -> Value {

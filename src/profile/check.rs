@@ -7,7 +7,7 @@ use super::{
     format::{Count, Part, PodSpec, Profile, Reference, Target},
     operand::Operand,
     paths::within_item,
-    references::CORE_KINDS,
+    references::{CORE_KINDS, read_selector},
     shorthand::Short,
 };
 use crate::{
@@ -136,6 +136,7 @@ fn component(mut place: Place, part: &Part) -> Checked {
     place.pod_specs(&part.pod_spec)?;
     place.expressions("when", &part.when)?;
     place.operand("name", part.name.as_deref(), |field| field.str().map(drop))?;
+    place.operand("container", part.container.as_deref(), |field| field.str().map(drop))?;
     place.operand("replicas", part.replicas.as_deref(), |field| field.count().map(drop))?;
     place.operand("resources", part.resources.as_deref(), |field| Resources::requested(field).map(drop))?;
     part.requests
@@ -145,23 +146,36 @@ fn component(mut place: Place, part: &Part) -> Checked {
 
 fn reference(mut place: Place, reference: &Reference) -> Checked {
     place.paths("path", &reference.path)?;
-    place.has_item = true;
+    (place.has_item, place.has_value) = (!reference.path.is_empty(), !reference.path.is_empty());
     place.expressions("when", &reference.when)?;
+    let has_target = reference.name.is_some() || reference.label_selector.is_some();
+    require(place.has_item || has_target, &place.key("path"), "give a path, a name or a labelSelector")?;
+    let kind = match (&reference.kind, reference.shape) {
+        (Some(kind), None) => kind,
+        (None, None) => return Err(Mistake::at(&place.key("kind"), "a reference needs a kind, such as Secret")),
+        (None, Some(_)) if !has_target => return Ok(()),
+        (_, Some(_)) => {
+            return Err(Mistake::at(&place.key("as"), "this takes a path, and no kind, name or labelSelector"));
+        }
+    };
+    let has_both = reference.name.is_some() && reference.label_selector.is_some();
+    require(!has_both, &place.key("name"), "give either name or labelSelector")?;
+    place.operand("name", reference.name.as_deref(), |field| field.str().map(drop))?;
+    place.operand("labelSelector", reference.label_selector.as_deref(), |field| read_selector(field).map(drop))?;
     let sound = |is_sound: fn(&str) -> bool, wanted: &'static str| {
         move |field: Field<'_>| {
             field.as_str().filter(|text| is_sound(text)).map(drop).ok_or_else(|| field.expected(wanted))
         }
     };
-    place.operand("kind", Some(&reference.kind), sound(is_kind, "a kind such as Secret"))?;
-    place.operand(
-        "apiVersion",
-        reference.api_version.as_deref(),
-        sound(|text| text.rsplit('/').next().is_some_and(is_version), "an apiVersion such as example.org/v1"),
-    )?;
+    place.operand("kind", Some(kind), sound(is_kind, "a kind such as Secret"))?;
+    if let Some(api_version) = &reference.api_version {
+        let is_api_version = |text: &str| text.rsplit('/').next().is_some_and(is_version);
+        place.sources("apiVersion", api_version, sound(is_api_version, "an apiVersion such as example.org/v1"))?;
+    }
     place.operand("group", reference.group.as_deref(), sound(is_group, "an API group such as example.org"))?;
     place.operand("namespace", reference.namespace.as_deref(), |field| field.str().map(drop))?;
 
-    match reference.kind.literal().and_then(|kind| kind.as_str()) {
+    match kind.literal().and_then(|kind| kind.as_str()) {
         Some(kind) if reference.api_version.is_none() && reference.group.is_none() && !CORE_KINDS.contains(&kind) => {
             Err(Mistake::at(
                 &place.key("kind"),
@@ -177,15 +191,19 @@ fn reference(mut place: Place, reference: &Reference) -> Checked {
 struct Place {
     prefix: String,
     has_item: bool,
+    has_value: bool,
     has_replicas: bool,
     has_observed: bool,
     has_members: bool,
 }
 
 impl Place {
-    const NO_ITEM: &str = "`item` and `key` exist only in a reference, and in a component that has `each` or `at`";
+    const NO_ITEM: &str =
+        "`item` and `key` exist only in a reference with a path, and in a component that has `each` or `at`";
 
     const NO_OBSERVED: &str = "`observed` exists only in the `when` of a retain entry";
+
+    const NO_VALUE: &str = "`value` exists only in a reference with a path";
 
     const NO_MEMBERS: &str = "`members` exists only in status.expr";
 
@@ -224,6 +242,7 @@ impl Place {
                 Self::NO_ITEM,
             )?;
             require(self.has_observed || !expression.uses("observed"), &self.key(key), Self::NO_OBSERVED)?;
+            require(self.has_value || !expression.uses("value"), &self.key(key), Self::NO_VALUE)?;
             require(self.has_members || !expression.uses("members"), &self.key(key), Self::NO_MEMBERS)?;
             require(self.has_replicas || !expression.uses("replicas"), &self.key(key), NO_REPLICAS)
         })
@@ -304,6 +323,11 @@ mod tests {
                 "references:\n- {path: spec.a, kind: Secrets}",
                 "p.yaml:5: references[0].kind: `Secrets` needs an apiVersion, unless it is a core kind; did you mean `Secret`?",
             ),
+            ("references: [{path: spec.a}]", "p.yaml:4: references[0].kind: a reference needs a kind"),
+            ("references: [{kind: Secret}]", "p.yaml:4: references[0].path: give a path, a name or"),
+            ("references: [{path: spec.a, as: Volume, kind: Secret}]", "p.yaml:4: references[0].as: this takes a path"),
+            ("references: [{labelSelector: spec.a, kind: Secret}]", "p.yaml:4: references[0].labelSelector: "),
+            ("references: [{name: {expr: value}, kind: Secret}]", "p.yaml:4: references[0].name: `value` exists only"),
             ("status:\n  sum: [a]\n  same: [a]", "p.yaml:6: status.same: `a` overlaps another field's rule"),
             ("status: {silent: {phase: New}}", "p.yaml:4: status.silent: `phase` is not among the fields of `worst`"),
             ("status: {expr: {a.*: '1'}}", "p.yaml:4: status.expr: `a.*` must be one field"),

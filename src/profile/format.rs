@@ -152,20 +152,29 @@ pub(super) struct Part {
     pub pod_template: Paths,
     pub pod_spec: OneOrMany<Short<PodSpec>>,
     pub containers: Paths,
+    /// The name of the operator's own container. If the pod has it, `resources` and `requests` override its amounts.
+    pub container: Option<Short<Operand>>,
     /// The `requests` and `limits` of a container that the operator adds.
     pub resources: Option<Short<Operand>>,
     /// The requests of such a container, one by one.
     pub requests: BTreeMap<String, Short<Operand>>,
 }
 
-/// A reference to another object. `item` is the object that holds the name.
-#[derive(Debug, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, rename_all = "camelCase", expecting = "a reference with a path and a kind")]
+/// A reference to other objects. `item` is the object that holds the field at `path`, and `value` is that field.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase", expecting = "a reference with a path and a kind")]
 pub(super) struct Reference {
     /// Where the name is.
     pub path: Paths,
-    pub kind: Short<Operand>,
-    /// Not needed for kinds of the core group.
+    /// What lies at `path` in place of a name. All that it refers to follows, and it adds no requirements.
+    #[serde(rename = "as")]
+    pub shape: Option<Shape>,
+    /// The name or a list of names, where the field at `path` is not just that, or there is no such field.
+    pub name: Option<Short<Operand>>,
+    /// Instead of a name: a label selector, or a map of labels.
+    pub label_selector: Option<Short<Operand>>,
+    pub kind: Option<Short<Operand>>,
+    /// Not needed for kinds of the core group. Its `expr` and `default` give way to the user's own setting.
     pub api_version: Option<Short<Operand>>,
     /// Instead of apiVersion, where the object names no version.
     pub group: Option<Short<Operand>>,
@@ -173,6 +182,14 @@ pub(super) struct Reference {
     pub namespace: Option<Short<Operand>>,
     /// CEL that must be true for the reference to count.
     pub when: Option<Expression>,
+}
+
+/// A part of a pod, or a list of such parts.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+pub(super) enum Shape {
+    PodSpec,
+    Container,
+    Volume,
 }
 
 /// How the members' statuses add up. Paths start inside `status`.

@@ -13,6 +13,8 @@ pub(super) struct Scope<'a> {
     pub readiness: Option<&'a Readiness>,
     pub item: Field<'a>,
     pub key: &'a str,
+    /// In a reference, the field at its path.
+    pub value: Field<'a>,
     /// The object's count, for the expressions about health.
     pub replicas: Option<i32>,
     /// The member's object, for the expressions about what it keeps.
@@ -30,6 +32,7 @@ impl<'a> Scope<'a> {
             readiness: None,
             item: absent,
             key: "",
+            value: absent,
             replicas: None,
             observed: absent,
             members: &[],

@@ -11,7 +11,11 @@ use super::{
 use crate::{
     Component, Dependencies, Field, Object, Patch, Replicas, Requirements, Result,
     json::Document,
-    rules::{pod_references::ClaimTemplates, quantity::Quantity, requirements::Resources},
+    rules::{
+        pod_references::ClaimTemplates,
+        quantity::Quantity,
+        requirements::{OwnContainer, Resources},
+    },
 };
 
 /// Where the pods of a profile or of one component are.
@@ -45,15 +49,15 @@ impl Pods<'_> {
         if is_podless { visit(scope.object.absent()) } else { Ok(()) }
     }
 
-    /// `added` is what the operator's own container requests, if the profile describes one.
-    pub fn requirements(&self, scope: &Scope<'_>, mut added: Option<Resources>) -> Result<Requirements> {
+    pub fn requirements(&self, scope: &Scope<'_>, own: Option<OwnContainer>) -> Result<Requirements> {
+        let mut added = own.as_ref().map(|_| Resources::default());
         for container in scope.fields(self.containers)? {
             added.get_or_insert_default().add(Resources::requested(container.get("resources"))?, container)?;
         }
         let mut pods = Vec::new();
         self.for_each_spec(scope, |spec| {
             pods.push(match &added {
-                Some(added) => Requirements::of_pod_with(spec, added.clone())?,
+                Some(added) => Requirements::of_pod_with(spec, added.clone(), own.as_ref())?,
                 None => Requirements::of_pod(spec)?,
             });
             Ok(())
@@ -156,10 +160,10 @@ impl Part {
             None => scope.item.get("name").as_str().filter(|name| !name.is_empty()).unwrap_or(scope.key).to_owned(),
         };
         let count = self.replicas.as_ref().map_or(Ok(1), |replicas| replicas.count(scope))?;
-        Ok(Component::new(&name, Replicas::new(count, self.pods().requirements(scope, self.added_container(scope)?)?)))
+        Ok(Component::new(&name, Replicas::new(count, self.pods().requirements(scope, self.own_container(scope)?)?)))
     }
 
-    fn added_container(&self, scope: &Scope<'_>) -> Result<Option<Resources>> {
+    fn own_container(&self, scope: &Scope<'_>) -> Result<Option<OwnContainer>> {
         let mut added = match &self.resources {
             Some(resources) => resources
                 .read(scope, |field| field.reachable()?.exists().then(|| Resources::requested(field)).transpose())?,
@@ -170,7 +174,8 @@ impl Part {
                 .read(scope, |field| field.reachable()?.exists().then(|| Quantity::read_request(field)).transpose())?;
             added.get_or_insert_default().0.extend(amount.map(|amount| (name.clone(), amount)));
         }
-        Ok(added)
+        let name = self.container.as_ref().map_or(Ok(None), |name| name.text(scope))?;
+        Ok(added.map(|requests| OwnContainer { name, requests }))
     }
 }
 
@@ -266,5 +271,18 @@ mod tests {
             widget.answer("InterpretReplica")["replicaRequirements"],
             yaml("nodeClaim: {nodeSelector: {pool: gpu, disk: ssd}}")
         );
+    }
+
+    #[test]
+    fn the_operators_own_container_counts_once_and_its_amounts_override_the_templates() {
+        let profile = "components: [{name: a, podSpec: spec, container: main, requests: {cpu: 2}}]";
+        let requests = |name| {
+            let containers = format!("[{{name: {name}, resources: {{requests: {{cpu: 1, memory: 1Gi}}}}}}]");
+            TestRequest::widget(profile, &format!("spec: {{containers: {containers}}}")).answer("InterpretComponent")
+                ["components"][0]["replicaRequirements"]["resourceRequest"]
+                .take()
+        };
+        assert_eq!(requests("main"), yaml("{cpu: '2', memory: 1Gi}"));
+        assert_eq!(requests("sidecar"), yaml("{cpu: '3', memory: 1Gi}"));
     }
 }

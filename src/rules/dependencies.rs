@@ -102,6 +102,13 @@ impl Dependencies {
         }
     }
 
+    /// The `apiVersion` that a profile supposes, unless the annotation or the flag gives the kind another.
+    pub(crate) fn api_version_or(&self, supposed: String, kind: &str) -> String {
+        let stated =
+            supposed.rsplit_once('/').and_then(|(group, _)| self.api_version_of(group, kind, &BTreeMap::new()).ok());
+        stated.unwrap_or(supposed)
+    }
+
     /// Adds the `apiVersion/Kind/name` entries of the annotation.
     pub(crate) fn finish(mut self, object: &Object<'_>) -> Result<Self> {
         for entry in object.annotation_list(EXTRA_DEPENDENCIES)? {

@@ -70,7 +70,7 @@ impl Dependencies {
         Ok(())
     }
 
-    fn add_environment(&mut self, container: Field<'_>) -> Result<()> {
+    pub(crate) fn add_environment(&mut self, container: Field<'_>) -> Result<()> {
         for variable in container.get("env").items()? {
             let source = variable.get("valueFrom");
             self.add_named("v1", "ConfigMap", source.get("configMapKeyRef").get("name"))?;
@@ -87,21 +87,26 @@ impl Dependencies {
         let mounted = if templates.is_empty() { HashSet::new() } else { mounted_volumes(containers)? };
         for volume in spec.get("volumes").items()? {
             let name = volume.get("name").str()?.unwrap_or_default();
-            // The controller replaces a volume that has a claim template's name, whatever its source.
-            if templates.contains(name) {
-                continue;
-            }
             if let Some(claim) = volume.get("persistentVolumeClaim").get("claimName").name()?
                 && templates.contains(claim)
+                && !templates.contains(name)
             {
                 if !mounted.contains(name) {
                     continue;
                 }
                 self.lookalike_claims.insert(claim.to_owned());
             }
-            volume.entries()?.try_for_each(|(kind, source)| self.add_volume_source(kind, source))?;
+            self.add_volume(volume, templates)?;
         }
         Ok(())
+    }
+
+    pub(crate) fn add_volume(&mut self, volume: Field<'_>, templates: &ClaimTemplates<'_>) -> Result<()> {
+        // The controller replaces a volume that has a claim template's name, whatever its source.
+        if templates.contains(volume.get("name").str()?.unwrap_or_default()) {
+            return Ok(());
+        }
+        volume.entries()?.try_for_each(|(kind, source)| self.add_volume_source(kind, source))
     }
 
     fn add_volume_source(&mut self, kind: &str, source: Field<'_>) -> Result<()> {

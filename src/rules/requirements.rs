@@ -26,6 +26,13 @@ pub struct Requirements {
 #[derive(Clone, Debug, Default, Serialize)]
 pub(crate) struct Resources(pub BTreeMap<String, Quantity>);
 
+/// The container that an operator makes. A pod template may have a draft of it, under the same name.
+pub(crate) struct OwnContainer {
+    pub name: Option<String>,
+    /// These override the draft's.
+    pub requests: Resources,
+}
+
 #[derive(Clone, Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct NodeClaim {
@@ -41,7 +48,7 @@ impl Requirements {
     /// The requirements of a pod spec; none if it is absent.
     pub fn of_pod(spec: Field<'_>) -> Result<Self> {
         let pod_level = spec.get("resources");
-        let mut total = Resources::of_containers(spec, Resources::default())?;
+        let mut total = Resources::of_containers(spec, Resources::default(), None)?;
         // Kubernetes defaults a pod-level request to the containers' total, and only failing that to the limit.
         for (name, limit) in Resources::read(pod_level.get("limits"))?.0.into_iter().filter(is_pod_level) {
             total.0.entry(name).or_insert(limit);
@@ -52,7 +59,7 @@ impl Requirements {
 
     /// The requirements of a `resources` field with `requests` and `limits`, for a kind that has no pod spec.
     pub fn of_resources(resources: Field<'_>) -> Result<Self> {
-        Self::of_pod_with(resources.absent(), Resources::requested(resources)?)
+        Self::of_pod_with(resources.absent(), Resources::requested(resources)?, None)
     }
 
     /// Requirements that you have worked out, such as `[("cpu", "500m"), ("memory", "2Gi")]`.
@@ -63,8 +70,8 @@ impl Requirements {
 
     /// The requirements of a pod to which an operator adds containers that request `added`.
     /// Such a spec's own `resources` are one container's, and not the pod's.
-    pub(crate) fn of_pod_with(spec: Field<'_>, added: Resources) -> Result<Self> {
-        Self::with_overhead(spec, Resources::of_containers(spec, added)?)
+    pub(crate) fn of_pod_with(spec: Field<'_>, added: Resources, own: Option<&OwnContainer>) -> Result<Self> {
+        Self::with_overhead(spec, Resources::of_containers(spec, added, own)?)
     }
 
     fn with_overhead(spec: Field<'_>, mut total: Resources) -> Result<Self> {
@@ -113,9 +120,16 @@ impl Resources {
     }
 
     /// The larger of what runs together and what each init container needs in its turn.
-    fn of_containers(spec: Field<'_>, mut running: Self) -> Result<Self> {
+    fn of_containers(spec: Field<'_>, mut running: Self, own: Option<&OwnContainer>) -> Result<Self> {
+        running.add(own.map(|own| own.requests.clone()).unwrap_or_default(), spec)?;
         for container in spec.get("containers").items()? {
-            running.add(Self::requested(container.get("resources"))?, container)?;
+            let mut requested = Self::requested(container.get("resources"))?;
+            if let Some(own) =
+                own.filter(|own| own.name.is_some() && own.name.as_deref() == container.get("name").as_str())
+            {
+                requested.0.retain(|resource, _| !own.requests.0.contains_key(resource));
+            }
+            running.add(requested, container)?;
         }
         let mut sidecars = Self::default();
         let mut starting = Self::default();

@@ -18,7 +18,8 @@ use serde_json::Value;
 
 use super::{
     metering::{self, Function, Outcome},
-    values::{elements, entries, is, member, text, to_json, unwrapped, whole, wrong_type},
+    overlay::{ListMerge, overlay},
+    values::{elements, entries, from_json, is, member, text, to_json, unwrapped, whole, wrong_type},
 };
 use crate::{
     Field,
@@ -32,7 +33,7 @@ use crate::{
 /// Every function's name. The library cannot list its own.
 #[rustfmt::skip]
 pub(super) const FUNCTIONS: &[&str] = &[
-    "availabilityFloor", "condition", "flinkMemory", "merged", "quantity", "rollingFloor", "scaled", "sparkMemory", "sum",
+    "availabilityFloor", "condition", "flinkMemory", "merged", "overlaid", "quantity", "rollingFloor", "scaled", "sparkMemory", "sum",
     "bool", "bytes", "double", "dyn", "int", "string", "type", "uint",
     "contains", "endsWith", "matches", "size", "startsWith",
     "hasValue", "or", "orValue", "value", "optional.none", "optional.of", "optional.ofNonZeroValue",
@@ -65,10 +66,11 @@ impl Library {
         let env = Arc::new(env);
 
         let mut root = Context::with_env(Arc::clone(&env));
-        let own: [(&str, Function); 9] = [
+        let own: [(&str, Function); 10] = [
             ("condition", condition),
             ("sum", sum),
             ("merged", merged),
+            ("overlaid", overlaid),
             ("quantity", quantity),
             ("rollingFloor", rolling_floor),
             ("availabilityFloor", availability_floor),
@@ -141,6 +143,18 @@ fn merged<'b, 'v>(call: &mut FunctionContext<'b, 'v>) -> Outcome<'b, 'v> {
         }
     }
     Ok(CowVal::owned(CelMap::from(merged)))
+}
+
+/// Several values, each laid over those before it. The second argument lists the ways in which to merge lists.
+fn overlaid<'b, 'v>(call: &mut FunctionContext<'b, 'v>) -> Outcome<'b, 'v> {
+    let [layers, ways] = arguments(call)?;
+    let ways: Vec<ListMerge> = serde_json::from_value(json(call, &*ways)?)
+        .map_err(|_| call.error("its second argument must be a list of 'name', 'position' and 'append'"))?;
+    let mut result = Value::Null;
+    for layer in elements(of_kind(Kind::List, "list", &*layers)?) {
+        overlay(&mut result, json(call, layer)?, &ways);
+    }
+    Ok(CowVal::Owned(from_json(result)))
 }
 
 fn json(call: &FunctionContext<'_, '_>, argument: &dyn Val) -> Result<Value, ExecutionError> {
@@ -260,6 +274,11 @@ mod tests {
             "status.conditions.condition('A') == 'False' && status.?conditions.condition('A') == 'False'",
             "merged([spec.?absent, optional.of({'a': 1}), {'b': 2}]) == {'a': 1, 'b': 2}",
             "quantity(sparkMemory(optional.of({'memory': '512m'}), 0.1)) == quantity('896Mi')",
+            "overlaid([{'a': {'x': 1, 'y': 1}}, spec.?absent, {'a': {'y': 2}}], []) == {'a': {'x': 1, 'y': 2}}",
+            "overlaid([[{'name': 'a', 'x': 1}], [{'name': 'b'}, {'name': 'a', 'y': 2}]], ['name']) == [{'name': 'a', 'x': 1, 'y': 2}, {'name': 'b'}]",
+            "overlaid([[{'x': 1}], [{'y': 2}]], ['name']) == [{'y': 2}] && overlaid([[1], [2]], ['name', 'append']) == [1, 2]",
+            "overlaid([[{'x': 1}, {'z': 1}], [{'y': 2}]], ['name', 'position']) == [{'x': 1, 'y': 2}, {'z': 1}]",
+            "overlaid([{'n': 3}], []).n - 5 == -2 && overlaid([spec.?absent], []) == null",
             "[1, 2].sum() == 3 && [].sum() == 0 && [0.5, 1.0].sum() == 1.5",
             "quantity('1Ki') == 1024.0 && quantity(2) > quantity('1500m')",
             "scaled('25%', 10) == 3 && scaled(4, 10) == 4 && scaled('99.5%', 1000) == 995",

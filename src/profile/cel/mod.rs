@@ -3,6 +3,7 @@
 mod functions;
 mod metering;
 mod names;
+mod overlay;
 mod tree;
 mod values;
 
@@ -69,6 +70,7 @@ impl Expression {
                     None => continue,
                 },
                 ("item", _) => values::variable(scope.item),
+                ("value", _) => values::variable(scope.value),
                 ("observed", _) => values::variable(scope.observed),
                 ("members", _) => values::members(scope.members),
                 ("object", _) => values::variable(*scope.object),

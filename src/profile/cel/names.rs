@@ -13,8 +13,8 @@ use super::{
 };
 use crate::error::suggestion;
 
-const VARIABLES: [&str; 10] =
-    ["members", "spec", "status", "metadata", "object", "observed", "ready", "replicas", "item", "key"];
+const VARIABLES: [&str; 11] =
+    ["spec", "status", "metadata", "object", "observed", "ready", "replicas", "item", "key", "value", "members"];
 const TYPES: [&str; 11] =
     ["bool", "bytes", "double", "int", "list", "map", "null_type", "optional_type", "string", "type", "uint"];
 const NAMESPACES: [&str; 4] = ["lists", "math", "optional", "strings"];

@@ -245,6 +245,23 @@ pub(super) fn equal(a: &dyn Val, b: &dyn Val) -> bool {
     }
 }
 
+pub(super) fn from_json(json: Value) -> Box<dyn Val> {
+    match json {
+        Value::Null => Box::new(CelNull),
+        Value::Bool(flag) => Box::new(CelBool::from(flag)),
+        Value::Number(number) => match number.as_i64() {
+            Some(whole) => Box::new(CelInt::from(whole)),
+            None => Box::new(CelDouble::from(number.as_f64().unwrap_or_default())),
+        },
+        Value::String(text) => Box::new(CelString::from(text)),
+        Value::Array(items) => Box::new(CelList::from(items.into_iter().map(from_json).collect::<Vec<_>>())),
+        Value::Object(entries) => {
+            let set = entries.into_iter().filter(|(_, value)| !value.is_null());
+            Box::new(CelMap::from(set.map(|(key, value)| (key.into(), from_json(value))).collect::<HashMap<_, _>>()))
+        }
+    }
+}
+
 /// An optional stands for what it holds, and an empty one for null.
 pub(super) fn to_json(value: &dyn Val) -> Result<Value, String> {
     let no_json = || format!("it gives a {} that JSON cannot hold", value.get_type().name());
