@@ -9,7 +9,7 @@ use crate::{
     Registry,
     error::counted,
     input::{read_manifests, read_sources},
-    profile::{self, cases, infer::infer},
+    profile::{self, cases, crd::Crd, infer::infer},
 };
 
 /// Write, test and describe profiles
@@ -76,8 +76,8 @@ fn infer_all(files: &[PathBuf], screen: &mut Screen) -> Result<(), Failure> {
         (_, None) => {}
     }
     // All or nothing, since the output is usually redirected into a folder that a server reads.
-    let profiles = crds.iter().map(infer).collect::<Result<Vec<_>, _>>()?;
-    profiles.iter().flatten().for_each(|profile| screen.document(profile));
+    let crds = crds.iter().map(Crd::read).collect::<Result<Vec<_>, _>>()?;
+    crds.iter().flat_map(infer).for_each(|profile| screen.document(&profile));
     Ok(())
 }
 

@@ -4,6 +4,7 @@ pub(crate) mod cases;
 mod cel;
 mod check;
 mod compile;
+pub(crate) mod crd;
 mod extend;
 mod format;
 mod health;

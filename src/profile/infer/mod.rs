@@ -1,121 +1,82 @@
 //! Writing a first profile from a CRD's schema.
+//!
+//! A wrong requirement or dependency does harm, and a missing one is only what Karmada had before. So a line of which
+//! the schema leaves us unsure is written as a comment.
 
-mod schema;
+mod count;
+mod health;
+mod phase;
+mod place;
+mod pods;
+mod references;
 mod spec;
 mod status;
 mod text;
 
-use serde_json::Value;
-
 use self::{
-    schema::Schema,
+    count::Count,
     spec::Findings,
     text::{Text, flow, quoted},
 };
-use crate::{
-    gvk::{is_group, is_kind, is_version},
-    input::{Fault, Manifest},
-    json::Path,
-};
-
-const FULL_COPY: &str = "\
-Not divided: each selected cluster runs a full copy. For just one copy, give the policy
-`placement.spreadConstraints: [{spreadByField: cluster, minGroups: 1, maxGroups: 1}]`.";
+use super::crd::{Crd, Version};
 
 /// A commented profile for each set of served versions that share one.
-pub(crate) fn infer(crd: &Manifest) -> Result<Vec<String>, Fault> {
-    let fault = |key: &str, cause: &str| crd.fault_at(&Path::dotted(key), format_args!("{key}: {cause}"));
-    if crd.gvk().version != "v1" {
-        return Err(fault(
-            "apiVersion",
-            "expected apiextensions.k8s.io/v1; `kubectl get crd NAME -o yaml` prints that",
-        ));
-    }
-    let (group, kind) = (crd.text("/spec/group"), crd.text("/spec/names/kind"));
-    if !is_group(group) {
-        return Err(fault("spec.group", "expected an API group"));
-    }
-    if !is_kind(kind) {
-        return Err(fault("spec.names.kind", "expected a kind"));
-    }
-
+pub(crate) fn infer(crd: &Crd<'_>) -> Vec<String> {
     let mut bodies: Vec<(String, Vec<&str>)> = Vec::new();
-    let versions = crd.value.pointer("/spec/versions").and_then(Value::as_array).into_iter().flatten();
-    for version in versions.filter(|version| version.get("served") != Some(&Value::Bool(false))) {
-        let name = version
-            .get("name")
-            .and_then(Value::as_str)
-            .filter(|name| is_version(name))
-            .ok_or_else(|| fault("spec.versions", "a version has no valid name"))?;
-        let body = body(version, crd.text("/spec/scope") != "Cluster");
+    for version in &crd.versions {
+        let body = body(*version, crd.is_namespaced);
         match bodies.iter_mut().find(|(known, _)| *known == body) {
-            Some((_, names)) => names.push(name),
-            None => bodies.push((body, vec![name])),
+            Some((_, names)) => names.push(version.name),
+            None => bodies.push((body, vec![version.name])),
         }
-    }
-    if bodies.is_empty() {
-        return Err(fault("spec.versions", "no version is served"));
     }
     let profiles = bodies.into_iter().map(|(body, versions)| {
         let mut head = Text::default();
         head.comment("Inferred from the CRD. Check each line marked GUESS against the kind's documentation.");
         head.line("apiVersion: dragoman/v1alpha1\nkind: Profile");
-        head.line(format_args!(
-            "target: {{group: {}, kind: {}, versions: {}}}",
-            quoted(group),
-            quoted(kind),
-            flow(versions)
-        ));
+        let (group, kind) = (quoted(crd.group), quoted(crd.kind));
+        head.line(format_args!("target: {{group: {group}, kind: {kind}, versions: {}}}", flow(versions)));
         head.0 + &body
     });
-    Ok(profiles.collect())
+    profiles.collect()
 }
 
-fn body(version: &Value, is_namespaced: bool) -> String {
-    let root = Schema::new(version.pointer("/schema/openAPIV3Schema"));
-    let found = Findings::in_spec(root.property("spec"));
-    let mut text = Text::default();
-    let count = replicas(version, root, &found, &mut text);
-    found.write(is_namespaced, &mut text);
-    status::write(version, root.property("status"), count.as_ref(), &mut text);
-    text.0
-}
+fn body(version: Version<'_>, is_namespaced: bool) -> String {
+    let Findings { mut pods, mut references } = Findings::in_spec(version.schema().property("spec"));
+    let count = Count::find(version, &pods);
+    let (mut text, mut skipped) = (Text::default(), Vec::new());
 
-/// Writes `replicas`, and returns the count's path and default.
-fn replicas(version: &Value, root: Schema<'_>, found: &Findings, text: &mut Text) -> Option<(Path, u64)> {
-    let scale = version
-        .pointer("/subresources/scale/specReplicasPath")
-        .and_then(Value::as_str)
-        .and_then(|path| path.parse::<Path>().ok());
-    let scale = scale.filter(|path| path.keys().is_some());
-    let by_name = || Some(Path::dotted("spec.replicas")).filter(|path| root.at(path).is("integer"));
+    let replica = count.as_ref().map(|count| pods.take_replica(version.schema(), &count.holder()));
+    count::write(count.as_ref(), replica.as_ref(), &pods, &mut text);
+    replica.iter().for_each(|replica| replica.write(&mut text));
+    pods.write_rest(&mut references, &mut text);
     text.gap();
-    let Some(path) = scale.clone().or_else(by_name) else {
-        text.comment(FULL_COPY);
-        return None;
-    };
+    if is_namespaced {
+        references.write(&mut text);
+    } else {
+        text.comment("The kind is cluster-scoped, so it has no namespace whose objects could follow it.");
+        skipped.push("InterpretDependency");
+    }
 
-    let default =
-        root.at(&path).get("default").and_then(Value::as_u64).filter(|default| i32::try_from(*default).is_ok());
-    let obstacle = match scale {
-        None => Some("GUESS: the count, going by its name. There is no scale subresource."),
-        Some(_) if !found.has_pods() => {
-            Some("There is a scale subresource but no pod template, so the replicas may not be independent.")
+    text.gap();
+    if !version.schema().has("status") && !version.schema().is_open() {
+        text.comment("The kind has no status, so Karmada takes it for healthy.");
+        skipped.extend(["AggregateStatus", "InterpretStatus", "InterpretHealth"]);
+    } else {
+        status::write(version, &mut text);
+        text.gap();
+        if !health::write(version, count.is_some(), &mut text) {
+            text.comment("Nothing in the CRD says what healthy means, so Karmada takes the kind for healthy.");
+            text.comment("To change that, write `healthy:` and stop skipping InterpretHealth.");
+            skipped.push("InterpretHealth");
         }
-        Some(_) if found.has_claim_templates() => {
-            Some("There is a scale subresource, but also claim templates: a divided database is two databases.")
+        if !version.has_status_subresource() {
+            text.comment("Karmada writes an aggregate through the status subresource, and this CRD has none.");
+            skipped.push("AggregateStatus");
         }
-        Some(_) => None,
-    };
-    match obstacle {
-        Some(obstacle) => text.comment(&format!("{obstacle}\n{FULL_COPY}")),
-        None => text.comment("A scale subresource, a pod template and no claim templates: Karmada may divide it."),
     }
-    if default.is_none() {
-        text.comment("GUESS: an unset count is 1.");
+    if !skipped.is_empty() {
+        text.line(format_args!("skip: {}", flow(skipped)));
     }
-    let default = default.unwrap_or(1);
-    let divisible = if obstacle.is_none() { ", divisible: true" } else { "" };
-    text.line(format_args!("replicas: {{path: {}, default: {default}{divisible}}}", quoted(&path)));
-    Some((path, default))
+    text.0
 }

@@ -1,34 +1,30 @@
-//! How a status adds up and what healthy means, going by the schema.
+//! How a status adds up, going by the names and the types of its fields.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, fmt};
 
 use serde_json::{Value, json};
 
 use super::{
-    schema::Schema,
-    text::{Text, flow, quoted},
+    phase,
+    place::{Place, mentions},
+    text::{Text, flow, optional, quoted},
 };
-use crate::json::{Path, Step};
+use crate::{
+    json::Path,
+    profile::crd::{Schema, Version},
+};
 
-const COUNTERS: [&str; 14] = [
-    "replicas",
-    "instances",
-    "ready",
-    "available",
-    "active",
-    "failed",
-    "failures",
-    "succeeded",
-    "number",
-    "nodes",
-    "pods",
-    "shards",
-    "restarts",
-    "attached",
+const COUNTERS: [&str; 30] = [
+    "replicas", "instances", "nodes", "pods", "shards", "number", "num", "count", "total", "size", "capacity",
+    "desired", "current", "updated", "ready", "available", "unavailable", "allocated", "attached", "pending", "active",
+    "running", "succeeded", "completed", "failed", "failures", "errors", "warnings", "restarts", "items",
 ];
-/// Words of a phase, from worst to best. A phase that has none of them goes between the two lists.
-const BAD_PHASES: [&str; 6] = ["fail", "error", "degraded", "unknown", "delet", "terminating"];
-const GOOD_PHASES: [&str; 7] = ["running", "active", "available", "ready", "healthy", "succeeded", "complete"];
+const NO_COUNTERS: [&str; 15] = [
+    "generation", "revision", "version", "index", "step", "id", "collision", "seconds", "time", "timestamp", "port",
+    "percent", "percentage", "weight", "code",
+];
+/// Counters that lie deeper belong to copies of specs and the like.
+const MAX_DEPTH: usize = 4;
 
 #[derive(Default)]
 struct Fields {
@@ -37,59 +33,40 @@ struct Fields {
     conditions: Vec<Path>,
     /// Entries of `worst`, `keys`, `maxItems` and `required`, as YAML.
     settings: BTreeMap<&'static str, Vec<String>>,
+    /// Phases whose values the schema does not list.
+    open_phases: Vec<Path>,
+    /// The scale subresource says that this field counts replicas, whatever its name.
+    scaled: Option<Path>,
 }
 
-pub(super) fn write(version: &Value, status: Schema<'_>, count: Option<&(Path, u64)>, text: &mut Text) {
-    text.gap();
-    if !status.exists() {
-        text.comment("The kind has no status, so Karmada takes it for healthy.");
-        return text.line("skip: [AggregateStatus, InterpretStatus, InterpretHealth]");
+pub(super) fn write(version: Version<'_>, text: &mut Text) {
+    let status = version.schema().property("status");
+    if !status.exists() || status.is_opaque() {
+        return text.comment("GUESS: the CRD does not spell out the status. Its conditions and observedGeneration are merged.");
     }
-    if status.is_opaque() {
-        text.comment("GUESS: the CRD does not spell out the status. Its conditions and observedGeneration are merged.");
-    } else {
-        write_rules(version, status, text);
-    }
-
-    text.gap();
-    let mut skipped = Vec::new();
-    if !write_health(version, status, count, text) {
-        text.comment("Nothing in the CRD says what healthy means, so Karmada takes the kind for healthy.\nTo change that, write `healthy:` and stop skipping InterpretHealth.");
-        skipped.push("InterpretHealth");
-    }
-    if version.pointer("/subresources/status").is_none() {
-        text.comment("Karmada writes an aggregate through the status subresource, and this CRD has none.");
-        skipped.push("AggregateStatus");
-    }
-    if !skipped.is_empty() {
-        text.line(format_args!("skip: {}", flow(skipped)));
-    }
-}
-
-fn write_rules(version: &Value, status: Schema<'_>, text: &mut Text) {
-    let scaled =
-        version.pointer("/subresources/scale/statusReplicasPath").and_then(|path| path.as_str()?.parse::<Path>().ok());
-    let mut fields = Fields::default();
-    for (name, field) in status.properties().filter(|(name, _)| !["observedGeneration", "generation"].contains(name)) {
-        let path = Path::default().join(name);
-        // The scale subresource says that this field counts replicas, whatever its name.
-        if scaled.as_ref().is_some_and(|scaled| *scaled == Path::dotted("status").join(name)) {
-            fields.combined.entry(addition(field)).or_default().push(path);
-        } else {
-            fields.add(path, name, field);
-        }
-    }
-    for name in status.texts("required") {
-        fields.set("required", name, placeholder(status.property(name)));
-    }
+    let scaled = version.scale("statusReplicasPath").map(|path| path.steps().iter().skip(1).cloned().collect::<Vec<_>>().into());
+    let mut fields = Fields { scaled, ..Fields::default() };
+    fields.add_fields(&Place::new(Path::default(), status));
 
     let mut rules = Text::default();
     fields.combined.iter().for_each(|(key, paths)| rules.list(&format!("  {key}"), paths));
     fields.settings.iter().for_each(|(key, entries)| rules.line(format_args!("  {key}: {{{}}}", entries.join(", "))));
+    if !fields.open_phases.is_empty() {
+        rules.line("  # The worst of the members' values, going by the usual names.\n  expr:");
+    }
+    for path in &fields.open_phases {
+        let of_member = format!("m.{}", optional(&[Path::dotted("status").steps(), path.steps()].concat().into()));
+        rules.line(format_args!("    {}: >-\n      {}", quoted(path), phase::worst(&of_member).replace('\n', "\n      ")));
+    }
     match fields.conditions.as_slice() {
+        [] if status.is_open() => {}
         [] => rules.line("  conditions: false"),
         [usual] if usual.to_string() == "conditions" => {}
         lists => rules.list("  conditions", lists),
+    }
+    if version.columns().any(|(_, path)| path == ".status.conditions[-1:].type") {
+        rules.line("  badWhenTrue: [Created, Running]");
+        rules.line("  conditionOrder: [Created, Running, Suspended, Complete, Succeeded, Failed]");
     }
     match status.property("observedGeneration") {
         generation if generation.is("string") => rules.line("  observedGeneration: string"),
@@ -103,68 +80,101 @@ fn write_rules(version: &Value, status: Schema<'_>, text: &mut Text) {
 }
 
 impl Fields {
-    fn add(&mut self, path: Path, name: &str, field: Schema<'_>) {
-        let entry = field.entry();
-        let is_top_level = path.steps().len() == 1;
-        let is_keyed_list = is_top_level
-            && name != "status"
-            && field.is("array")
-            && entry.properties().any(|(name, field)| is_conditions(name, field) || is_counter(name, field));
-        let keys = list_keys(field);
-        if is_conditions(name, field) {
-            self.limit(&path, field);
+    fn add_fields(&mut self, object: &Place<'_>) {
+        let is_top = object.path.steps().is_empty();
+        for (name, field) in object.fields() {
+            if object.schema.requires(name) {
+                self.set("required", &field.path, placeholder(field.schema));
+            }
+            // A rule's path cannot start with `status`, and the generations have rules of their own.
+            let is_apart = ["observedGeneration", "generation"].contains(&name) || name == "status" && !field.schema.is("string");
+            if !(is_top && is_apart) {
+                self.add(&field);
+            }
+        }
+    }
+
+    fn add(&mut self, field: &Place<'_>) {
+        let (schema, path) = (field.schema, field.path.clone());
+        let (keys, phases) = (list_keys(schema), schema.texts("enum"));
+        let is_phase = field.name.ends_with(&phase::FIELDS) && (field.name.0.len() == 1 || !phases.is_empty());
+        if is_conditions(field) {
+            self.limit(field);
             self.conditions.push(path);
-        } else if is_keyed_list && !keys.is_empty() {
-            self.limit(&path, field);
-            if keys != ["name"] {
-                self.set("keys", &path, flow(keys));
+        } else if is_counter(field) || self.scaled.as_ref() == Some(&path) {
+            self.combined.entry(addition(schema)).or_default().push(path);
+        } else if is_tally(field) {
+            self.combined.entry(addition(schema.entry())).or_default().push(path);
+        } else if adds_up(&field.entry()) && (schema.is("object") || !keys.is_empty()) {
+            self.limit(field);
+            if schema.is("array") && keys != ["name"] {
+                self.set("keys", &path, flow(&keys));
             }
-            for (name, field) in
-                entry.properties().filter(|(name, field)| is_conditions(name, *field) || is_counter(name, *field))
-            {
-                self.add(path.then(Step::Every).join(name), name, field);
-            }
-        } else if ["phase", "state"].contains(&name) && !field.texts("enum").is_empty() {
-            let mut phases = field.texts("enum");
-            phases.sort_by_key(|phase| phase_rank(phase));
+            // An entry's other fields come from the first member that has it.
+            let fields = field.entry().fields().filter(|(name, field)| !keys.contains(name) && is_summed(field)).collect::<Vec<_>>();
+            fields.iter().for_each(|(_, field)| self.add(field));
+        } else if adds_up(field) {
+            self.add_fields(field);
+        } else if is_phase && !phases.is_empty() {
+            let mut phases = phases;
+            phases.sort_by_cached_key(|phase| phase::rank(phase));
             self.set("worst", &path, flow(phases));
+        } else if is_phase && schema.is("string") && path.steps().len() == 1 && !path.starts_with("status") {
+            self.open_phases.push(path);
+        } else if schema.is("boolean") && field.name.ends_with(&["ready", "available", "healthy"]) {
+            self.set("worst", &path, "[false, true]");
         } else {
-            self.combined.entry(combination(name, field)).or_default().push(path);
+            self.combined.entry(combination(field)).or_default().push(path);
         }
     }
 
-    fn limit(&mut self, list: &Path, field: Schema<'_>) {
-        if let Some(limit) = field.get("maxItems").and_then(Value::as_u64) {
-            self.set("maxItems", list, limit);
+    fn limit(&mut self, list: &Place<'_>) {
+        if let Some(limit) = list.schema.get("maxItems").and_then(Value::as_u64) {
+            self.set("maxItems", &list.path, limit);
         }
     }
 
-    fn set(&mut self, setting: &'static str, key: impl std::fmt::Display, value: impl std::fmt::Display) {
+    fn set(&mut self, setting: &'static str, key: &Path, value: impl fmt::Display) {
         self.settings.entry(setting).or_default().push(format!("{}: {value}", quoted(key)));
     }
 }
 
-fn mentions(name: &str, words: &[&str]) -> bool {
-    let name = name.to_ascii_lowercase();
-    words.iter().any(|word| name.contains(word))
+fn is_conditions(field: &Place<'_>) -> bool {
+    field.name.0 == ["conditions"] && field.schema.is_conditions()
 }
 
-fn is_conditions(name: &str, field: Schema<'_>) -> bool {
-    name == "conditions" && (field.entry().has("type") && field.entry().has("status") || field.entry().is_opaque())
+fn is_counter(field: &Place<'_>) -> bool {
+    let is_described = field.description.split(". ").take(1).any(|sentence| sentence.contains("number of "));
+    field.schema.is("integer")
+        && (field.name.has(&COUNTERS) || is_described)
+        && !field.name.has(&NO_COUNTERS)
+        && field.schema.get("maximum").is_none()
 }
 
-fn is_counter(name: &str, field: Schema<'_>) -> bool {
-    field.is("integer")
-        && mentions(name, &COUNTERS)
-        && !mentions(name, &["generation", "revision", "seconds", "port", "percent"])
-        && field.get("maximum").is_none()
+/// A map of counters, or of quantities such as the resources that are in use.
+fn is_tally(field: &Place<'_>) -> bool {
+    let has_quantities = field.schema.entry().get("x-kubernetes-int-or-string").is_some();
+    field.schema.is("object") && (is_counter(&field.entry()) || has_quantities && field.name.has(&["allocated", "used", "total"]))
 }
 
-fn combination(name: &str, field: Schema<'_>) -> &'static str {
-    match field.text("format") {
-        _ if is_counter(name, field) => addition(field),
-        "date-time" if mentions(name, &["complet", "finish"]) => "completed",
-        "date-time" if mentions(name, &["start", "creat", "first", "expir", "notafter", "renewal"]) => "earliest",
+fn is_summed(field: &Place<'_>) -> bool {
+    is_conditions(field) || is_counter(field)
+}
+
+/// Whether an object has counters or conditions, in itself or in the objects within it.
+fn adds_up(object: &Place<'_>) -> bool {
+    let is_a_copy = object.name.ends_with(&["spec", "template", "config", "history"]);
+    let is_an_entry = object.path.keys().is_none();
+    object.path.steps().len() < MAX_DEPTH
+        && !is_a_copy
+        && object.fields().any(|(_, field)| is_summed(&field) || !is_an_entry && (adds_up(&field) || field.schema.is("object") && adds_up(&field.entry())))
+}
+
+fn combination(field: &Place<'_>) -> &'static str {
+    let name = field.name.0.concat();
+    match field.schema.text("format") {
+        "date-time" if mentions(&name, &["complet", "finish"]) || field.name.starts_with(&["end"]) => "completed",
+        "date-time" if mentions(&name, &["start", "creat", "first", "expir", "notafter", "renewal"]) => "earliest",
         "date-time" => "latest",
         _ => "same",
     }
@@ -178,74 +188,22 @@ fn addition(counter: Schema<'_>) -> &'static str {
 fn list_keys(list: Schema<'_>) -> Vec<&str> {
     let entry = list.entry();
     match list.texts("x-kubernetes-list-map-keys") {
+        _ if !list.is("array") => Vec::new(),
         keys if !keys.is_empty() => keys,
         _ if entry.has("name") => vec!["name"],
-        _ => entry
-            .texts("required")
-            .into_iter()
-            .filter(|name| *name != "conditions" && !entry.property(name).is("integer"))
-            .collect(),
+        _ => entry.texts("required").into_iter().filter(|name| *name != "conditions" && !entry.property(name).is("integer")).collect(),
     }
-}
-
-fn phase_rank(phase: &str) -> usize {
-    let position = |words: &[&str]| words.iter().position(|word| mentions(phase, &[word]));
-    let good = position(&GOOD_PHASES)
-        .filter(|_| !["not", "un", "in"].iter().any(|negation| phase.to_ascii_lowercase().starts_with(negation)));
-    position(&BAD_PHASES).unwrap_or(BAD_PHASES.len() + good.map_or(0, |position| position + 1))
 }
 
 /// The emptiest value that a required field may have.
 fn placeholder(field: Schema<'_>) -> Value {
-    let stated = field.get("default").or_else(|| field.get("enum")?.get(0));
-    stated.cloned().unwrap_or_else(|| match field.text("type") {
+    let earliest = field.texts("enum").into_iter().min_by_key(|phase| !phase::is_starting(phase)).map(Value::from);
+    field.get("default").cloned().or(earliest).unwrap_or_else(|| match field.text("type") {
         "array" => json!([]),
         "object" => field.texts("required").into_iter().map(|name| (name, placeholder(field.property(name)))).collect(),
+        "string" if field.text("format") == "date-time" => json!("1970-01-01T00:00:00Z"),
         "string" => json!(""),
         "boolean" => json!(false),
         _ => json!(0),
     })
-}
-
-/// Says whether the CRD gave any evidence of what healthy means.
-fn write_health(version: &Value, status: Schema<'_>, count: Option<&(Path, u64)>, text: &mut Text) -> bool {
-    let columns = version.get("additionalPrinterColumns").and_then(Value::as_array).into_iter().flatten();
-    let mut evidence: Vec<_> = columns
-        .filter_map(|column| column.get("jsonPath")?.as_str())
-        .filter(|path| path.contains("conditions"))
-        .collect();
-    evidence.extend([
-        status.property("conditions").text("description"),
-        status.property("conditions").entry().property("type").text("description"),
-    ]);
-    let has_conditions = status.is_opaque() || is_conditions("conditions", status.property("conditions"));
-    let is_shown = |name: &str| {
-        has_conditions
-            && evidence.iter().any(|text| text.split(|c: char| !c.is_alphanumeric()).any(|word| word == name))
-    };
-
-    let counter = ["availableReplicas", "readyReplicas", "readyInstances"].into_iter().find(|name| status.has(name));
-    let wanted = count.and_then(|(path, default)| {
-        let keys = path.keys()?.into_iter().map(|key| format!("[?{}]", Value::from(key)));
-        let plain = path.to_string().chars().all(|c| c.is_ascii_alphanumeric() || c == '.')
-            && path.to_string().starts_with("spec.");
-        let field =
-            if plain { path.to_string().replace('.', ".?") } else { format!("object{}", keys.collect::<String>()) };
-        Some(format!("{field}.orValue({default})"))
-    });
-    let check =
-        match (["Ready", "Available", "Programmed"].into_iter().find(|name| is_shown(name)), counter.zip(wanted)) {
-            (Some("Ready"), _) => {
-                text.comment(
-                    "GUESS: it is healthy when Ready, and neither Reconciling nor Stalled. That needs no line.",
-                );
-                return true;
-            }
-            (Some(name), _) => format!("status.condition('{name}') == 'True'"),
-            (None, Some((counter, wanted))) => format!("status.?{counter}.orValue(0) >= {wanted}"),
-            (None, None) => return false,
-        };
-    text.comment("GUESS: what healthy means. Application failover acts on this, where a policy asks for it.");
-    text.line(format_args!("healthy: {}", quoted(check)));
-    true
 }

@@ -2,6 +2,8 @@ use std::fmt;
 
 use serde_json::Value;
 
+use crate::json::{Path, Step};
+
 /// YAML written by hand, since no serializer keeps comments.
 #[derive(Default)]
 pub(super) struct Text(pub String);
@@ -48,4 +50,22 @@ pub(super) fn quoted(text: impl fmt::Display) -> String {
 
 pub(super) fn flow(items: impl IntoIterator<Item = impl fmt::Display>) -> String {
     format!("[{}]", items.into_iter().map(quoted).collect::<Vec<_>>().join(", "))
+}
+
+/// A string in CEL.
+pub(super) fn literal(text: &str) -> String {
+    if text.chars().all(char::is_alphanumeric) { format!("'{text}'") } else { Value::from(text).to_string() }
+}
+
+/// CEL that reads the field at a path without wildcards, as an optional.
+pub(super) fn optional(path: &Path) -> String {
+    let is_identifier = |key: &str| {
+        key.starts_with(|c: char| c.is_ascii_alphabetic())
+            && key.chars().all(|c| c.is_ascii_alphanumeric())
+            && !["in", "true", "false", "null"].contains(&key)
+    };
+    let mut keys = path.steps().iter().filter_map(Step::key).peekable();
+    let root = keys.next_if(|first| ["spec", "status"].contains(first)).unwrap_or("object");
+    let steps = keys.map(|key| if is_identifier(key) { format!(".?{key}") } else { format!("[?{}]", literal(key)) });
+    format!("{root}{}", steps.collect::<String>())
 }
