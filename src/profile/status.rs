@@ -458,4 +458,10 @@ mod tests {
         assert_eq!(types(&[&["Succeeded"], &["Running"]]), ["Running"]);
         assert_eq!(types(&[&["Succeeded", "Other"], &["Succeeded"]]), ["Other", "Succeeded"]);
     }
+
+    #[test]
+    fn a_stored_map_of_sums_keeps_its_keys_while_no_member_has_it() {
+        let widget = TestRequest::widget("status: {sum: rules}", "status: {rules: {mutate: 2, verify: 1}}");
+        assert_eq!(widget.aggregated(&["null"]), yaml("rules: {mutate: 0, verify: 0}"));
+    }
 }
