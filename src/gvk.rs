@@ -42,8 +42,14 @@ pub(crate) fn is_version(text: &str) -> bool {
     text.starts_with(|c: char| c.is_ascii_lowercase()) && is_group(text) && !text.contains('.')
 }
 
+/// Whether it is written as kinds usually are, which catches a resource's name in the place of one.
 pub(crate) fn is_kind(text: &str) -> bool {
-    text.starts_with(|c: char| c.is_ascii_uppercase())
+    text.starts_with(|c: char| c.is_ascii_uppercase()) && is_kind_of_a_crd(text)
+}
+
+/// A CRD may also start its kind in lower case, as Zalando's `postgresql` does.
+pub(crate) fn is_kind_of_a_crd(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_alphabetic())
         && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
 }
 

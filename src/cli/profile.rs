@@ -3,16 +3,23 @@ use std::path::PathBuf;
 use super::{
     failure::Failure,
     flags::RegistryArgs,
-    screen::{self, BAD, DIM, Format, GOOD, Screen},
+    screen::{self, BAD, DIM, Format, GOOD, PLAIN, Screen},
 };
 use crate::{
     Registry,
+    control_plane::{Connection, crds},
     error::counted,
-    input::{read_manifests, read_sources},
-    profile::{self, cases, crd::Crd, infer::infer},
+    input::{Manifest, read_manifests, read_sources},
+    profile::{
+        self,
+        audit::{Audit, Report},
+        cases,
+        crd::Crd,
+        infer::infer,
+    },
 };
 
-/// Write, test and describe profiles
+/// Write, check, test and describe profiles
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   dragoman profile infer crd.yaml > my-profiles/widget.yaml
@@ -32,6 +39,23 @@ enum Command {
         /// Files or folders with CRDs; - for stdin
         #[arg(value_name = "CRD-FILE", default_value = "-")]
         files: Vec<PathBuf>,
+    },
+    /// Hold profiles against their CRDs, to find wrong paths and statuses that the API server would refuse
+    #[command(after_help = "Examples:
+  dragoman profile check my-profiles -f crds/
+  dragoman profile check my-profiles --kubeconfig karmada.config")]
+    Check {
+        /// Folders or files with profiles [default: the built-in profiles]
+        #[arg(value_name = "DIR")]
+        folders: Vec<PathBuf>,
+        /// Files or folders with the CRDs, in place of a server; - for stdin
+        #[arg(short, long, value_name = "FILE", conflicts_with_all = ["kubeconfig", "context"])]
+        filename: Vec<PathBuf>,
+        #[command(flatten)]
+        connection: Connection,
+        /// Names of fields that may be missing, since only other releases of the CRD have them
+        #[arg(long, value_name = "FIELDS", value_delimiter = ',')]
+        ignore: Vec<String>,
     },
     /// Load the profiles in a folder and run the test cases beside them
     #[command(after_help = "Examples:
@@ -53,6 +77,19 @@ impl Args {
     pub fn run(self, base: Registry, screen: &mut Screen) -> Result<(), Failure> {
         match self.command {
             Command::Infer { files } => infer_all(&files, screen),
+            Command::Check { folders, filename, connection, ignore } => {
+                let sources = read_sources(&folders)?;
+                let (registry, audit) = (profile::overlay(&base, &sources)?, Audit::of(&sources)?);
+                let manifests = if filename.is_empty() {
+                    crds::read(&connection.open()?, |group, kind| audit.wants(group, kind))?
+                } else {
+                    read_crds(&filename)?
+                };
+                let wanted =
+                    manifests.iter().filter(|crd| audit.wants(crd.text("/spec/group"), crd.text("/spec/names/kind")));
+                let crds = wanted.map(Crd::read).collect::<Result<Vec<_>, _>>()?;
+                show(&audit.against(&crds, &registry, &ignore), !folders.is_empty(), screen)
+            }
             Command::Test { folders, mut registry } => {
                 registry.profiles.extend(folders.iter().cloned());
                 test(&registry.load(base)?, &folders, screen)
@@ -62,7 +99,7 @@ impl Args {
     }
 }
 
-fn infer_all(files: &[PathBuf], screen: &mut Screen) -> Result<(), Failure> {
+fn read_crds(files: &[PathBuf]) -> Result<Vec<Manifest>, Failure> {
     let (crds, others): (Vec<_>, Vec<_>) = read_manifests(files, "")?
         .into_iter()
         .partition(|manifest| manifest.gvk().is("apiextensions.k8s.io", "CustomResourceDefinition"));
@@ -75,6 +112,32 @@ fn infer_all(files: &[PathBuf], screen: &mut Screen) -> Result<(), Failure> {
         (_, Some(_)) => screen::inform(format_args!("Skipped {} of other kinds", counted(others.len(), "object"))),
         (_, None) => {}
     }
+    Ok(crds)
+}
+
+/// A user's profile is meant to be checked, and most built-in ones are for kinds that a cluster does not have.
+fn show(
+    Report { faults, checked, unchecked }: &Report,
+    names_unchecked: bool,
+    screen: &mut Screen,
+) -> Result<(), Failure> {
+    for kind in unchecked.iter().filter(|_| names_unchecked) {
+        screen::warn(format_args!("{kind} was not checked, since there is no CRD for it"));
+    }
+    if *checked == 0 {
+        return Err(Failure::Failed("no profile has a CRD here, so nothing was checked".to_owned()));
+    }
+    faults.iter().for_each(|fault| screen.line(PLAIN, fault));
+    let problems = counted(faults.len(), "problem");
+    screen.line(
+        if faults.is_empty() { GOOD } else { BAD },
+        format_args!("Checked {}: {problems}.", counted(*checked, "profile")),
+    );
+    if faults.is_empty() { Ok(()) } else { Err(Failure::Failed(format!("found {problems}"))) }
+}
+
+fn infer_all(files: &[PathBuf], screen: &mut Screen) -> Result<(), Failure> {
+    let crds = read_crds(files)?;
     // All or nothing, since the output is usually redirected into a folder that a server reads.
     let crds = crds.iter().map(Crd::read).collect::<Result<Vec<_>, _>>()?;
     crds.iter().flat_map(infer).for_each(|profile| screen.document(&profile));

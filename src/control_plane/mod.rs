@@ -3,6 +3,7 @@
 mod api;
 mod binding;
 mod built_in;
+pub(crate) mod crds;
 pub(crate) mod diff;
 mod findings;
 mod fleet;

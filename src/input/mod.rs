@@ -10,8 +10,6 @@ pub(crate) mod yaml;
 
 pub(crate) use fault::Fault;
 pub(crate) use files::{read_file, read_sources};
-#[cfg(test)]
-pub(crate) use objects::manifests_of;
-pub(crate) use objects::{Manifest, read_manifests};
+pub(crate) use objects::{Manifest, manifests_of, read_manifests};
 pub(crate) use parsed::Parsed;
 pub(crate) use source::Source;

@@ -59,6 +59,10 @@ impl Path {
         Self(self.0.iter().cloned().chain([step]).collect())
     }
 
+    pub fn followed_by(&self, steps: &[Step]) -> Self {
+        Self([&self.0, steps].concat())
+    }
+
     /// The path to the parent, and the last key; nothing if the path ends in a wildcard.
     pub fn split_key(&self) -> Option<(Self, &str)> {
         match self.0.split_last()? {

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use serde_json::Value;
+
 use super::{
     cel::Expression,
     format::{Count, Part, PodSpec, Profile, Reference, Target},
@@ -13,20 +15,41 @@ use super::{
 use crate::{
     Field, Result,
     error::suggestion,
-    gvk::{is_group, is_kind, is_version},
+    gvk::{is_group, is_kind, is_kind_of_a_crd, is_version},
     input::{Fault, Parsed},
-    json::{Document, Path},
+    json::{Document, Path, Step},
     rules::{quantity::Quantity, requirements::Resources},
 };
 
 pub(super) struct Mistake {
     key: Path,
-    problem: String,
+    pub problem: String,
 }
 
 impl Mistake {
     pub fn at(key: &str, problem: impl fmt::Display) -> Self {
-        Self { key: Path::dotted(key), problem: problem.to_string() }
+        Self::at_path(Path::dotted(key), problem)
+    }
+
+    pub fn at_path(key: Path, problem: impl fmt::Display) -> Self {
+        Self { key, problem: problem.to_string() }
+    }
+
+    /// For a key in its longest form. It is cut where the profile has a scalar, which is short for a list or a map.
+    pub fn located_as_written(&self, profile: &Parsed) -> Fault {
+        let (mut key, mut value) = (Path::default(), Some(&profile.value));
+        for name in self.key.steps().iter().filter_map(Step::key) {
+            let position = name.parse::<usize>().ok();
+            value = match (value, position) {
+                (Some(Value::Array(items)), Some(position)) => items.get(position),
+                (Some(Value::Object(_)), Some(_)) => continue,
+                (Some(Value::Object(entries)), None) => entries.get(name),
+                (Some(_), _) => break,
+                (None, _) => None,
+            };
+            key = key.join(name);
+        }
+        Self::at_path(key, &self.problem).located(profile)
     }
 
     pub fn located(&self, profile: &Parsed) -> Fault {
@@ -89,7 +112,7 @@ fn target(target: &Target) -> Checked {
         !target.group.is_empty() && target.group.iter().all(|group| group.is_empty() || is_group(group));
     require(groups_are_sound, "target.group", "expected an API group such as example.org, without a version")?;
     require(
-        !target.kind.is_empty() && target.kind.iter().all(|kind| is_kind(kind)),
+        !target.kind.is_empty() && target.kind.iter().all(|kind| is_kind_of_a_crd(kind)),
         "target.kind",
         "expected a kind such as Widget",
     )?;

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::{
-    gvk::{is_group, is_kind, is_version},
+    gvk::{is_group, is_kind_of_a_crd, is_version},
     input::{Fault, Manifest},
     json::{Path, Step},
 };
@@ -26,13 +26,16 @@ impl<'a> Crd<'a> {
     pub fn read(crd: &'a Manifest) -> Result<Self, Fault> {
         let fault = |key: &str, cause: &str| crd.fault_at(&Path::dotted(key), format_args!("{key}: {cause}"));
         if crd.gvk().version != "v1" {
-            return Err(fault("apiVersion", "expected apiextensions.k8s.io/v1; `kubectl get crd NAME -o yaml` prints that"));
+            return Err(fault(
+                "apiVersion",
+                "expected apiextensions.k8s.io/v1; `kubectl get crd NAME -o yaml` prints that",
+            ));
         }
         let (group, kind) = (crd.text("/spec/group"), crd.text("/spec/names/kind"));
         if !is_group(group) {
             return Err(fault("spec.group", "expected an API group"));
         }
-        if !is_kind(kind) {
+        if !is_kind_of_a_crd(kind) {
             return Err(fault("spec.names.kind", "expected a kind"));
         }
         let listed = crd.value.pointer("/spec/versions").and_then(Value::as_array).into_iter().flatten();

@@ -1,5 +1,6 @@
 //! Profiles: a few lines of YAML that answer for a custom kind, over the same rules as the native ones.
 
+pub(crate) mod audit;
 pub(crate) mod cases;
 mod cel;
 mod check;
@@ -9,6 +10,7 @@ mod extend;
 mod format;
 mod health;
 pub(crate) mod infer;
+mod loaded;
 mod operand;
 mod paths;
 mod references;
@@ -18,22 +20,21 @@ mod shorthand;
 mod status;
 mod workload;
 
-use std::thread;
-
-use self::{compile::Compiled, format::Profile};
+use self::{
+    format::Profile,
+    loaded::{Loaded, built_in_sources, load, with_deep_stack},
+};
 use crate::{
     Handler, Operation, Registry,
     handler::Origin,
-    input::{Fault, Parsed, Source},
+    input::{Fault, Source},
     json::Path,
 };
 
-/// Each built-in profile's file and text.
-const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/profiles.rs"));
-
 pub(crate) fn built_in() -> Result<Vec<Handler>, Fault> {
-    let sources: Vec<_> = BUILT_IN.iter().map(|(file, text)| Source::new(file, *text)).collect();
-    with_deep_stack(|| Ok(load(&sources)?.iter().flat_map(|loaded| loaded.handlers(Origin::BuiltInProfile)).collect()))
+    with_deep_stack(|| {
+        Ok(load(&built_in_sources())?.iter().flat_map(|loaded| loaded.handlers(Origin::BuiltInProfile)).collect())
+    })
 }
 
 /// `base` with a user's profiles. Each replaces whatever answered for its kind, or else extends that.
@@ -50,11 +51,6 @@ pub(crate) fn overlay(base: &Registry, sources: &[Source]) -> Result<Registry, F
         }
         Ok(registry)
     })
-}
-
-struct Loaded {
-    compiled: Compiled,
-    parsed: Parsed,
 }
 
 impl Loaded {
@@ -102,41 +98,6 @@ pub(crate) fn schema() -> schemars::Schema {
     schemars::generate::SchemaSettings::draft07().into_generator().into_root_schema_for::<Profile>()
 }
 
-fn load(sources: &[Source]) -> Result<Vec<Loaded>, Fault> {
-    let mut loaded = Vec::new();
-    for source in sources {
-        let documents = source.documents()?;
-        // It may be caught halfway through being written, and its kind would fall back on another's answers.
-        if documents.is_empty() {
-            return Err(Fault::in_file(&source.name, "is empty; write a profile in it, or remove it"));
-        }
-        for parsed in documents.into_iter().filter(is_meant_as_profile) {
-            let compiled = Compiled::new(parsed.decode()?).map_err(|mistake| mistake.located(&parsed))?;
-            loaded.push(Loaded { compiled, parsed });
-        }
-    }
-    Ok(loaded)
-}
-
-/// The CEL parser recurses deeply: 15 nested parentheses overflow a usual stack in a debug build.
-fn with_deep_stack<T: Send>(load: impl FnOnce() -> Result<T, Fault> + Send) -> Result<T, Fault> {
-    thread::scope(|scope| {
-        let loader = thread::Builder::new().stack_size(64 << 20).spawn_scoped(scope, load);
-        loader
-            .map_err(|error| Fault::in_file("profiles", error))?
-            .join()
-            .unwrap_or_else(|_| Err(Fault::in_file("profiles", "the parser failed")))
-    })
-}
-
-/// Test cases and other projects' objects may lie beside profiles. Anything else must be one.
-fn is_meant_as_profile(parsed: &Parsed) -> bool {
-    let api_version = parsed.value.get("apiVersion").and_then(|version| version.as_str());
-    let is_foreign =
-        api_version.is_some_and(|version| !version.starts_with("dragoman")) && parsed.value.get("target").is_none();
-    !is_foreign && parsed.kind() != Some(cases::KIND)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -166,9 +127,9 @@ mod tests {
 
     #[test]
     fn the_median_built_in_profile_is_short() {
-        let mut lengths: Vec<_> = BUILT_IN.iter().map(|(_, text)| text.lines().count()).collect();
+        let mut lengths: Vec<_> = built_in_sources().iter().map(|source| source.text.lines().count()).collect();
         lengths.sort_unstable();
-        assert!(lengths[lengths.len() / 2] <= 40, "{lengths:?}");
+        assert!(lengths[lengths.len() / 2] <= 35, "{lengths:?}");
     }
 
     #[test]

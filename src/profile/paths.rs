@@ -23,7 +23,11 @@ pub(super) struct OnePath(Path);
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(from = "OneOrMany<Alternatives>")]
 #[schemars(with = "OneOrMany<String>")]
-pub(super) struct Paths(Vec<Path>);
+pub(super) struct Paths {
+    all: Vec<Path>,
+    /// How many of them each text stands for.
+    counts: Vec<usize>,
+}
 
 /// Fields of a status. A text that is no path has always been read as one key, and still is.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema)]
@@ -89,7 +93,16 @@ fn first_braces(text: &str) -> Option<(&str, &str, &str)> {
 
 impl From<OneOrMany<Alternatives>> for Paths {
     fn from(written: OneOrMany<Alternatives>) -> Self {
-        Self(written.0.into_iter().flat_map(|alternatives| alternatives.0).collect())
+        let counts = written.iter().map(|alternatives| alternatives.0.len()).collect();
+        Self { all: written.0.into_iter().flat_map(|alternatives| alternatives.0).collect(), counts }
+    }
+}
+
+impl Paths {
+    /// The paths of each text.
+    pub fn as_written(&self) -> impl Iterator<Item = &[Path]> {
+        let mut rest = self.all.as_slice();
+        self.counts.iter().filter_map(move |count| rest.split_off(..*count))
     }
 }
 
@@ -105,7 +118,7 @@ impl Deref for Paths {
     type Target = [Path];
 
     fn deref(&self) -> &[Path] {
-        &self.0
+        &self.all
     }
 }
 

@@ -21,7 +21,7 @@ use super::{
 use crate::cost;
 
 // Names that no expression can spell.
-const CHECKPOINT: &str = "@checkpoint";
+pub(super) const CHECKPOINT: &str = "@checkpoint";
 const FORESEEN: &str = "@foreseen";
 const EQUAL: &str = "@equal";
 const UNEQUAL: &str = "@unequal";

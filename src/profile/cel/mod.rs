@@ -4,6 +4,7 @@ mod functions;
 mod metering;
 mod names;
 mod overlay;
+mod reads;
 mod tree;
 mod values;
 
@@ -21,7 +22,7 @@ use serde::{Deserialize, Deserializer, de::Error as _};
 use serde_json::Value;
 
 use super::scope::Scope;
-use crate::{Error, Result, cost, error::excerpt};
+use crate::{Error, Result, cost, error::excerpt, json::Path};
 
 const MAX_LENGTH: usize = 4096;
 
@@ -54,6 +55,11 @@ impl Expression {
 
     pub fn uses(&self, variable: &str) -> bool {
         self.0.variables.contains(variable)
+    }
+
+    /// The fields that it reads, each from the name of a variable.
+    pub fn reads(&self) -> Vec<Path> {
+        reads::paths(&self.0.tree)
     }
 
     /// The value; none if it is null, or the expression names a field that is not there.

@@ -32,7 +32,8 @@ impl Count {
         let spec = root.property("spec");
         let counts_pods = |name: &&str| {
             let description = spec.property(name).description();
-            description.is_empty() || mentions(&description, &["pod", "replica", "instance", "node", "member", "server"])
+            description.is_empty()
+                || mentions(&description, &["pod", "replica", "instance", "node", "member", "server"])
         };
         let mut names = NAMES.into_iter().chain(VAGUE_NAMES.into_iter().filter(counts_pods));
         // A topic or a volume has replicas too, but no pods.
@@ -88,7 +89,11 @@ pub(super) fn write(count: Option<&Count>, replica: Option<&Replica>, pods: &Pod
     }
     if let [(path, default)] = factors.as_slice() {
         let divisible = if obstacle.is_none() { ", divisible: true" } else { "" };
-        return text.line(format_args!("replicas: {{path: {}, default: {}{divisible}}}", quoted(path), default.unwrap_or(1)));
+        return text.line(format_args!(
+            "replicas: {{path: {}, default: {}{divisible}}}",
+            quoted(path),
+            default.unwrap_or(1)
+        ));
     }
     let terms = factors.iter().map(|(path, default)| format!("{}.orValue({})", optional(path), default.unwrap_or(1)));
     text.line(format_args!("replicas: {{expr: {}}}", quoted(terms.collect::<Vec<_>>().join(" * "))));

@@ -13,9 +13,11 @@ use crate::{
 /// Condition types that say by themselves whether an object serves, the most telling first.
 const SERVING: [&str; 4] = ["Ready", "Available", "Programmed", "Healthy"];
 /// The last words of other types that a kind may print for that.
-const GOOD_ENDINGS: [&str; 9] = ["ready", "available", "healthy", "success", "reconciled", "synced", "established", "accepted", "valid"];
+const GOOD_ENDINGS: [&str; 9] =
+    ["ready", "available", "healthy", "success", "reconciled", "synced", "established", "accepted", "valid"];
 const FINISHED: [&str; 3] = ["Succeeded", "Complete", "Completed"];
-const READY_COUNTERS: [&str; 7] = ["availableReplicas", "readyReplicas", "readyInstances", "availableNodes", "readyNodes", "readyPods", "ready"];
+const READY_COUNTERS: [&str; 7] =
+    ["availableReplicas", "readyReplicas", "readyInstances", "availableNodes", "readyNodes", "readyPods", "ready"];
 /// A replica that is in use may no longer count as ready.
 const BUSY_COUNTERS: [&str; 2] = ["allocatedReplicas", "reservedReplicas"];
 
@@ -55,15 +57,18 @@ pub(super) fn write(version: Version<'_>, has_count: bool, text: &mut Text) -> b
 /// The types in columns such as `.status.conditions[?(@.type=="Ready")].status`.
 fn printed_conditions(version: Version<'_>) -> Vec<&str> {
     let filters = version.columns().filter_map(|(_, path)| path.strip_prefix(".status.conditions["));
-    let types = filters.filter(|filter| filter.ends_with(".status")).filter_map(|filter| filter.split(['"', '\'']).nth(1));
+    let types =
+        filters.filter(|filter| filter.ends_with(".status")).filter_map(|filter| filter.split(['"', '\'']).nth(1));
     types.filter(|name| name.chars().all(char::is_alphanumeric)).collect()
 }
 
 /// Whether the schema of the conditions names a type. The text that generators copy from Kubernetes does not count.
 fn is_described(name: &str, status: Schema<'_>) -> bool {
     let (list, of_type) = (status.property("conditions"), status.property("conditions").entry().property("type"));
-    let texts = [list.text("description"), of_type.text("description")].into_iter().filter(|text| !text.contains("CamelCase"));
-    of_type.texts("enum").contains(&name) || texts.flat_map(|text| text.split(|c: char| !c.is_alphanumeric())).any(|word| word == name)
+    let texts =
+        [list.text("description"), of_type.text("description")].into_iter().filter(|text| !text.contains("CamelCase"));
+    of_type.texts("enum").contains(&name)
+        || texts.flat_map(|text| text.split(|c: char| !c.is_alphanumeric())).any(|word| word == name)
 }
 
 /// What no count and no phase may outweigh.

@@ -2,7 +2,8 @@
 
 use regex::Regex;
 
-const FAILED: &str = "(?i)fail|error|degraded|invalid|unhealthy|unavailable|unready|unrecoverable|not.?(ready|running)|^red$";
+const FAILED: &str =
+    "(?i)fail|error|degraded|invalid|unhealthy|unavailable|unready|unrecoverable|not.?(ready|running)|^red$";
 const STARTING: &str = "(?i)unknown|pending|waiting|creating|initiali[sz]ing|provisioning|starting|^new$";
 const SERVING: &str = "(?i)running|^active|available|ready|healthy|green";
 const DONE: &str = "(?i)succe|^complete|finished";

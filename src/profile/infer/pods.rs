@@ -25,9 +25,11 @@ const POD_FIELDS: [&str; 8] = [
 /// What lies within these changes a pod that is described elsewhere.
 const CHANGES: [&str; 6] = ["override", "overrides", "patch", "patches", "action", "actions"];
 /// A template with one of these words in its name is of something else than a pod.
-const OTHER_TEMPLATES: [&str; 11] = ["service", "ingress", "route", "secret", "claim", "pvc", "volume", "budget", "deployment", "stateful", "job"];
+const OTHER_TEMPLATES: [&str; 11] =
+    ["service", "ingress", "route", "secret", "claim", "pvc", "volume", "budget", "deployment", "stateful", "job"];
 /// Objects in which operators group the settings of their pods.
-const GROUPINGS: [&str; 8] = ["pod", "template", "deployment", "workload", "kubernetes", "affinity", "scheduling", "placement"];
+const GROUPINGS: [&str; 8] =
+    ["pod", "template", "deployment", "workload", "kubernetes", "affinity", "scheduling", "placement"];
 const SIDECARS: [&str; 5] = ["containers", "sidecars", "sidecarContainers", "extraContainers", "additionalContainers"];
 
 #[derive(Default)]
@@ -94,7 +96,9 @@ impl Pods {
         };
         match chosen.and_then(|chosen| self.found.iter().position(|pod| pod.path == chosen.path)) {
             Some(position) => Replica { pod: Some(self.found.remove(position)), flat, candidates: Vec::new() },
-            None if flat.is_empty() => Replica { candidates: candidates.into_iter().map(Pod::line).collect(), ..Replica::default() },
+            None if flat.is_empty() => {
+                Replica { candidates: candidates.into_iter().map(Pod::line).collect(), ..Replica::default() }
+            }
             None => Replica { flat, ..Replica::default() },
         }
     }
@@ -152,11 +156,13 @@ fn flat_pod(holder: &Place<'_>) -> Vec<String> {
     let find = |name: &str, fits: fn(Schema<'_>) -> bool| {
         groups.iter().map(|group| group.field(name)).find(|field| fits(field.schema)).map(|field| optional(&field.path))
     };
-    let Some(resources) = find("resources", |field| field.has("requests") || field.is("object") && field.is_opaque()) else {
+    let Some(resources) = find("resources", |field| field.has("requests") || field.is("object") && field.is_opaque())
+    else {
         return Vec::new();
     };
     let are_containers: fn(Schema<'_>) -> bool = |list| list.is("array") && reads_as_container(list.entry());
-    let sidecars = SIDECARS.iter().filter_map(|name| find(name, are_containers)).map(|list| format!(" + {list}.orValue([])"));
+    let sidecars =
+        SIDECARS.iter().filter_map(|name| find(name, are_containers)).map(|list| format!(" + {list}.orValue([])"));
     let mut entries = vec![format!("'containers': [{{?'resources': {resources}}}]{}", sidecars.collect::<String>())];
     for (name, found) in [
         ("initContainers", find("initContainers", are_containers)),
@@ -172,7 +178,8 @@ fn flat_pod(holder: &Place<'_>) -> Vec<String> {
 
 /// Whether the shared rules can read it as a pod spec.
 fn is_pod_spec(schema: Schema<'_>) -> bool {
-    let is_list_of_objects = |name| !schema.has(name) || schema.property(name).is("array") && !schema.property(name).entry().is("string");
+    let is_list_of_objects =
+        |name| !schema.has(name) || schema.property(name).is("array") && !schema.property(name).entry().is("string");
     schema.property("containers").is("array")
         && reads_as_container(schema.property("containers").entry())
         && ["imagePullSecrets", "volumes", "initContainers"].into_iter().all(is_list_of_objects)

@@ -20,19 +20,58 @@ const POINTERS: [&str; 7] = ["ref", "refs", "reference", "references", "selector
 const BEFORE_POINTERS: [&str; 4] = ["key", "target", "env", "source"];
 /// What a reference may have beside its `name`, besides fields that name keys.
 const COMPANIONS: [&str; 18] = [
-    "name", "namespace", "optional", "items", "defaultMode", "kind", "apiVersion", "apiGroup", "group", "uid",
-    "resourceVersion", "fieldPath", "audiences", "path", "mountPath", "subPath", "readOnly", "type",
+    "name",
+    "namespace",
+    "optional",
+    "items",
+    "defaultMode",
+    "kind",
+    "apiVersion",
+    "apiGroup",
+    "group",
+    "uid",
+    "resourceVersion",
+    "fieldPath",
+    "audiences",
+    "path",
+    "mountPath",
+    "subPath",
+    "readOnly",
+    "type",
 ];
 /// What is kept in a Secret, and so says what a selector of a name and a key selects from.
 const CREDENTIALS: [&str; 14] = [
-    "password", "username", "user", "token", "credential", "credentials", "key", "cert", "certificate", "ca", "auth",
-    "secret", "tls", "ssl",
+    "password",
+    "username",
+    "user",
+    "token",
+    "credential",
+    "credentials",
+    "key",
+    "cert",
+    "certificate",
+    "ca",
+    "auth",
+    "secret",
+    "tls",
+    "ssl",
 ];
 /// How descriptions speak of an object that the operator makes.
 const PRODUCED: [&str; 14] = [
-    "automatically created", "automatically generated", "will be created", "to be created", "to create", "will create",
-    "will be generated", "will be populated", "be written", "to write", "will be stored", "will be saved",
-    "to be managed", "created by the",
+    "automatically created",
+    "automatically generated",
+    "will be created",
+    "to be created",
+    "to create",
+    "will create",
+    "will be generated",
+    "will be populated",
+    "be written",
+    "to write",
+    "will be stored",
+    "will be saved",
+    "to be managed",
+    "created by the",
 ];
 
 #[derive(Default)]
@@ -52,7 +91,8 @@ impl References {
             return Some(Read::Whole);
         }
         let is_unspelt_container = schema.is_opaque() && place.name.ends_with(&["containers", "sidecars"]);
-        if is_unspelt_container || (schema.has("env") || schema.has("envFrom")) && has_a_containers_environment(schema) {
+        if is_unspelt_container || (schema.has("env") || schema.has("envFrom")) && has_a_containers_environment(schema)
+        {
             self.add_part("Container", place.path.clone());
             return Some(Read::Fields(&["env", "envFrom"]));
         }
@@ -72,10 +112,14 @@ impl References {
 
     fn add_text(&mut self, place: &Place<'_>) {
         let is_claim_name = place.name.0 == ["claim", "name"]
-            && (place.lies_within(&["volume", "volumes", "pvc", "storage", "persistence"]) || mentions(&place.description, &["volume", "pvc"]));
-        let is_part_of_a_reference = place.name.ends_with(&["key", "keys", "namespace", "path", "file", "prefix", "kind", "type"]) || place.name.0 == ["name"];
+            && (place.lies_within(&["volume", "volumes", "pvc", "storage", "persistence"])
+                || mentions(&place.description, &["volume", "pvc"]));
+        let is_part_of_a_reference =
+            place.name.ends_with(&["key", "keys", "namespace", "path", "file", "prefix", "kind", "type"])
+                || place.name.0 == ["name"];
         let described = kind_by_description(&place.description).filter(|_| !is_part_of_a_reference);
-        let Some(kind) = kind_by_name(&place.name).or(is_claim_name.then_some("PersistentVolumeClaim")).or(described) else {
+        let Some(kind) = kind_by_name(&place.name).or(is_claim_name.then_some("PersistentVolumeClaim")).or(described)
+        else {
             return;
         };
         // A bare `clientSecret` is as likely to be the secret itself, and a `serviceAccount` a cloud's.
@@ -83,8 +127,22 @@ impl References {
             || place.name.ends_with(&POINTERS)
             || match kind {
                 "Secret" => {
-                    place.name.has(&["secrets", "existing", "pull", "push", "tls", "ssl", "ca", "cert", "credential", "credentials", "env"])
-                        || mentions(&place.description, &["name", "contain", "kubernetes", "secret with", "secret holding"])
+                    place.name.has(&[
+                        "secrets",
+                        "existing",
+                        "pull",
+                        "push",
+                        "tls",
+                        "ssl",
+                        "ca",
+                        "cert",
+                        "credential",
+                        "credentials",
+                        "env",
+                    ]) || mentions(
+                        &place.description,
+                        &["name", "contain", "kubernetes", "secret with", "secret holding"],
+                    )
                 }
                 "ServiceAccount" => !mentions(&place.description, &["email", "google", "gcp", "iam", "json"]),
                 _ => true,
@@ -171,12 +229,15 @@ pub(super) fn reads_as_container(schema: Schema<'_>) -> bool {
 fn has_a_containers_environment(schema: Schema<'_>) -> bool {
     [("env", "name"), ("envFrom", "secretRef")].into_iter().all(|(name, usual)| {
         let list = schema.property(name);
-        !list.exists() || list.is("array") && (list.entry().is_opaque() || list.entry().has(usual) && !list.entry().has("secretKeyRef"))
+        !list.exists()
+            || list.is("array")
+                && (list.entry().is_opaque() || list.entry().has(usual) && !list.entry().has("secretKeyRef"))
     })
 }
 
 fn is_volume(place: &Place<'_>) -> bool {
-    let has = |source: &str, name: &str| place.schema.property(source).has(name) || place.schema.property(source).is_opaque();
+    let has =
+        |source: &str, name: &str| place.schema.property(source).has(name) || place.schema.property(source).is_opaque();
     has("secret", "secretName") && has("configMap", "name") && has("persistentVolumeClaim", "claimName")
         || place.schema.is_opaque() && place.name.ends_with(&["volumes"]) && place.path.split_key().is_none()
 }
@@ -184,7 +245,8 @@ fn is_volume(place: &Place<'_>) -> bool {
 /// The kind that a name such as `tlsSecretRef` or `configMapNames` ends in. A `secretKey` names only a key.
 fn kind_by_name(name: &Words) -> Option<&'static str> {
     let is_pointer = name.ends_with(&POINTERS);
-    let is_filler = |word: &&String| POINTERS.contains(&word.as_str()) || is_pointer && BEFORE_POINTERS.contains(&word.as_str());
+    let is_filler =
+        |word: &&String| POINTERS.contains(&word.as_str()) || is_pointer && BEFORE_POINTERS.contains(&word.as_str());
     if name.0.ends_with(&["key".to_owned(), "name".to_owned()]) {
         return None;
     }
@@ -202,13 +264,21 @@ fn kind_by_description(description: &str) -> Option<&'static str> {
     let sentence = description.split(". ").next()?;
     let leads = ["name of ", "names of ", "reference to ", "references to ", "references ", "refers to "];
     let Some(after) = leads.iter().find_map(|lead| Some(sentence.split_once(lead)?.1)) else {
-        let (before, _) = sentence.split_once(" in the same namespace").filter(|(before, _)| !before.contains("key"))?;
+        let (before, _) =
+            sentence.split_once(" in the same namespace").filter(|(before, _)| !before.contains("key"))?;
         return kind_at_end(&before.replace(' ', ""));
     };
     let words = after.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    let words: Vec<_> = words.skip_while(|word| ["a", "an", "the", "existing", "kubernetes", "k8s", "local", "tls", "persistent"].contains(word)).take(4).collect();
+    let words: Vec<_> = words
+        .skip_while(|word| {
+            ["a", "an", "the", "existing", "kubernetes", "k8s", "local", "tls", "persistent"].contains(word)
+        })
+        .take(4)
+        .collect();
     (1..=2).find_map(|length| {
-        let is_only_a_part = words.get(length).is_some_and(|next| ["key", "store", "manager", "engine", "path", "field", "provider", "token", "or", "access"].contains(next));
+        let is_only_a_part = words.get(length).is_some_and(|next| {
+            ["key", "store", "manager", "engine", "path", "field", "provider", "token", "or", "access"].contains(next)
+        });
         let noun = words.get(..length)?.concat();
         kind_at_end(&noun).filter(|kind| !is_only_a_part && (length == 1 || *kind != "Secret"))
     })
@@ -229,10 +299,12 @@ fn selected_from(place: &Place<'_>, of_parts: &[String]) -> Option<&'static str>
 /// The lines for a reference that says in a field of its own whether it is to a Secret or a ConfigMap.
 fn typed(place: &Place<'_>) -> Option<Vec<String>> {
     let is_core = |kind: &&str| ["Secret", "ConfigMap"].contains(kind);
-    let (name, field) = ["kind", "type"].map(|name| (name, place.schema.property(name))).into_iter().find(|(name, field)| {
-        let is_open_to_them = *name == "kind" && field.exists() && field.get("enum").is_none() && place.name.has(&["certificate"]);
-        field.texts("enum").iter().any(is_core) || is_core(&field.text("default")) || is_open_to_them
-    })?;
+    let (name, field) =
+        ["kind", "type"].map(|name| (name, place.schema.property(name))).into_iter().find(|(name, field)| {
+            let is_open_to_them =
+                *name == "kind" && field.exists() && field.get("enum").is_none() && place.name.has(&["certificate"]);
+            field.texts("enum").iter().any(is_core) || is_core(&field.text("default")) || is_open_to_them
+        })?;
     let default = Some(field.text("default")).filter(is_core);
     let fallback = default.map(|kind| format!(", default: {kind}")).unwrap_or_default();
     let when = format!("item.?{name}.orValue('{}') in ['Secret', 'ConfigMap']", default.unwrap_or_default());
@@ -244,7 +316,8 @@ fn namespace_beside(place: &Place<'_>) -> Option<Path> {
     let (_, name) = place.path.split_key()?;
     let own = format!("{}Namespace", name.strip_suffix("Name").unwrap_or(name));
     let is_small = place.holder.properties().count() <= 3 && place.path.steps().len() > 2;
-    let field = [own.as_str()].into_iter().chain(is_small.then_some("namespace")).find(|field| place.holder.has(field))?;
+    let field =
+        [own.as_str()].into_iter().chain(is_small.then_some("namespace")).find(|field| place.holder.has(field))?;
     Some(Path::dotted("item").join(field))
 }
 
@@ -253,5 +326,8 @@ fn is_produced(place: &Place<'_>) -> bool {
     let is_conditional = |sentence: &str| mentions(sentence, &["if ", "when ", "otherwise", "unless ", "by default"]);
     let descriptions = [place.description.clone(), place.schema.property("name").description()];
     place.name.starts_with(&["write", "output", "generated", "publish", "destination"])
-        || descriptions.iter().flat_map(|text| text.split(". ")).any(|sentence| mentions(sentence, &PRODUCED) && !is_conditional(sentence))
+        || descriptions
+            .iter()
+            .flat_map(|text| text.split(". "))
+            .any(|sentence| mentions(sentence, &PRODUCED) && !is_conditional(sentence))
 }

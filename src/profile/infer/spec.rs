@@ -1,6 +1,10 @@
 //! The walk over a spec's schema, which finds pods and references wherever they lie.
 
-use super::{place::{Place, Read}, pods::Pods, references::References};
+use super::{
+    place::{Place, Read},
+    pods::Pods,
+    references::References,
+};
 use crate::{json::Path, profile::crd::Schema};
 
 /// Deeper than any real CRD, and within what a path can hold.

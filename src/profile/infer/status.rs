@@ -15,13 +15,53 @@ use crate::{
 };
 
 const COUNTERS: [&str; 30] = [
-    "replicas", "instances", "nodes", "pods", "shards", "number", "num", "count", "total", "size", "capacity",
-    "desired", "current", "updated", "ready", "available", "unavailable", "allocated", "attached", "pending", "active",
-    "running", "succeeded", "completed", "failed", "failures", "errors", "warnings", "restarts", "items",
+    "replicas",
+    "instances",
+    "nodes",
+    "pods",
+    "shards",
+    "number",
+    "num",
+    "count",
+    "total",
+    "size",
+    "capacity",
+    "desired",
+    "current",
+    "updated",
+    "ready",
+    "available",
+    "unavailable",
+    "allocated",
+    "attached",
+    "pending",
+    "active",
+    "running",
+    "succeeded",
+    "completed",
+    "failed",
+    "failures",
+    "errors",
+    "warnings",
+    "restarts",
+    "items",
 ];
 const NO_COUNTERS: [&str; 15] = [
-    "generation", "revision", "version", "index", "step", "id", "collision", "seconds", "time", "timestamp", "port",
-    "percent", "percentage", "weight", "code",
+    "generation",
+    "revision",
+    "version",
+    "index",
+    "step",
+    "id",
+    "collision",
+    "seconds",
+    "time",
+    "timestamp",
+    "port",
+    "percent",
+    "percentage",
+    "weight",
+    "code",
 ];
 /// Counters that lie deeper belong to copies of specs and the like.
 const MAX_DEPTH: usize = 4;
@@ -42,9 +82,12 @@ struct Fields {
 pub(super) fn write(version: Version<'_>, text: &mut Text) {
     let status = version.schema().property("status");
     if !status.exists() || status.is_opaque() {
-        return text.comment("GUESS: the CRD does not spell out the status. Its conditions and observedGeneration are merged.");
+        return text.comment(
+            "GUESS: the CRD does not spell out the status. Its conditions and observedGeneration are merged.",
+        );
     }
-    let scaled = version.scale("statusReplicasPath").map(|path| path.steps().iter().skip(1).cloned().collect::<Vec<_>>().into());
+    let scaled =
+        version.scale("statusReplicasPath").map(|path| path.steps().iter().skip(1).cloned().collect::<Vec<_>>().into());
     let mut fields = Fields { scaled, ..Fields::default() };
     fields.add_fields(&Place::new(Path::default(), status));
 
@@ -55,8 +98,12 @@ pub(super) fn write(version: Version<'_>, text: &mut Text) {
         rules.line("  # The worst of the members' values, going by the usual names.\n  expr:");
     }
     for path in &fields.open_phases {
-        let of_member = format!("m.{}", optional(&[Path::dotted("status").steps(), path.steps()].concat().into()));
-        rules.line(format_args!("    {}: >-\n      {}", quoted(path), phase::worst(&of_member).replace('\n', "\n      ")));
+        let of_member = format!("m.{}", optional(&Path::dotted("status").followed_by(path.steps())));
+        rules.line(format_args!(
+            "    {}: >-\n      {}",
+            quoted(path),
+            phase::worst(&of_member).replace('\n', "\n      ")
+        ));
     }
     match fields.conditions.as_slice() {
         [] if status.is_open() => {}
@@ -87,7 +134,8 @@ impl Fields {
                 self.set("required", &field.path, placeholder(field.schema));
             }
             // A rule's path cannot start with `status`, and the generations have rules of their own.
-            let is_apart = ["observedGeneration", "generation"].contains(&name) || name == "status" && !field.schema.is("string");
+            let is_apart =
+                ["observedGeneration", "generation"].contains(&name) || name == "status" && !field.schema.is("string");
             if !(is_top && is_apart) {
                 self.add(&field);
             }
@@ -111,7 +159,11 @@ impl Fields {
                 self.set("keys", &path, flow(&keys));
             }
             // An entry's other fields come from the first member that has it.
-            let fields = field.entry().fields().filter(|(name, field)| !keys.contains(name) && is_summed(field)).collect::<Vec<_>>();
+            let fields = field
+                .entry()
+                .fields()
+                .filter(|(name, field)| !keys.contains(name) && is_summed(field))
+                .collect::<Vec<_>>();
             fields.iter().for_each(|(_, field)| self.add(field));
         } else if adds_up(field) {
             self.add_fields(field);
@@ -154,7 +206,8 @@ fn is_counter(field: &Place<'_>) -> bool {
 /// A map of counters, or of quantities such as the resources that are in use.
 fn is_tally(field: &Place<'_>) -> bool {
     let has_quantities = field.schema.entry().get("x-kubernetes-int-or-string").is_some();
-    field.schema.is("object") && (is_counter(&field.entry()) || has_quantities && field.name.has(&["allocated", "used", "total"]))
+    field.schema.is("object")
+        && (is_counter(&field.entry()) || has_quantities && field.name.has(&["allocated", "used", "total"]))
 }
 
 fn is_summed(field: &Place<'_>) -> bool {
@@ -167,7 +220,10 @@ fn adds_up(object: &Place<'_>) -> bool {
     let is_an_entry = object.path.keys().is_none();
     object.path.steps().len() < MAX_DEPTH
         && !is_a_copy
-        && object.fields().any(|(_, field)| is_summed(&field) || !is_an_entry && (adds_up(&field) || field.schema.is("object") && adds_up(&field.entry())))
+        && object.fields().any(|(_, field)| {
+            is_summed(&field)
+                || !is_an_entry && (adds_up(&field) || field.schema.is("object") && adds_up(&field.entry()))
+        })
 }
 
 fn combination(field: &Place<'_>) -> &'static str {
@@ -191,7 +247,11 @@ fn list_keys(list: Schema<'_>) -> Vec<&str> {
         _ if !list.is("array") => Vec::new(),
         keys if !keys.is_empty() => keys,
         _ if entry.has("name") => vec!["name"],
-        _ => entry.texts("required").into_iter().filter(|name| *name != "conditions" && !entry.property(name).is("integer")).collect(),
+        _ => entry
+            .texts("required")
+            .into_iter()
+            .filter(|name| *name != "conditions" && !entry.property(name).is("integer"))
+            .collect(),
     }
 }
 
