@@ -84,7 +84,7 @@ fn objections(is_job: bool) -> [String; 2] {
 fn by_phase(version: Version<'_>) -> Option<Vec<String>> {
     let root = version.schema();
     let printed = |wanted: &&str| {
-        let mut columns = version.columns().filter(|(name, _)| name.eq_ignore_ascii_case(wanted));
+        let mut columns = version.columns().filter(|(name, _)| Words::of(name).ends_with(&[wanted]));
         let path = columns.find_map(|(_, path)| path.parse::<Path>().ok())?;
         let is_text = root.at(&path).is("string") || !root.at(&path).exists();
         let is_prose = path.split_key().is_none_or(|(_, name)| Words::of(name).ends_with(&["message", "reason"]));

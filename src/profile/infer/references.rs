@@ -154,7 +154,10 @@ impl References {
 
     fn add_object(&mut self, place: &Place<'_>) -> Read {
         let (schema, path) = (place.schema, place.path.join("name"));
-        let is_companion = |name: &str| COMPANIONS.contains(&name) || Words::of(name).ends_with(&["key", "keys"]);
+        let is_companion = |name: &str| {
+            COMPANIONS.iter().any(|usual| usual.eq_ignore_ascii_case(name))
+                || Words::of(name).ends_with(&["key", "keys"])
+        };
         let is_plain = schema.properties().all(|(name, _)| is_companion(name));
         if let Some(lines) = typed(place) {
             self.record(place, path, lines, true);
@@ -187,8 +190,10 @@ impl References {
 
     fn record(&mut self, place: &Place<'_>, path: Path, lines: Vec<String>, is_plainly_a_name: bool) {
         // Within a secret store's settings, a `secretName` is one of that store's.
-        let is_of_a_store = mentions(&place.path.to_string(), &["vault", "secretmanager", "secretsmanager"])
-            && !place.schema.has("key")
+        let is_of_a_store = mentions(
+            &place.path.split_key().map_or(place.path.clone(), |(holder, _)| holder).to_string(),
+            &["vault", "secretmanager", "secretsmanager"],
+        ) && !place.schema.has("key")
             && !place.lies_within(&["ref", "auth", "tls", "ca", "pull"])
             && place.name.0 != ["service", "account", "name"]
             && !mentions(&place.description, &["kubernetes", "k8s", "namespace"]);
@@ -286,7 +291,8 @@ fn kind_by_description(description: &str) -> Option<&'static str> {
 
 /// What a selector of a name and a key selects from, if anything tells.
 fn selected_from(place: &Place<'_>, of_parts: &[String]) -> Option<&'static str> {
-    let by_text = of_parts.iter().chain([&place.description]).find_map(|text| {
+    let name = place.name.0.concat();
+    let by_text = [&name].into_iter().chain(of_parts).chain([&place.description]).find_map(|text| {
         match (mentions(text, &["secret"]), mentions(text, &["configmap", "config map"])) {
             (true, false) => Some("Secret"),
             (false, true) => Some("ConfigMap"),

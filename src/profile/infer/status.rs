@@ -14,12 +14,8 @@ use crate::{
     profile::crd::{Schema, Version},
 };
 
-const COUNTERS: [&str; 30] = [
-    "replicas",
-    "instances",
-    "nodes",
-    "pods",
-    "shards",
+/// Words that make a whole number a counter, as any plural does.
+const COUNTERS: [&str; 20] = [
     "number",
     "num",
     "count",
@@ -40,13 +36,8 @@ const COUNTERS: [&str; 30] = [
     "succeeded",
     "completed",
     "failed",
-    "failures",
-    "errors",
-    "warnings",
-    "restarts",
-    "items",
 ];
-const NO_COUNTERS: [&str; 15] = [
+const NO_COUNTERS: [&str; 21] = [
     "generation",
     "revision",
     "version",
@@ -54,14 +45,20 @@ const NO_COUNTERS: [&str; 15] = [
     "step",
     "id",
     "collision",
-    "seconds",
-    "time",
-    "timestamp",
     "port",
     "percent",
     "percentage",
     "weight",
     "code",
+    "status",
+    "progress",
+    "time",
+    "timestamp",
+    "ms",
+    "millis",
+    "seconds",
+    "minutes",
+    "days",
 ];
 /// Counters that lie deeper belong to copies of specs and the like.
 const MAX_DEPTH: usize = 4;
@@ -198,7 +195,7 @@ fn is_conditions(field: &Place<'_>) -> bool {
 fn is_counter(field: &Place<'_>) -> bool {
     let is_described = field.description.split(". ").take(1).any(|sentence| sentence.contains("number of "));
     field.schema.is("integer")
-        && (field.name.has(&COUNTERS) || is_described)
+        && (field.name.has(&COUNTERS) || field.name.0.iter().any(|word| word.ends_with('s')) || is_described)
         && !field.name.has(&NO_COUNTERS)
         && field.schema.get("maximum").is_none()
 }
