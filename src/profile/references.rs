@@ -24,7 +24,7 @@ pub(super) const CORE_KINDS: [&str; 5] = ["ConfigMap", "PersistentVolumeClaim", 
 impl Profile {
     pub fn dependencies(&self, object: &Object<'_>, dependencies: &mut Dependencies) -> Result<()> {
         let root = Scope::of(object);
-        let claims = claim_templates(root.fields(&self.claim_templates)?.into_iter().flat_map(one_or_many))?;
+        let claims = claim_templates(root.fields(&self.claim_templates)?.into_iter().flat_map(Field::one_or_many))?;
 
         self.pods().add_references(&root, &claims, dependencies)?;
         for part in &self.components {
@@ -40,14 +40,9 @@ impl Profile {
     }
 }
 
-fn one_or_many(field: Field<'_>) -> impl Iterator<Item = Field<'_>> {
-    let items = field.children().filter(move |_| field.is_list()).map(|(_, item)| item);
-    items.chain(Some(field).filter(|field| !field.is_list()))
-}
-
 impl Shape {
     fn add(self, found: Field<'_>, claims: &ClaimTemplates<'_>, dependencies: &mut Dependencies) -> Result<()> {
-        one_or_many(found).try_for_each(|part| match self {
+        found.one_or_many().try_for_each(|part| match self {
             Self::PodSpec => dependencies.add_pod_with(part, &[], claims),
             Self::Container => dependencies.add_environment(part),
             Self::Volume => dependencies.add_volume(part, claims),
@@ -65,7 +60,11 @@ impl Reference {
             return visit_if_wanted(root, root.object.absent());
         }
         for (last, parent) in self.path.iter().filter_map(|path| path.steps().split_last()) {
-            for item in root.fields(&[parent.to_vec().into()])? {
+            // As in any path, a wildcard passes over an object's scalars.
+            let is_passed_over = |(key, item): &(String, Field<'_>)| {
+                parent.last() == Some(&Step::Every) && item.is_scalar() && key.parse::<usize>().is_err()
+            };
+            for (_, item) in root.find(&[parent.to_vec().into()])?.into_iter().filter(|found| !is_passed_over(found)) {
                 let fields = match last {
                     Step::Key(key) => vec![item.child(key).reachable()?],
                     Step::Every => item.children().map(|(_, value)| value).collect(),
@@ -111,7 +110,7 @@ impl Reference {
         match &self.name {
             Some(name) => {
                 let all = |found: Field<'_>| {
-                    one_or_many(found).filter_map(|name| owned(name).transpose()).collect::<Result<Vec<_>>>()
+                    found.one_or_many().filter_map(|name| owned(name).transpose()).collect::<Result<Vec<_>>>()
                 };
                 Ok(name
                     .read(scope, |found| Ok(Some(all(found)?).filter(|names| !names.is_empty())))?
@@ -291,5 +290,12 @@ mod tests {
             assert_eq!(version(profiles, "Pool.example.org=v2", "example.org/v3"), "example.org/v3");
         }
         assert_eq!(version("example.org/v1", "Pool.example.org=v2", "null"), "example.org/v2");
+    }
+
+    #[test]
+    fn a_wildcard_passes_over_the_scalars_of_an_object_but_not_of_a_list() {
+        let reference = "{path: spec.keys.*.name, kind: Secret}";
+        assert_eq!(widget(reference, "{keys: {inherit: true, id: {name: a}}}").dependencies(), ["Secret/a"]);
+        assert!(widget(reference, "{keys: [a]}").refusal("InterpretDependency").starts_with("spec.keys[0]: "));
     }
 }

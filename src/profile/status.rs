@@ -230,8 +230,9 @@ fn rules(profile: &Profile) -> Result<StatusRules, Mistake> {
         Switch::Plain(true) | Switch::Set(GenerationType::Integer) => ObservedGeneration::Integer,
         Switch::Set(GenerationType::String) => ObservedGeneration::String,
     };
-    // A limit on parallel work, or a total of unlike components, is not what the status counts.
+    // A limit on parallel work, a total of unlike components or a kind's constant 0 is not what the status counts.
     let count = profile.replicas.as_deref().filter(|count| !count.only_if_set && !count.total).map(Count::operand);
+    let count = count.filter(|count| count.literal() != Some(&0.into()));
     let desired = count.map(|count| Desired::new(move |workload| count.count(&Scope::of(workload))));
     // Karmada's scripts for workloads reflect little more than their counts.
     let karmada_drops_conditions = profile.replicas.is_some() && fields.iter().any(|(name, _)| name == "conditions");
@@ -463,5 +464,10 @@ mod tests {
     fn a_stored_map_of_sums_keeps_its_keys_while_no_member_has_it() {
         let widget = TestRequest::widget("status: {sum: rules}", "status: {rules: {mutate: 2, verify: 1}}");
         assert_eq!(widget.aggregated(&["null"]), yaml("rules: {mutate: 0, verify: 0}"));
+    }
+
+    #[test]
+    fn a_kind_without_pods_is_not_done_before_a_member_is_listed() {
+        assert_eq!(TestRequest::widget("replicas: 0", "metadata: {generation: 2}").aggregated(&[]), Value::Null);
     }
 }

@@ -43,7 +43,11 @@ impl Pods<'_> {
             if let Some(expr) = &spec.expr
                 && let Some(built) = expr.evaluate(scope)?
             {
-                found(Document::of(&built).root()).map_err(|error| expr.failure(error))?;
+                Document::of(&built)
+                    .root()
+                    .one_or_many()
+                    .try_for_each(&mut found)
+                    .map_err(|error| expr.failure(error))?;
             }
         }
         if is_podless { visit(scope.object.absent()) } else { Ok(()) }
@@ -284,5 +288,15 @@ mod tests {
         };
         assert_eq!(requests("main"), yaml("{cpu: '2', memory: 1Gi}"));
         assert_eq!(requests("sidecar"), yaml("{cpu: '3', memory: 1Gi}"));
+    }
+
+    #[test]
+    fn an_expression_can_give_several_pods_of_which_a_replica_needs_the_most() {
+        let profile = "replicas: 1\npodSpec: {expr: \"spec.sizes.map(size, {'containers': [{'resources': {'requests': size}}]})\"}";
+        let widget = TestRequest::widget(profile, "spec: {sizes: [{cpu: 2, memory: 1Gi}, {cpu: 1, memory: 2Gi}]}");
+        assert_eq!(
+            widget.answer("InterpretReplica")["replicaRequirements"],
+            yaml("resourceRequest: {cpu: '2', memory: 2Gi}")
+        );
     }
 }

@@ -28,7 +28,9 @@ fn find<'a>(steps: &[Step], key: &str, field: Field<'a>, found: &mut Vec<(String
         None => found.push((key.to_owned(), field)),
         Some((Step::Key(key), rest)) => find(rest, key, field.child(key), found)?,
         Some((Step::Every, rest)) if field.is_object() => {
-            field.entries()?.try_for_each(|(key, value)| find(rest, key, value, found))?;
+            // An object's fields need not be alike, and the rest of the path is not about those that are scalars.
+            let mut entries = field.entries()?.filter(|(_, value)| rest.is_empty() || !value.is_scalar());
+            entries.try_for_each(|(key, value)| find(rest, key, value, found))?;
         }
         Some((Step::Every, rest)) => {
             field
@@ -49,10 +51,11 @@ mod tests {
 
     #[test]
     fn a_wildcard_visits_lists_and_maps_and_skips_what_is_absent() {
-        let object = json!({"a": [{"b": {"x": 1, "y": 2}}, {}, {"b": [3]}]});
+        let object = json!({"a": [{"b": {"x": 1, "y": 2}}, {}, {"b": [3]}], "m": {"flag": true, "n": {"x": 4}}});
         let document = Document::of(&object);
         let found = document.root().find(&Path::dotted("a.*.b.*")).unwrap();
         let found: Vec<_> = found.iter().map(|(key, field)| (key.as_str(), field.as_int().unwrap())).collect();
         assert_eq!(found, [("x", 1), ("y", 2), ("0", 3)]);
+        assert_eq!(document.root().find(&Path::dotted("m.*.x")).unwrap().len(), 1);
     }
 }

@@ -146,6 +146,16 @@ impl<'a> Field<'a> {
         matches!(self.content(), Some(Content::Object { .. }))
     }
 
+    pub(crate) fn is_scalar(self) -> bool {
+        self.exists() && !self.is_list() && !self.is_object()
+    }
+
+    /// The items of a list, or else the field itself.
+    pub(crate) fn one_or_many(self) -> impl Iterator<Item = Field<'a>> {
+        let items = self.children().filter(move |_| self.is_list()).map(|(_, item)| item);
+        items.chain(Some(self).filter(|field| !field.is_list()))
+    }
+
     /// Whether Kubernetes would omit the value: absent, zero, false or empty.
     pub fn is_empty(self) -> bool {
         match self.content() {

@@ -52,7 +52,8 @@ impl Audit {
             // A field that is named in several places, or is missing in several versions, is reported once.
             let (mut mistakes, mut seen) = (loaded.mistakes(&own, registry, ignored), HashSet::new());
             mistakes.retain(|mistake| seen.insert(mistake.problem.clone()));
-            let mut faults: Vec<_> = mistakes.iter().map(|mistake| mistake.located_as_written(&loaded.parsed)).collect();
+            let mut faults: Vec<_> =
+                mistakes.iter().map(|mistake| mistake.located_as_written(&loaded.parsed)).collect();
             faults.sort_by_key(|fault| fault.line);
             report.faults.extend(faults);
             report.checked += 1;

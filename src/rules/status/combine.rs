@@ -114,7 +114,9 @@ impl Combine {
 /// What a stored sum becomes when no member has the field. It stays, since the schema may require it or its keys.
 fn zeroed(stored: Field<'_>) -> Option<Value> {
     match stored {
-        _ if stored.is_object() => Some(stored.children().filter_map(|(key, part)| Some((key, zeroed(part)?))).collect()),
+        _ if stored.is_object() => {
+            Some(stored.children().filter_map(|(key, part)| Some((key, zeroed(part)?))).collect())
+        }
         _ if stored.as_str().is_some() => Some("0".into()),
         _ => stored.exists().then_some(0.into()),
     }
