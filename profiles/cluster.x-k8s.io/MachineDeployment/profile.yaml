@@ -1,12 +1,14 @@
+# Follows core/webhooks/admission/machinedeployment.go and core/reconcilers/machinedeployment in Cluster API v1.14.0.
 apiVersion: dragoman/v1alpha1
 kind: Profile
 target: {group: cluster.x-k8s.io, kind: MachineDeployment, versions: [v1beta2, v1beta1]}
 
-# Under the cluster autoscaler, an unset count starts at the minimum.
+# An unset count starts at the cluster autoscaler's minimum, but only if its maximum is given too.
 replicas:
   path: spec.replicas
   expr: >-
-    has(spec.replicas) ? spec.replicas
+    has(spec.replicas) || !('cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size' in metadata.annotations)
+    ? spec.replicas
     : int(metadata.annotations['cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size'])
   default: 1
   divisible: true
@@ -17,8 +19,7 @@ references:
     kind: {path: item.kind}
     apiVersion: {path: item.apiVersion}
     group: {path: item.apiGroup}
-  # Beside a configRef, the bootstrap provider produces this Secret.
-  - {path: spec.template.spec.bootstrap.dataSecretName, kind: Secret, when: "!has(item.configRef)"}
+  - {path: spec.template.spec.bootstrap.dataSecretName, kind: Secret}
 apiVersions:
   KubeadmConfig.bootstrap.cluster.x-k8s.io: v1beta2
   KubeadmConfigTemplate.bootstrap.cluster.x-k8s.io: v1beta2
@@ -26,8 +27,8 @@ apiVersions:
 retain:
   - path: spec.replicas
     when: >-
-      ['min', 'max'].all(end, 'cluster.x-k8s.io/cluster-api-autoscaler-node-group-' + end + '-size' in metadata.annotations) ||
-      metadata.annotations['cluster.x-k8s.io/replicas-managed-by'] != 'false'
+      metadata.annotations['cluster.x-k8s.io/replicas-managed-by'] != 'false' || ['min', 'max'].all(end,
+        'cluster.x-k8s.io/cluster-api-autoscaler-node-group-' + end + '-size' in metadata.annotations)
 
 status:
   # Each version keeps the other's counters and conditions in a corner of its status.
@@ -36,13 +37,14 @@ status:
     - versions.*.replicas
     - "{,v1beta2.,deprecated.v1beta1.}{ready,available,unavailable,updated,upToDate}Replicas"
   worst: {phase: [Failed, Unknown, ScalingUp, ScalingDown, Running]}
+  silent: {phase: Unknown}
   same: selector
   conditions: [conditions, v1beta2.conditions, deprecated.v1beta1.conditions]
   badWhenTrue: [RollingOut, ScalingUp, ScalingDown, Remediating]
   keys: {versions: version}
+  maxItems: {versions: 100}
   required: {replicas: 0}
 
-# Health follows core/reconcilers/machinedeployment/machinedeployment_status.go in Cluster API v1.14.0.
 # The controller leaves an object with this annotation alone, status included. `spec.paused` only halts a rollout.
 held: "'cluster.x-k8s.io/paused' in metadata.annotations"
 # A rollout is healthy while it keeps its floor. The phase says nothing about that.

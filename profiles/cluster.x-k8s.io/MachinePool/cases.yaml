@@ -44,6 +44,15 @@ cases:
       spec: {replicas: null}
     observed: {spec: {replicas: 9}}
     expect: {replicas: 2, retained: {spec: {replicas: 9}}}
+  - name: a minimum without a maximum does not set the count
+    object:
+      metadata: {annotations: {cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size: '3'}}
+      spec: {replicas: null}
+    observed: {spec: {replicas: 9}}
+    expect: {replicas: 1, retained: {}}
+  - name: an unset count is 1
+    object: {spec: {replicas: null}}
+    expect: {replicas: 1}
   - name: counts add up, by version too
     members:
       ams: {replicas: 3, versions: [{version: v1.34.0, replicas: 3}]}
@@ -53,6 +62,26 @@ cases:
   - name: what the member's controller wrote is kept
     observed: &written {spec: {providerIDList: [a], template: {spec: {bootstrap: {dataSecretName: boot}}}}}
     expect: {retained: *written}
+  - name: it is Pending while a member is silent
+    object: {status: {phase: Running, initialization: {infrastructureProvisioned: true}}}
+    members: {ams: {phase: Running, initialization: {infrastructureProvisioned: true}}, fra: null}
+    expect: {status: {phase: Pending, initialization: null}}
+  - name: one member's failure shows although its phase is Running
+    members:
+      ams: {phase: Running}
+      fra: {phase: Running, deprecated: &failure {v1beta1: {failureReason: InvalidConfiguration, failureMessage: gone}}}
+    expect: {status: {deprecated: *failure}}
+  - name: v1beta1 has the failure at the top
+    object: {apiVersion: cluster.x-k8s.io/v1beta1}
+    members:
+      ams: {phase: ScalingUp}
+      fra: {phase: Running, failureReason: CreateError, failureMessage: no quota}
+      lon: null
+    expect: {status: {failureReason: CreateError, failureMessage: no quota, deprecated: null}}
+  - name: a failure goes with its member
+    object: {status: {failureReason: CreateError}}
+    members: {ams: {phase: Running}}
+    expect: {status: {phase: Running, failureReason: null}}
   - name: it is unhealthy without a status
     expect: {healthy: false}
   - name: one that is still provisioning is unhealthy

@@ -1,12 +1,14 @@
+# Follows core/webhooks/admission/machinepool.go and core/reconcilers/machinepool in Cluster API v1.14.0.
 apiVersion: dragoman/v1alpha1
 kind: Profile
 target: {group: cluster.x-k8s.io, kind: MachinePool, versions: [v1beta2, v1beta1]}
 
-# Under the cluster autoscaler, an unset count starts at the minimum.
+# An unset count starts at the cluster autoscaler's minimum, but only if its maximum is given too.
 replicas:
   path: spec.replicas
   expr: >-
-    has(spec.replicas) ? spec.replicas
+    has(spec.replicas) || !('cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size' in metadata.annotations)
+    ? spec.replicas
     : int(metadata.annotations['cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size'])
   default: 1
   divisible: true
@@ -26,8 +28,8 @@ apiVersions:
 retain:
   - path: spec.replicas
     when: >-
-      ['min', 'max'].all(end, 'cluster.x-k8s.io/cluster-api-autoscaler-node-group-' + end + '-size' in metadata.annotations) ||
-      metadata.annotations['cluster.x-k8s.io/replicas-managed-by'] != 'false'
+      metadata.annotations['cluster.x-k8s.io/replicas-managed-by'] != 'false' || ['min', 'max'].all(end,
+        'cluster.x-k8s.io/cluster-api-autoscaler-node-group-' + end + '-size' in metadata.annotations)
   # The member's controller writes these.
   - spec.providerIDList
   - {path: spec.template.spec.bootstrap.dataSecretName, when: has(spec.template.spec.bootstrap.configRef)}
@@ -44,15 +46,22 @@ status:
     infrastructureReady: *all
     initialization.bootstrapDataSecretCreated: *all
     initialization.infrastructureProvisioned: *all
-  follow: {failureReason: phase, failureMessage: phase}
+  silent: {phase: Pending}
+  # A failure need not show in the phase, so it is taken from the first member that has one.
+  expr:
+    failureReason: members.map(m, m.?status.?failureReason.orValue('')).filter(text, text != '')[0]
+    failureMessage: members.map(m, m.?status.?failureMessage.orValue('')).filter(text, text != '')[0]
+    deprecated.v1beta1.failureReason: >-
+      members.map(m, m.?status.?deprecated.?v1beta1.?failureReason.orValue('')).filter(text, text != '')[0]
+    deprecated.v1beta1.failureMessage: >-
+      members.map(m, m.?status.?deprecated.?v1beta1.?failureMessage.orValue('')).filter(text, text != '')[0]
   union: nodeRefs
-  maxItems: {nodeRefs: 10000}
+  maxItems: {nodeRefs: 10000, versions: 100}
   conditions: [conditions, v1beta2.conditions, deprecated.v1beta1.conditions]
   badWhenTrue: [RollingOut, ScalingUp, ScalingDown, Remediating]
   keys: {versions: version}
   required: {replicas: 0}
 
-# Health follows core/reconcilers/machinepool/machinepool_controller_phases.go in Cluster API v1.14.0.
 # The controller leaves an object with this annotation alone, status included.
 held: "'cluster.x-k8s.io/paused' in metadata.annotations"
 # Running and ScalingDown mean that enough nodes are ready, and Scaling may go either way. Only v1beta1's counter

@@ -32,6 +32,15 @@ cases:
             infrastructureRef: {apiGroup: null, apiVersion: infrastructure.example.org/v3}
     expect:
       dependencies: [infrastructure.example.org/v3/Metal/rack, v1/Secret/script]
+  - name: machines boot from a stated Secret even beside a configRef, so it follows
+    object:
+      metadata: {annotations: {dragoman/api-versions: Metal.infrastructure.example.org=v1}}
+      spec: {template: {spec: {bootstrap: {dataSecretName: script}}}}
+    expect:
+      dependencies:
+        - bootstrap.cluster.x-k8s.io/v1beta2/KubeadmConfigTemplate/boot
+        - infrastructure.example.org/v1/Metal/rack
+        - v1/Secret/script
   - name: the template owns the count
     observed: {spec: {replicas: 9}}
     expect: {retained: {}}
@@ -44,6 +53,35 @@ cases:
       spec: {replicas: null}
     observed: {spec: {replicas: 9}}
     expect: {replicas: 2, retained: {spec: {replicas: 9}}}
+  - name: a minimum without a maximum does not set the count
+    object:
+      metadata: {annotations: {cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size: '3'}}
+      spec: {replicas: null}
+    observed: {spec: {replicas: 9}}
+    expect: {replicas: 1, retained: {}}
+  - name: an unset count is 1
+    object: {spec: {replicas: null}}
+    expect: {replicas: 1}
+  - name: an empty selector keeps both labels that it was given in the member
+    object: {spec: {selector: {}}}
+    observed: &labelled
+      spec:
+        selector: {matchLabels: &given {cluster.x-k8s.io/cluster-name: edge, cluster.x-k8s.io/set-name: sample}}
+        template: {metadata: {labels: *given}}
+    expect: {retained: *labelled}
+  - name: a stated selector keeps only the controller's label
+    object: {spec: {selector: {matchLabels: {pool: a}}, template: {metadata: {labels: {pool: a}}}}}
+    observed: *labelled
+    expect:
+      retained:
+        spec:
+          selector: {matchLabels: &cluster {cluster.x-k8s.io/cluster-name: edge}}
+          template: {metadata: {labels: *cluster}}
+  - name: one member that is scaling up decides
+    members:
+      ams: {conditions: [{type: ScalingUp, status: 'False'}]}
+      fra: {conditions: [{type: ScalingUp, status: 'True'}]}
+    expect: {status: {conditions: [{type: ScalingUp, status: 'True', message: fra}]}}
   - name: counts add up, by version too
     members:
       ams: {replicas: 3, versions: [{version: v1.34.0, replicas: 3}]}
@@ -59,7 +97,9 @@ cases:
     object: {status: {observedGeneration: 2, availableReplicas: 3}}
     expect: {healthy: false}
   - name: a failure in v1beta1 is unhealthy
-    object: {apiVersion: cluster.x-k8s.io/v1beta1, status: {observedGeneration: 2, availableReplicas: 4, failureReason: InvalidConfiguration}}
+    object:
+      apiVersion: cluster.x-k8s.io/v1beta1
+      status: {observedGeneration: 2, availableReplicas: 4, failureReason: InvalidConfiguration}
     expect: {healthy: false}
   - name: the paused annotation holds it, without a status
     object: {metadata: {annotations: {cluster.x-k8s.io/paused: ''}}}

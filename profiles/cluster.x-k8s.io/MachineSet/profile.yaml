@@ -1,12 +1,14 @@
+# Follows core/webhooks/admission/machineset.go and core/reconcilers/machineset in Cluster API v1.14.0.
 apiVersion: dragoman/v1alpha1
 kind: Profile
 target: {group: cluster.x-k8s.io, kind: MachineSet, versions: [v1beta2, v1beta1]}
 
-# Under the cluster autoscaler, an unset count starts at the minimum.
+# An unset count starts at the cluster autoscaler's minimum, but only if its maximum is given too.
 replicas:
   path: spec.replicas
   expr: >-
-    has(spec.replicas) ? spec.replicas
+    has(spec.replicas) || !('cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size' in metadata.annotations)
+    ? spec.replicas
     : int(metadata.annotations['cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size'])
   default: 1
   divisible: true
@@ -17,8 +19,7 @@ references:
     kind: {path: item.kind}
     apiVersion: {path: item.apiVersion}
     group: {path: item.apiGroup}
-  # Beside a configRef, the bootstrap provider produces this Secret.
-  - {path: spec.template.spec.bootstrap.dataSecretName, kind: Secret, when: "!has(item.configRef)"}
+  - {path: spec.template.spec.bootstrap.dataSecretName, kind: Secret}
 apiVersions:
   KubeadmConfig.bootstrap.cluster.x-k8s.io: v1beta2
   KubeadmConfigTemplate.bootstrap.cluster.x-k8s.io: v1beta2
@@ -26,8 +27,13 @@ apiVersions:
 retain:
   - path: spec.replicas
     when: >-
-      ['min', 'max'].all(end, 'cluster.x-k8s.io/cluster-api-autoscaler-node-group-' + end + '-size' in metadata.annotations) ||
-      metadata.annotations['cluster.x-k8s.io/replicas-managed-by'] != 'false'
+      metadata.annotations['cluster.x-k8s.io/replicas-managed-by'] != 'false' || ['min', 'max'].all(end,
+        'cluster.x-k8s.io/cluster-api-autoscaler-node-group-' + end + '-size' in metadata.annotations)
+  # The controller adds this label, and would add it again after every update.
+  - spec.{selector.matchLabels,template.metadata.labels}["cluster.x-k8s.io/cluster-name"]
+  # Admission adds this one only to an empty selector. Without it, the set would select all of the cluster's machines.
+  - path: spec.{selector.matchLabels,template.metadata.labels}["cluster.x-k8s.io/set-name"]
+    when: size(spec.?selector.?matchLabels.orValue({})) + size(spec.?selector.?matchExpressions.orValue([])) == 0
 
 status:
   # Each version keeps the other's counters and conditions in a corner of its status.
@@ -37,11 +43,11 @@ status:
     - "{,v1beta2.,deprecated.v1beta1.}{ready,available,fullyLabeled,upToDate}Replicas"
   same: [selector, failureReason, failureMessage]
   conditions: [conditions, v1beta2.conditions, deprecated.v1beta1.conditions]
-  badWhenTrue: [RollingOut, ScalingUp, ScalingDown, Remediating]
+  badWhenTrue: [ScalingUp, ScalingDown, Remediating]
   keys: {versions: version}
+  maxItems: {versions: 100}
   required: {replicas: 0}
 
-# Health follows core/reconcilers/machineset/machineset_controller_status.go in Cluster API v1.14.0.
 # The controller leaves an object with this annotation alone, status included.
 held: "'cluster.x-k8s.io/paused' in metadata.annotations"
 # A set has no rollout, and so no floor below its count.
