@@ -49,9 +49,27 @@ cases:
     expect: {healthy: true}
   - name: it has not succeeded while a member runs
     members:
-      ams: {replicaStatuses: {Worker: {succeeded: 3}}, conditions: [{type: Running, status: 'False'}, {type: Succeeded, status: 'True'}]}
-      fra: {replicaStatuses: {Worker: {active: 3}}, conditions: [{type: Running, status: 'True'}]}
+      ams: &succeeded
+        completionTime: '2026-05-01T10:00:00Z'
+        replicaStatuses: {Worker: {succeeded: 3}}
+        conditions:
+          - &created {type: Created, status: 'True'}
+          - &ended {type: Running, status: 'False'}
+          - {type: Succeeded, status: 'True'}
+      fra: &running {replicaStatuses: {Worker: {active: 3}}, conditions: [*created, {type: Running, status: 'True'}]}
     expect:
       status:
+        completionTime: null
         replicaStatuses: {Worker: {active: 3, succeeded: 3}}
-        conditions: [{type: Running, status: 'True'}, {type: Succeeded, status: Unknown}]
+        conditions: [{type: Created}, {type: Running, status: 'True'}, {type: Succeeded, status: Unknown}]
+  - name: it has succeeded once every member has
+    members: {ams: *succeeded, fra: *succeeded}
+    expect:
+      status:
+        completionTime: '2026-05-01T10:00:00Z'
+        conditions: [{type: Created}, {type: Running, status: 'False'}, {type: Succeeded, status: 'True'}]
+  - name: one member's failure shows
+    members:
+      ams: *running
+      fra: {conditions: [*created, *ended, {type: Failed, status: 'True'}]}
+    expect: {status: {conditions: [{type: Created}, {type: Running}, {type: Failed, status: 'True', message: fra}]}}

@@ -2,6 +2,7 @@ apiVersion: dragoman/v1alpha1
 kind: Profile
 target: {group: kubeflow.org, kind: MPIJob, versions: [v2beta1]}
 
+# This follows mpi_job_controller.go and v2beta1/default.go of the MPI operator 0.8.2.
 components:
   - each: spec.mpiReplicaSpecs.*
     replicas: {expr: "item.?replicas.orValue(key == 'Worker' ? 0 : 1)"}
@@ -12,13 +13,13 @@ status:
   earliest: startTime
   latest: lastReconcileTime
   completed: completionTime
-  # One member in any of these states puts the whole job in it.
-  badWhenTrue: [Created, Running, Restarting]
+  # One member in either state puts the whole job in it.
+  badWhenTrue: [Created, Running]
   observedGeneration: false
 
 held: spec.runPolicy.suspend
 
-# This follows mpi_job_controller.go of the MPI operator 0.8. Created is true before any pod runs.
+# Created is true before any pod runs. An evicted worker fails the job while its launcher still runs.
 healthy:
   - status.condition('Failed') != 'True'
   - status.condition('Running') == 'True' || status.condition('Succeeded') == 'True'

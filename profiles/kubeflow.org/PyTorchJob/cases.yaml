@@ -12,7 +12,7 @@ cases:
   - name: each role is a component
     expect:
       components:
-        master: {replicas: 1, requests: {cpu: 250m}}
+        master: &master {replicas: 1, requests: {cpu: 250m}}
         worker: {replicas: 3, requests: {cpu: '2'}}
   - name: the pods' references follow
     expect:
@@ -52,12 +52,50 @@ cases:
     expect: {healthy: true}
   - name: it has not succeeded while a member runs
     members:
-      ams: {replicaStatuses: {Worker: {succeeded: 3}}, conditions: [{type: Running, status: 'False'}, {type: Succeeded, status: 'True'}]}
-      fra: {replicaStatuses: {Worker: {active: 3}}, conditions: [{type: Running, status: 'True'}]}
+      ams: &succeeded
+        completionTime: '2026-05-01T10:00:00Z'
+        replicaStatuses: {Worker: {succeeded: 3}}
+        conditions:
+          - &created {type: Created, status: 'True'}
+          - &ended {type: Running, status: 'False'}
+          - {type: Succeeded, status: 'True'}
+      fra: &running {replicaStatuses: {Worker: {active: 3}}, conditions: [*created, {type: Running, status: 'True'}]}
     expect:
       status:
+        completionTime: null
         replicaStatuses: {Worker: {active: 3, succeeded: 3}}
-        conditions: [{type: Running, status: 'True'}, {type: Succeeded, status: Unknown}]
+        conditions: [{type: Created}, {type: Running, status: 'True'}]
+  - name: it has not succeeded while a member is silent
+    members: {ams: *succeeded, fra: null}
+    expect: {status: {completionTime: null, conditions: [{type: Created}]}}
+  - name: it prints Succeeded once every member has
+    members: {ams: *succeeded, fra: *succeeded}
+    expect:
+      status:
+        completionTime: '2026-05-01T10:00:00Z'
+        conditions: [{type: Running, status: 'False'}, {type: Created}, {type: Succeeded, status: 'True'}]
+  - name: it prints Failed when one member failed and a later one succeeded
+    members:
+      ams: &failed {conditions: [*created, *ended, {type: Failed, status: 'True'}]}
+      fra: *succeeded
+    expect: {status: {conditions: [{type: Running}, {type: Created}, {type: Failed, status: 'True'}]}}
+  - name: it prints Failed while another member still runs
+    members: {ams: *failed, fra: *running}
+    expect: {status: {conditions: [{type: Created}, {type: Running}, {type: Failed, status: 'True'}]}}
+  - name: it prints Restarting when one member is
+    members:
+      ams: {conditions: [*created, {type: Restarting, status: 'True'}]}
+      fra: *running
+    expect: {status: {conditions: [{type: Created}, {type: Running}, {type: Restarting, status: 'True'}]}}
+  - name: it prints Suspended while it is held
+    members:
+      ams: {conditions: [*created, *ended, {type: Suspended, status: 'True'}]}
+    expect: {status: {conditions: [{type: Running}, {type: Created}, {type: Suspended, status: 'True'}]}}
+  - name: it prints Running once a member has resumed
+    members:
+      ams: *running
+      fra: {conditions: [*created, *ended, {type: Suspended, status: 'False'}]}
+    expect: {status: {conditions: [{type: Suspended}, {type: Created}, {type: Running, status: 'True'}]}}
   - name: an elastic job keeps the workers that its autoscaler chose
     object: {spec: {elasticPolicy: {metrics: [{type: Resource}]}}}
     observed: {spec: {pytorchReplicaSpecs: {Worker: {replicas: 60}}}}
@@ -67,3 +105,12 @@ cases:
     object: {spec: {elasticPolicy: {maxReplicas: 80}}}
     observed: {spec: {pytorchReplicaSpecs: {Worker: {replicas: 60}}}}
     expect: {retained: {}}
+  - name: its autoscaler raises the workers to their minimum
+    object: {spec: {elasticPolicy: {minReplicas: 5, maxReplicas: 8, metrics: [{type: Resource}]}}}
+    expect: {components: {master: *master, worker: {replicas: 5, requests: {cpu: '2'}}}}
+  - name: a lone bound is both the minimum and the maximum
+    object: {spec: {elasticPolicy: {minReplicas: 2, metrics: [{type: Resource}]}}}
+    expect: {components: {master: *master, worker: {replicas: 2, requests: {cpu: '2'}}}}
+  - name: without metrics the bounds change no count
+    object: {spec: {elasticPolicy: {minReplicas: 5, maxReplicas: 8}}}
+    expect: {components: {master: *master, worker: {replicas: 3, requests: {cpu: '2'}}}}

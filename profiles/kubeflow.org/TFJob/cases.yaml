@@ -52,9 +52,47 @@ cases:
     expect: {healthy: true}
   - name: it has not succeeded while a member runs
     members:
-      ams: {replicaStatuses: {Worker: {succeeded: 3}}, conditions: [{type: Running, status: 'False'}, {type: Succeeded, status: 'True'}]}
-      fra: {replicaStatuses: {Worker: {active: 3}}, conditions: [{type: Running, status: 'True'}]}
+      ams: &succeeded
+        completionTime: '2026-05-01T10:00:00Z'
+        replicaStatuses: {Worker: {succeeded: 3}}
+        conditions:
+          - &created {type: Created, status: 'True'}
+          - &ended {type: Running, status: 'False'}
+          - {type: Succeeded, status: 'True'}
+      fra: &running {replicaStatuses: {Worker: {active: 3}}, conditions: [*created, {type: Running, status: 'True'}]}
     expect:
       status:
+        completionTime: null
         replicaStatuses: {Worker: {active: 3, succeeded: 3}}
-        conditions: [{type: Running, status: 'True'}, {type: Succeeded, status: Unknown}]
+        conditions: [{type: Created}, {type: Running, status: 'True'}]
+  - name: it has not succeeded while a member is silent
+    members: {ams: *succeeded, fra: null}
+    expect: {status: {completionTime: null, conditions: [{type: Created}]}}
+  - name: it prints Succeeded once every member has
+    members: {ams: *succeeded, fra: *succeeded}
+    expect:
+      status:
+        completionTime: '2026-05-01T10:00:00Z'
+        conditions: [{type: Running, status: 'False'}, {type: Created}, {type: Succeeded, status: 'True'}]
+  - name: it prints Failed when one member failed and a later one succeeded
+    members:
+      ams: &failed {conditions: [*created, *ended, {type: Failed, status: 'True'}]}
+      fra: *succeeded
+    expect: {status: {conditions: [{type: Running}, {type: Created}, {type: Failed, status: 'True'}]}}
+  - name: it prints Failed while another member still runs
+    members: {ams: *failed, fra: *running}
+    expect: {status: {conditions: [{type: Created}, {type: Running}, {type: Failed, status: 'True'}]}}
+  - name: it prints Restarting when one member is
+    members:
+      ams: {conditions: [*created, {type: Restarting, status: 'True'}]}
+      fra: *running
+    expect: {status: {conditions: [{type: Created}, {type: Running}, {type: Restarting, status: 'True'}]}}
+  - name: it prints Suspended while it is held
+    members:
+      ams: {conditions: [*created, *ended, {type: Suspended, status: 'True'}]}
+    expect: {status: {conditions: [{type: Running}, {type: Created}, {type: Suspended, status: 'True'}]}}
+  - name: it prints Running once a member has resumed
+    members:
+      ams: *running
+      fra: {conditions: [*created, *ended, {type: Suspended, status: 'False'}]}
+    expect: {status: {conditions: [{type: Suspended}, {type: Created}, {type: Running, status: 'True'}]}}

@@ -2,6 +2,7 @@ apiVersion: dragoman/v1alpha1
 kind: Profile
 target: {group: kubeflow.org, kind: TFJob, versions: [v1]}
 
+# This follows tfjob_controller.go and util/status.go of the training operator 1.9.4.
 components:
   - each: spec.tfReplicaSpecs.*
     name: {expr: key.lowerAscii()}
@@ -13,13 +14,15 @@ status:
   earliest: startTime
   latest: lastReconcileTime
   completed: completionTime
-  # One member in any of these states puts the whole job in it.
-  badWhenTrue: [Created, Running, Restarting]
+  # One member in either state puts the whole job in it.
+  badWhenTrue: [Created, Running]
+  # `kubectl get` prints the last condition as the state.
+  conditionOrder: [Created, Running, Restarting, Suspended, Succeeded, Failed]
   observedGeneration: false
 
 held: spec.runPolicy.suspend
 
-# This follows tfjob_controller.go of the training operator 1.9. Created is true before any pod runs.
+# Created is true before any pod runs.
 healthy:
   - status.condition('Failed') != 'True'
   - status.condition('Running') == 'True' || status.condition('Succeeded') == 'True'
