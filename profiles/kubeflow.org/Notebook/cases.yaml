@@ -52,3 +52,25 @@ cases:
       fra: null
     expect:
       status: {readyReplicas: 0, conditions: [], containerState: {}}
+  - name: a stopped one still counts, so that it stays with its claims
+    object: {metadata: {annotations: {kubeflow-resource-stopped: '2026-05-01T10:00:00Z'}}}
+    expect: {replicas: 1}
+  - name: it runs once every member does
+    object: {status: {containerState: {waiting: {reason: ContainerCreating}}}}
+    members:
+      ams: &running {readyReplicas: 1, containerState: {running: {startedAt: '2026-05-01T10:00:00Z'}}}
+      fra: {readyReplicas: 1, containerState: {running: {startedAt: '2026-05-01T11:00:00Z'}}}
+    expect:
+      status: {readyReplicas: 2, containerState: {waiting: null, running: {startedAt: '2026-05-01T11:00:00Z'}}}
+  - name: it does not run while a member is silent
+    object: {status: *running}
+    members: {ams: *running, fra: null}
+    expect: {status: {containerState: {running: null}}}
+  - name: the state is one member's, and never a mixture
+    members:
+      ams: *running
+      fra: {containerState: {waiting: {reason: ContainerCreating}}}
+      lon: {containerState: {waiting: {reason: ErrImagePull, message: no such image}}}
+      par: {containerState: {terminated: {exitCode: 1}}}
+    expect:
+      status: {containerState: {running: null, terminated: null, waiting: {reason: ContainerCreating, message: null}}}
