@@ -60,3 +60,60 @@ cases:
       fra: {jobsStatus: [{name: node, active: 1}]}
     expect:
       status: {jobsStatus: [{name: node, active: 2}]}
+  - name: it does not print Complete while a member runs
+    members:
+      ams: &complete {conditions: [{type: Complete, status: 'True'}]}
+      fra: {jobsStatus: [{name: node, active: 1}]}
+    expect: {status: {conditions: []}}
+  - name: it prints Complete once every member is, though one was suspended before
+    members:
+      ams: *complete
+      fra: {conditions: [{type: Suspended, status: 'False'}, {type: Complete, status: 'True'}]}
+    expect: {status: {conditions: [{type: Suspended}, {type: Complete, status: 'True'}]}}
+  - name: it prints Failed when one member has
+    members:
+      ams: {conditions: [{type: Failed, status: 'True'}]}
+      fra: *complete
+      lon: {conditions: [{type: Suspended, status: 'True'}]}
+    expect: {status: {conditions: [{type: Suspended}, {type: Failed, status: 'True'}]}}
+  - name: the patches for its nodes place them, and a later one wins
+    object:
+      spec:
+        runtimePatches:
+          - manager: example.org/first
+            trainingRuntimeSpec:
+              template:
+                spec:
+                  replicatedJobs:
+                    - name: node
+                      template: {spec: {template: {spec: {nodeSelector: {pool: a, zone: x}, tolerations: [{key: a}]}}}}
+          - {manager: example.org/empty}
+          - manager: example.org/last
+            trainingRuntimeSpec:
+              template:
+                spec:
+                  replicatedJobs:
+                    - name: node
+                      template: {spec: {template: {spec: {nodeSelector: {pool: b}, tolerations: [{key: b}]}}}}
+                    - name: model-initializer
+                      template: {spec: {template: {spec: {nodeSelector: {pool: c}, serviceAccountName: loader}}}}
+    expect:
+      dependencies: [v1/Secret/token, v1/ServiceAccount/loader]
+      components:
+        node:
+          replicas: 4
+          requests: {example.org/gpu: '2'}
+          nodes: {nodeSelector: {pool: b, zone: x}, tolerations: [{key: b}]}
+  - name: the overrides of Trainer 2.1 do the same
+    object:
+      spec:
+        podTemplateOverrides:
+          - {targetJobs: [{name: node}], spec: {nodeSelector: {pool: b}}}
+          - {targetJobs: [{name: model-initializer}], spec: {nodeSelector: {pool: c}, serviceAccountName: loader}}
+    expect: &overridden
+      dependencies: [v1/Secret/token, v1/ServiceAccount/loader]
+      components: {node: {replicas: 4, requests: {example.org/gpu: '2'}, nodes: {nodeSelector: {pool: b}}}}
+  - name: so do those of Trainer 2.0
+    object:
+      spec: {podSpecOverrides: [{targetJobs: [{name: node}], nodeSelector: {pool: b}, serviceAccountName: loader}]}
+    expect: *overridden

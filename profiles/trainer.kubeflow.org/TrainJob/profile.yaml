@@ -2,14 +2,26 @@ apiVersion: dragoman/v1alpha1
 kind: Profile
 target: {group: trainer.kubeflow.org, kind: TrainJob, versions: [v1alpha1]}
 
+# This follows core/trainingruntime.go and plugins/jobset of Kubeflow Trainer 2.3. Its runtimePatches are
+# podTemplateOverrides in 2.1 and podSpecOverrides in 2.0, under the same API version.
 # What the job leaves unset comes from its runtime, which the request does not hold.
 components:
   - name: node
     replicas: {path: spec.trainer.numNodes, default: 1}
     resources: {path: spec.trainer.resourcesPerNode}
+    # The patches for the job named node apply in their order, and say where its pods may run.
+    podSpec:
+      expr: >-
+        overlaid(
+          (spec.?podSpecOverrides.orValue([]) + spec.?podTemplateOverrides.orValue([]))
+            .filter(o, o.?targetJobs.orValue([]).exists(job, job.name == 'node')).map(o, o.?spec.orValue(o)) +
+          spec.?runtimePatches.orValue([]).map(p, p.?trainingRuntimeSpec.?template.?spec.?replicatedJobs.orValue([]))
+            .flatten().filter(job, job.name == 'node').map(job, job.?template.?spec.?template.?spec.orValue({})),
+          ['name'])
 
 containers: [spec.trainer, "spec.initializer.{dataset,model}"]
 podTemplate: spec.runtimePatches.*.trainingRuntimeSpec.template.spec.replicatedJobs.*.template.spec.template
+podSpec: [spec.podTemplateOverrides.*.spec, spec.podSpecOverrides.*]
 references:
   - {path: "spec.initializer.{dataset,model}.secretRef.name", kind: Secret}
   # The default kind, ClusterTrainingRuntime, is cluster-scoped.
@@ -21,13 +33,14 @@ references:
 status:
   count: jobsStatus.*.{active,ready,succeeded,failed,suspended}
   same: trainerStatus
+  # `kubectl get` prints the last condition as the state.
+  conditionOrder: [Suspended, Complete, Failed]
   maxItems: {conditions: 8, jobsStatus: 100}
   # The schema refuses an empty status.
   required: {conditions: []}
   observedGeneration: false
 
-# This follows plugins/jobset/jobset.go of Kubeflow Trainer 2.3, which copies the counts of the job's JobSet.
-# A Job is active while its pods are still pending, and ready once they all run.
+# A Job of its JobSet is active while its pods are still pending, and ready once they all run.
 healthy:
   - status.condition('Failed') != 'True'
   - status.condition('Complete') == 'True' || status.jobsStatus.exists(jobs, jobs.?ready.orValue(0) > 0)
