@@ -6,7 +6,9 @@ object:
   metadata: {name: sample, namespace: shop, generation: 2}
   spec:
     replicatedJobs:
-      - {name: driver, template: {spec: {template: {spec: {containers: [{resources: {requests: {cpu: 250m}}}], serviceAccountName: robot}}}}}
+      - name: driver
+        template:
+          spec: {template: {spec: {containers: [{resources: {requests: {cpu: 250m}}}], serviceAccountName: robot}}}
       - {name: workers, replicas: 2, template: {spec: {parallelism: 4, completions: 3}}}
 cases:
   - name: a component is all the pods of a replicated job
@@ -57,3 +59,33 @@ cases:
       fra: {replicatedJobsStatus: [{name: a, succeeded: 1}]}
     expect:
       status: {terminalState: null, replicatedJobsStatus: [{name: a, succeeded: 3}]}
+  - name: one member's failure shows while another runs
+    members:
+      ams: {restarts: 0}
+      fra: {restarts: 2, terminalState: Failed, conditions: [{type: Failed, status: 'True'}]}
+    expect: {status: {restarts: 2, terminalState: Failed, conditions: [{type: Failed, status: 'True'}]}}
+  - name: one member's restart shows
+    members:
+      ams: {restarts: 0}
+      fra: {restarts: 1, conditions: [{type: RestartingJobSet, status: 'True'}]}
+    expect: {status: {conditions: [{type: RestartingJobSet, status: 'True'}]}}
+  - name: it has completed once every member has
+    members: {ams: {terminalState: Completed}, fra: {terminalState: Completed}}
+    expect: {status: {terminalState: Completed}}
+  - name: a member keeps the defaults of its creation, so that it can be suspended
+    object:
+      spec:
+        suspend: true
+        replicatedJobs: [{name: a, template: {spec: {template: {spec: {}}}}}]
+        failurePolicy: {rules: [{action: FailJobSet}]}
+        volumeClaimPolicies: [{templates: [{metadata: {name: data}}]}]
+    observed: &defaulted
+      spec:
+        network: {enableDNSHostnames: true, publishNotReadyAddresses: true}
+        successPolicy: {operator: All}
+        startupPolicy: {startupPolicyOrder: AnyOrder}
+        replicatedJobs:
+          - {name: a, template: {spec: {completionMode: Indexed, template: {spec: {restartPolicy: OnFailure}}}}}
+        failurePolicy: {rules: [{action: FailJobSet, name: failurePolicyRule0}]}
+        volumeClaimPolicies: [{templates: [{metadata: {name: data}}], retentionPolicy: {whenDeleted: Delete}}]
+    expect: {retained: *defaulted}

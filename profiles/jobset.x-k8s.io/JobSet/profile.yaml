@@ -2,6 +2,7 @@ apiVersion: dragoman/v1alpha1
 kind: Profile
 target: {group: jobset.x-k8s.io, kind: JobSet, versions: [v1alpha2]}
 
+# This follows jobset_controller.go and jobset_webhook.go of JobSet 0.12.
 components:
   - each: spec.replicatedJobs.*
     # Each of its Jobs runs `parallelism` pods, but no more than it has completions.
@@ -12,14 +13,18 @@ components:
     podTemplate: item.template.spec.template
 claimTemplates: spec.volumeClaimPolicies.*.templates
 
+# These are defaulted only at creation and cannot change, so an update without the defaults would be refused.
+retain:
+  - spec.{network,successPolicy,failurePolicy,startupPolicy,volumeClaimPolicies}
+  - {path: "spec.replicatedJobs.*.template.spec.{completionMode,template.spec.restartPolicy}", unlessSet: true}
+
 status:
   count: [restarts, restartsCountTowardsMax, "replicatedJobsStatus.*.{active,ready,succeeded,failed,suspended}"]
   worst: {terminalState: [Failed, Completed]}
   badWhenTrue: [StartupPolicyInProgress]
   observedGeneration: false
 
-# This follows jobset_controller.go of JobSet 0.12. A Job is active while its pods are still pending, and ready once
-# they all run.
+# A Job is active while its pods are still pending, and ready once they all run.
 healthy:
   - status.?terminalState.orValue('') != 'Failed' && status.condition('Failed') != 'True'
   - >-
