@@ -38,19 +38,29 @@ cases:
     object: {status: {readyReplicas: 2, conditions: [{type: UpdateInProgress, status: 'True'}]}}
     expect: {healthy: false}
   - name: a scale-up has the same floor
-    object: {spec: {replicas: 5}, status: {readyReplicas: 4, conditions: [{type: Available, status: 'False'}, {type: Progressing, status: 'True'}]}}
+    object:
+      spec: {replicas: 5}
+      status: {readyReplicas: 4, conditions: [{type: Available, status: 'False'}, {type: Progressing, status: 'True'}]}
     expect: {healthy: true}
   - name: its own maxUnavailable sets the floor
-    object: {spec: {rolloutStrategy: {rollingUpdateConfiguration: {maxUnavailable: 50%}}}, status: {readyReplicas: 2, conditions: [{type: UpdateInProgress, status: 'True'}]}}
+    object:
+      spec: {rolloutStrategy: {rollingUpdateConfiguration: {maxUnavailable: 50%}}}
+      status: {readyReplicas: 2, conditions: [{type: UpdateInProgress, status: 'True'}]}
     expect: {healthy: true}
   - name: a percentage rounds down
-    object: {spec: {rolloutStrategy: {rollingUpdateConfiguration: {maxUnavailable: 40%}}}, status: {readyReplicas: 2, conditions: [{type: UpdateInProgress, status: 'True'}]}}
+    object:
+      spec: {rolloutStrategy: {rollingUpdateConfiguration: {maxUnavailable: 40%}}}
+      status: {readyReplicas: 2, conditions: [{type: UpdateInProgress, status: 'True'}]}
     expect: {healthy: false}
   - name: a bound that is left out keeps its default
-    object: {spec: {rolloutStrategy: {rollingUpdateConfiguration: {maxSurge: 2}}}, status: {readyReplicas: 3, conditions: [{type: UpdateInProgress, status: 'True'}]}}
+    object:
+      spec: {rolloutStrategy: {rollingUpdateConfiguration: {maxSurge: 2}}}
+      status: {readyReplicas: 3, conditions: [{type: UpdateInProgress, status: 'True'}]}
     expect: {healthy: true}
   - name: a bound that is no percentage allows nothing
-    object: {spec: {rolloutStrategy: {rollingUpdateConfiguration: {maxUnavailable: some}}}, status: {readyReplicas: 3, conditions: [{type: UpdateInProgress, status: 'True'}]}}
+    object:
+      spec: {rolloutStrategy: {rollingUpdateConfiguration: {maxUnavailable: some}}}
+      status: {readyReplicas: 3, conditions: [{type: UpdateInProgress, status: 'True'}]}
     expect: {healthy: false}
   - name: a single group must serve
     object: {spec: {replicas: 1}, status: {readyReplicas: 0, conditions: [{type: UpdateInProgress, status: 'True'}]}}
@@ -61,3 +71,26 @@ cases:
   - name: and with a stale one
     object: {spec: {replicas: 0}, status: {observedGeneration: 1, replicas: 4}}
     expect: {healthy: true}
+  - name: a group of one needs only what its leader does, and keeps the workers' references
+    object: {spec: {leaderWorkerTemplate: {size: 1, workerTemplate: {spec: {serviceAccountName: worker}}}}}
+    expect: {requests: {cpu: 250m}, dependencies: [v1/ServiceAccount/robot, v1/ServiceAccount/worker]}
+  - name: a leader without a template has the workers'
+    object: {spec: {leaderWorkerTemplate: {size: 1, leaderTemplate: null}}}
+    expect: {requests: {cpu: '2'}}
+  - name: it is not Available while a member starts
+    members:
+      ams: &available {conditions: [{type: Available, status: 'True'}, {type: Progressing, status: 'False'}]}
+      fra: {conditions: [{type: Progressing, status: 'True'}]}
+    expect: {status: {conditions: [{type: Available, status: Unknown}, {type: Progressing, status: 'True'}]}}
+  - name: it is Available once every member is
+    members: {ams: *available, fra: *available}
+    expect: {status: *available}
+  - name: one member's update shows
+    members:
+      ams: *available
+      fra: &updating
+        conditions:
+          - {type: Available, status: 'False'}
+          - {type: Progressing, status: 'True'}
+          - {type: UpdateInProgress, status: 'True'}
+    expect: {status: *updating}

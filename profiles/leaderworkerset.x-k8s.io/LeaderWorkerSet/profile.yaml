@@ -2,10 +2,18 @@ apiVersion: dragoman/v1alpha1
 kind: Profile
 target: {group: leaderworkerset.x-k8s.io, kind: LeaderWorkerSet, versions: [v1]}
 
+# This follows leaderworkerset_controller.go and pod_controller.go of LeaderWorkerSet 0.10.
 # A replica is a whole group. Karmada fits a replica's requirements on one node, and a group may
 # span several, so they are those of its largest pod.
 replicas: {path: spec.replicas, default: 1, divisible: true}
-podTemplate: spec.leaderWorkerTemplate.{worker,leader}Template
+podSpec:
+  # A group of one is only its leader, which is made from the workers' template if it has none of its own.
+  - expr: >-
+      spec.leaderWorkerTemplate.?size.orValue(1) == 1 && has(spec.leaderWorkerTemplate.leaderTemplate)
+        ? null : spec.leaderWorkerTemplate.workerTemplate.spec
+  - spec.leaderWorkerTemplate.leaderTemplate.spec
+# The workers' claims stay in the member while a group is shrunk to its leader.
+references: [{path: spec.leaderWorkerTemplate.workerTemplate.spec, as: PodSpec}]
 claimTemplates: spec.leaderWorkerTemplate.volumeClaimTemplates
 
 status:
@@ -14,8 +22,8 @@ status:
   # Here Progressing is True only until every group is ready.
   badWhenTrue: [Progressing, UpdateInProgress]
 
-# Health follows pkg/controllers/leaderworkerset_controller.go in LeaderWorkerSet v0.10.0. Available needs every group,
-# and is absent until it has once been True. So a first start needs every group, and an update or a scale-up its floor.
+# Available needs every group, and is absent until it has once been True. So a first start needs every group, and an
+# update or a scale-up its floor.
 healthy: >-
   status.condition('Available') == 'True' ||
   (status.condition('Available') == 'False' || status.condition('UpdateInProgress') == 'True') &&
