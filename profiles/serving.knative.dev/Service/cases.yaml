@@ -94,3 +94,38 @@ cases:
       fra: {conditions: [{type: Ready, status: 'False'}]}
     expect:
       status: {conditions: [{type: Ready, status: 'False', message: fra}]}
+  - name: members show what they agree on
+    members:
+      ams: {url: 'https://ams.example.org', latestReadyRevisionName: one}
+      fra: {url: 'https://fra.example.org', latestReadyRevisionName: one}
+    expect: {status: {url: null, latestReadyRevisionName: one}}
+  - name: a named revision keeps its defaults, so that its traffic can be changed
+    object:
+      spec: {template: {metadata: {name: one}, spec: {containers: [{image: app, volumeMounts: [{name: key}]}]}}}
+    observed: &defaulted
+      spec:
+        template:
+          spec:
+            timeoutSeconds: 300
+            containerConcurrency: 0
+            enableServiceLinks: false
+            containers:
+              - name: user-container
+                image: app
+                readinessProbe: {successThreshold: 1, tcpSocket: {port: 0}}
+                resources: {requests: {cpu: 400m}}
+                securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
+                volumeMounts: [{name: key, readOnly: true}]
+    expect: {retained: *defaulted}
+  - name: a revision with a new name is defaulted afresh
+    object: {spec: {template: {metadata: {name: two}}}}
+    observed: {spec: {template: {metadata: {name: one}, spec: {containers: [{name: user-container}]}}}}
+    expect: {retained: {}}
+  - name: an unnamed revision keeps only what is defaulted at creation
+    observed: {spec: {template: {spec: {enableServiceLinks: false, containers: [{name: user-container}]}}}}
+    expect: {retained: {spec: {template: {spec: {enableServiceLinks: false}}}}}
+  - name: a member keeps its creator against one that was exported from another cluster
+    object: {metadata: {annotations: {serving.knative.dev/creator: ada, serving.knative.dev/lastModifier: ada}}}
+    observed: &stamped
+      metadata: {annotations: {serving.knative.dev/creator: karmada, serving.knative.dev/lastModifier: karmada}}
+    expect: {retained: *stamped}
