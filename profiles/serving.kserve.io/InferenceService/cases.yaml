@@ -11,7 +11,7 @@ cases:
   - name: each part is a component, at its minimum
     expect:
       components:
-        predictor: {replicas: 2, requests: {cpu: '1'}}
+        predictor: &predictor {replicas: 2, requests: {cpu: '1'}}
         transformer: {replicas: 1, requests: {cpu: 250m}}
   - name: the runtime and the pods' references follow
     expect:
@@ -77,3 +77,97 @@ cases:
       fra: {conditions: [{type: Ready, status: 'False'}]}
     expect:
       status: {conditions: [{type: Ready, status: 'False', message: fra}]}
+  - name: a part that scales to zero still needs a pod to serve
+    object: {spec: {transformer: null, predictor: {minReplicas: 0}}}
+    expect: {components: {predictor: {replicas: 1, requests: {cpu: '1'}}}}
+  - name: workers make up the GPUs that the head lacks
+    object:
+      spec:
+        transformer: null
+        predictor:
+          minReplicas: 1
+          model: {resources: {requests: {nvidia.com/gpu: 2}}}
+          workerSpec:
+            pipelineParallelSize: 2
+            tensorParallelSize: 4
+            containers: [{resources: {requests: {nvidia.com/gpu: '2'}}}]
+    expect:
+      components:
+        predictor: {replicas: 1, requests: {cpu: '1', nvidia.com/gpu: '2'}}
+        worker: {replicas: 3, requests: {nvidia.com/gpu: '2'}}
+  - name: pods that name no GPUs have one each
+    object: {spec: {transformer: null, predictor: {workerSpec: {pipelineParallelSize: 2, tensorParallelSize: 3}}}}
+    expect: {components: {predictor: *predictor, worker: 5}}
+  - name: a head that has every GPU needs no worker
+    object:
+      spec:
+        transformer: null
+        predictor: {model: {resources: {requests: {amd.com/gpu: 4}}}, workerSpec: {tensorParallelSize: 4}}
+    expect: {components: {predictor: {replicas: 2, requests: {cpu: '1', amd.com/gpu: '4'}}, worker: 0}}
+  - name: every claim that holds a model follows
+    object:
+      spec:
+        predictor:
+          serviceAccountName: null
+          model: {name: kserve-container, runtime: null, storageUri: 'pvc://base/v1'}
+          storageUris: [{uri: 'pvc://adapter'}, {uri: 's3://bucket/extra'}]
+        transformer:
+          containers: [{env: [{name: STORAGE_URI, value: 'pvc://words/en'}, {name: OTHER, value: 'pvc://unused'}]}]
+        explainer: {art: {storageUri: 'pvc://reasons/'}}
+    expect:
+      dependencies:
+        - v1/PersistentVolumeClaim/base
+        - v1/PersistentVolumeClaim/adapter
+        - v1/PersistentVolumeClaim/words
+        - v1/PersistentVolumeClaim/reasons
+  - name: storage needs the Secret storage-config
+    object:
+      spec: {transformer: null, predictor: {serviceAccountName: null, model: null, onnx: {storage: {path: iris}}}}
+    expect: {dependencies: [v1/Secret/storage-config]}
+  - name: an annotation names another Secret in its place
+    object:
+      metadata: {annotations: {serving.kserve.io/storageSecretName: own}}
+      spec: {transformer: null, predictor: {serviceAccountName: null, model: {runtime: null, storage: {key: a}}}}
+    expect: {dependencies: [v1/Secret/own]}
+  - name: so does the predictor's annotation
+    object:
+      spec:
+        transformer: null
+        predictor:
+          annotations: {serving.kserve.io/storageSecretName: own}
+          model: {runtime: null, storage: {key: a}}
+    expect: {dependencies: [v1/Secret/own, v1/ServiceAccount/robot]}
+  - name: the references of a canary, the logger and the autoscaler follow
+    object:
+      spec:
+        transformer: null
+        predictor:
+          model: {runtime: null}
+          logger: {storage: {path: 's3://logs'}}
+          autoScaling: {metrics: [{external: {authenticationRef: {authenticationRef: {name: metrics}}}}]}
+        canary:
+          - predictor:
+              imagePullSecrets: [{name: pull}]
+              model: {runtime: next, storageUri: 'pvc://next/v2', envFrom: [{configMapRef: {name: flags}}]}
+    expect:
+      dependencies:
+        - v1/ServiceAccount/robot
+        - v1/ServiceAccount/logger-sa
+        - keda.sh/v1alpha1/TriggerAuthentication/metrics
+        - v1/Secret/pull
+        - v1/ConfigMap/flags
+        - v1/PersistentVolumeClaim/next
+        - serving.kserve.io/v1alpha1/ServingRuntime/next
+  - name: the traffic shows although each member has its own URL
+    members:
+      ams: {components: {predictor: {url: 'https://ams.example.org', traffic: &all [{revisionName: a, percent: 100}]}}}
+      fra: {components: {predictor: {url: 'https://fra.example.org', traffic: *all}}}
+    expect: {status: {components: {predictor: {url: null, traffic: *all}}}}
+  - name: the model's status is that of the member that failed to load it
+    members:
+      ams: &loaded {modelStatus: {transitionStatus: UpToDate}, canaryStatuses: [{name: next, ready: true}]}
+      fra: &blocked {modelStatus: {transitionStatus: BlockedByFailedLoad}, canaryStatuses: [{name: next, ready: false}]}
+    expect: {status: *blocked}
+  - name: neither the model nor a canary is ready while a member is silent
+    members: {ams: *loaded, fra: null}
+    expect: {status: {modelStatus: null, canaryStatuses: [{name: next, ready: false}]}}
