@@ -166,3 +166,23 @@ cases:
     object: {status: {failures: 9}}
     members: {ams: {failures: 2}, fra: {failures: 1}}
     expect: {status: {failures: 3}}
+  - name: a beta release names a source version that is served beside it
+    object: {apiVersion: helm.toolkit.fluxcd.io/v2beta2}
+    expect:
+      dependencies: [source.toolkit.fluxcd.io/v1beta2/HelmRepository/charts, v1/Secret/keys, v1/ConfigMap/values]
+  - name: a GitRepository is at v1 beside a beta release too
+    object: {apiVersion: helm.toolkit.fluxcd.io/v2beta1, spec: {chart: {spec: {sourceRef: {kind: GitRepository}}}}}
+    expect:
+      dependencies: [source.toolkit.fluxcd.io/v1/GitRepository/charts, v1/Secret/keys, v1/ConfigMap/values]
+  - name: the user can correct the version of a source
+    object:
+      metadata: {annotations: {dragoman/api-versions: OCIRepository.source.toolkit.fluxcd.io=v1beta2}}
+      spec: {chart: null, chartRef: {kind: OCIRepository, name: chart}}
+    expect:
+      dependencies: [source.toolkit.fluxcd.io/v1beta2/OCIRepository/chart, v1/ConfigMap/values]
+  - name: the version in a reference wins
+    object:
+      apiVersion: helm.toolkit.fluxcd.io/v2beta2
+      spec: {chart: null, chartRef: {apiVersion: source.toolkit.fluxcd.io/v1, kind: HelmChart, name: chart}}
+    expect:
+      dependencies: [source.toolkit.fluxcd.io/v1/HelmChart/chart, v1/ConfigMap/values]

@@ -5,10 +5,15 @@ target: {group: helm.toolkit.fluxcd.io, kind: HelmRelease, versions: [v2, v2beta
 references:
   - path: [spec.chart.spec.sourceRef.name, spec.chartRef.name]
     kind: {path: item.kind}
-    apiVersion: {path: item.apiVersion, default: source.toolkit.fluxcd.io/v1}
+    # Before HelmRelease v2, only GitRepository had a v1.
+    apiVersion:
+      path: item.apiVersion
+      expr: >-
+        'source.toolkit.fluxcd.io/' +
+        (object.apiVersion.endsWith('/v2') || item.kind == 'GitRepository' ? 'v1' : 'v1beta2')
   # The chart is verified in its source's namespace.
   - {path: spec.chart.spec.verify.secretRef.name, kind: Secret, namespace: {path: spec.chart.spec.sourceRef.namespace}}
-  - {path: spec.dependsOn.*.name, kind: HelmRelease, apiVersion: {path: apiVersion}}
+  - {path: spec.dependsOn.*.name, kind: HelmRelease, apiVersion: {expr: object.apiVersion}}
   - {path: spec.valuesFrom.*.name, kind: {path: item.kind}}
   - {path: spec.kubeConfig.secretRef.name, kind: Secret}
   - {path: spec.kubeConfig.configMapRef.name, kind: ConfigMap}
@@ -34,5 +39,6 @@ status:
 lastGood: >-
   status.condition('Ready') == 'True' ||
   status.?failures.orValue(0) == 0 && (has(status.history)
-    ? status.history[0].status == 'deployed' && (size(status.history) > 1 || status.condition('TestSuccess') != 'Unknown')
+    ? status.history[0].status == 'deployed' &&
+      (size(status.history) > 1 || status.condition('TestSuccess') != 'Unknown')
     : has(status.lastAppliedRevision))

@@ -146,3 +146,15 @@ cases:
       fra: {lastAppliedRevision: b, lastAttemptedRevision: b}
     expect:
       status: {lastAppliedRevision: null, lastAttemptedRevision: b}
+  - name: a beta object names a source version that is served beside it
+    object: {apiVersion: kustomize.toolkit.fluxcd.io/v1beta2, spec: {postBuild: null}}
+    expect:
+      dependencies:
+        - source.toolkit.fluxcd.io/v1beta2/GitRepository/fleet
+        - kustomize.toolkit.fluxcd.io/v1beta2/Kustomization/base
+  - name: the user can correct the version of a source
+    object:
+      metadata: {annotations: {dragoman/api-versions: Bucket.source.toolkit.fluxcd.io=v1beta2}}
+      spec: {sourceRef: {kind: Bucket}, dependsOn: null, postBuild: null}
+    expect:
+      dependencies: [source.toolkit.fluxcd.io/v1beta2/Bucket/fleet]

@@ -5,8 +5,9 @@ target: {group: kustomize.toolkit.fluxcd.io, kind: Kustomization, versions: [v1,
 references:
   - path: spec.sourceRef.name
     kind: {path: item.kind}
-    apiVersion: {path: item.apiVersion, default: source.toolkit.fluxcd.io/v1}
-  - {path: spec.dependsOn.*.name, kind: Kustomization, apiVersion: {path: apiVersion}}
+    # No source had a v1 before this kind did.
+    apiVersion: {path: item.apiVersion, expr: "object.apiVersion.replace('kustomize.', 'source.')"}
+  - {path: spec.dependsOn.*.name, kind: Kustomization, apiVersion: {expr: object.apiVersion}}
   - {path: spec.postBuild.substituteFrom.*.name, kind: {path: item.kind}}
   - {path: "spec.{decryption,kubeConfig}.secretRef.name", kind: Secret}
   - {path: spec.kubeConfig.configMapRef.name, kind: ConfigMap}
@@ -20,7 +21,7 @@ status:
   omit: [inventory]
 
 # Health follows internal/controller/kustomization_controller.go of kustomize-controller v1.9.4.
-# Ready is Unknown during every run, retries included. The history, kept since v1.7, tells whether the last apply failed.
+# Ready is Unknown during every run, retries included. Since v1.7 the history tells whether the last apply failed.
 # A failed fetch or build leaves no record, so a change counts only once it is past those short steps.
 lastGood: >-
   status.condition('Ready') == 'True' ||
