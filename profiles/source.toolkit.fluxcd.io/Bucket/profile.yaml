@@ -14,7 +14,7 @@ status:
   # Each member stores the artifact under its own URL and time, so one member's stands for all.
   same: [artifact.revision, lastHandledReconcileAt, url, observedIgnore]
   follow: {artifact: artifact.revision}
-  badWhenTrue: [ArtifactOutdated, FetchFailed, StorageOperationFailed]
+  badWhenTrue: [ArtifactOutdated]
 
 # Health follows internal/controller/bucket_controller.go of source-controller v1.9.1.
 # The stored artifact is served while a new one is built. A failure that is still listed marks a retry.

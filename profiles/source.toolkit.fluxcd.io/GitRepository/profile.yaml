@@ -5,7 +5,7 @@ target: {group: source.toolkit.fluxcd.io, kind: GitRepository, versions: [v1, v1
 references:
   - {kind: Secret, path: "spec.{secretRef,proxySecretRef,verify.secretRef}.name"}
   - {kind: ServiceAccount, path: spec.serviceAccountName}
-  - {kind: GitRepository, apiVersion: {path: apiVersion}, path: spec.include.*.repository.name}
+  - {kind: GitRepository, apiVersion: {expr: object.apiVersion}, path: spec.include.*.repository.name}
 
 # `flux suspend` in a member holds, unless the template says otherwise.
 retain: [{path: spec.suspend, unlessSet: true}]
@@ -15,7 +15,7 @@ status:
   same: [artifact.revision, lastHandledReconcileAt, sourceVerificationMode,
          observedIgnore, observedInclude, observedRecurseSubmodules, observedSparseCheckout]
   follow: {artifact: artifact.revision}
-  badWhenTrue: [ArtifactOutdated, FetchFailed, StorageOperationFailed, IncludeUnavailable]
+  badWhenTrue: [ArtifactOutdated]
 
 # Health follows internal/controller/gitrepository_controller.go of source-controller v1.9.1.
 # The stored artifact is served while a new one is built. A failure that is still listed marks a retry.

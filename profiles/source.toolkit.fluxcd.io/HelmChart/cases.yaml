@@ -87,3 +87,23 @@ cases:
       fra: {artifact: {revision: b}}
     expect:
       status: {artifact: null}
+  - name: one member's failure and outdated artifact show
+    members:
+      ams: {conditions: [{type: Ready, status: 'True'}]}
+      fra:
+        conditions:
+          - {type: Ready, status: 'False'}
+          - {type: FetchFailed, status: 'True'}
+          - {type: ArtifactOutdated, status: 'True'}
+    expect:
+      status:
+        conditions:
+          - {type: Ready, status: 'False', message: fra}
+          - {type: FetchFailed, status: 'True'}
+          - {type: ArtifactOutdated, status: 'True'}
+  - name: the version in a reference wins over the user's setting
+    object:
+      metadata: {annotations: {dragoman/api-versions: HelmRepository.source.toolkit.fluxcd.io=v1beta2}}
+      spec: {sourceRef: {apiVersion: source.toolkit.fluxcd.io/v1}}
+    expect:
+      dependencies: [source.toolkit.fluxcd.io/v1/HelmRepository/charts]

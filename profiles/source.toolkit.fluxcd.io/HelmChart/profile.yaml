@@ -6,7 +6,7 @@ references:
   - {kind: Secret, path: spec.verify.secretRef.name}
   - path: spec.sourceRef.name
     kind: {path: item.kind}
-    apiVersion: {expr: "item.?apiVersion.orValue(object.apiVersion)"}
+    apiVersion: {path: item.apiVersion, expr: object.apiVersion}
 
 # `flux suspend` in a member holds, unless the template says otherwise.
 retain: [{path: spec.suspend, unlessSet: true}]
@@ -16,7 +16,7 @@ status:
   same: [artifact.revision, lastHandledReconcileAt, url,
          observedChartName, observedSourceArtifactRevision, observedValuesFiles]
   follow: {artifact: artifact.revision}
-  badWhenTrue: [ArtifactOutdated, FetchFailed, StorageOperationFailed, BuildFailed]
+  badWhenTrue: [ArtifactOutdated]
 
 # Health follows internal/controller/helmchart_controller.go of source-controller v1.9.1.
 # The stored artifact is served while a new one is built. A failure that is still listed marks a retry.

@@ -100,3 +100,41 @@ cases:
       fra: {artifact: {revision: b}}
     expect:
       status: {artifact: null}
+  - name: one member's failure and outdated artifact show
+    members:
+      ams: {conditions: [{type: Ready, status: 'True'}]}
+      fra:
+        conditions:
+          - {type: Ready, status: 'False'}
+          - {type: FetchFailed, status: 'True'}
+          - {type: ArtifactOutdated, status: 'True'}
+    expect:
+      status:
+        conditions:
+          - {type: Ready, status: 'False', message: fra}
+          - {type: FetchFailed, status: 'True'}
+          - {type: ArtifactOutdated, status: 'True'}
+  - name: an OCI repository loses the schema's default once members have emptied theirs
+    object: {spec: {type: oci}, status: {observedGeneration: -1}}
+    members: {ams: {}, fra: {}}
+    expect: {status: {observedGeneration: null}}
+  - name: it keeps the default until a member is listed
+    object: {spec: {type: oci}, status: {observedGeneration: -1}}
+    members: {}
+    expect: {status: {observedGeneration: -1}}
+  - name: it keeps the default while a member still has it
+    object: {spec: {type: oci}, status: {observedGeneration: -1}}
+    members: {ams: {}, fra: {observedGeneration: -1}}
+    expect: {status: {observedGeneration: -1}}
+  - name: a repository that becomes OCI loses its old conditions
+    object: {spec: {type: oci}, status: {observedGeneration: 1, conditions: [{type: Ready, status: 'True'}]}}
+    members: {ams: {}}
+    expect: {status: {observedGeneration: null, conditions: null}}
+  - name: an older controller's conditions for an OCI repository show
+    object: {spec: {type: oci}}
+    members: {ams: {conditions: [{type: Ready, status: 'False'}]}}
+    expect: {status: {conditions: [{type: Ready, status: 'False'}]}}
+  - name: any other repository waits for a silent member
+    object: {status: {observedGeneration: 1, conditions: [{type: Ready, status: 'True'}]}}
+    members: {ams: null}
+    expect: {status: {observedGeneration: 1, conditions: [{type: Ready, status: Unknown}]}}

@@ -98,3 +98,17 @@ cases:
       fra: {artifact: {revision: b}}
     expect:
       status: {artifact: null}
+  - name: one member's failure and outdated artifact show
+    members:
+      ams: {conditions: [{type: Ready, status: 'True'}]}
+      fra:
+        conditions:
+          - {type: Ready, status: 'False'}
+          - {type: FetchFailed, status: 'True'}
+          - {type: ArtifactOutdated, status: 'True'}
+    expect:
+      status:
+        conditions:
+          - {type: Ready, status: 'False', message: fra}
+          - {type: FetchFailed, status: 'True'}
+          - {type: ArtifactOutdated, status: 'True'}
