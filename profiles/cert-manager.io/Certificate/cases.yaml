@@ -22,7 +22,8 @@ cases:
     object:
       status:
         conditions:
-          - {type: Ready, status: 'False', reason: DoesNotExist, observedGeneration: 2, lastTransitionTime: '2026-05-01T00:00:00Z'}
+          - {type: Ready, status: 'False', reason: DoesNotExist, observedGeneration: 2,
+             lastTransitionTime: '2026-05-01T00:00:00Z'}
           - {type: Issuing, status: 'True', observedGeneration: 2}
     expect: {healthy: false}
   - name: a first issuance over a certificate from elsewhere is unhealthy
@@ -30,7 +31,8 @@ cases:
       status:
         notAfter: '2026-06-01T00:00:00Z'
         conditions:
-          - {type: Ready, status: 'False', reason: IncorrectIssuer, observedGeneration: 2, lastTransitionTime: '2026-05-01T00:00:00Z'}
+          - {type: Ready, status: 'False', reason: IncorrectIssuer, observedGeneration: 2,
+             lastTransitionTime: '2026-05-01T00:00:00Z'}
           - {type: Issuing, status: 'True', observedGeneration: 2}
     expect: {healthy: false}
   - name: an issued certificate is healthy
@@ -55,7 +57,8 @@ cases:
         revision: 1
         notAfter: '2026-06-01T00:00:00Z'
         conditions:
-          - {type: Ready, status: 'False', reason: RequestChanged, observedGeneration: 2, lastTransitionTime: '2026-05-01T00:00:00Z'}
+          - {type: Ready, status: 'False', reason: RequestChanged, observedGeneration: 2,
+             lastTransitionTime: '2026-05-01T00:00:00Z'}
           - {type: Issuing, status: 'True', observedGeneration: 2}
     expect: {healthy: true}
   - name: a failed issuance for a new spec is unhealthy
@@ -65,7 +68,8 @@ cases:
         notAfter: '2026-06-01T00:00:00Z'
         lastFailureTime: '2026-05-01T00:01:00Z'
         conditions:
-          - {type: Ready, status: 'False', reason: RequestChanged, observedGeneration: 2, lastTransitionTime: '2026-05-01T00:00:00Z'}
+          - {type: Ready, status: 'False', reason: RequestChanged, observedGeneration: 2,
+             lastTransitionTime: '2026-05-01T00:00:00Z'}
           - {type: Issuing, status: 'False', reason: Failed, observedGeneration: 2}
     expect: {healthy: false}
   - name: its retry stays unhealthy
@@ -75,7 +79,8 @@ cases:
         notAfter: '2026-06-01T00:00:00Z'
         lastFailureTime: '2026-05-01T00:01:00Z'
         conditions:
-          - {type: Ready, status: 'False', reason: RequestChanged, observedGeneration: 2, lastTransitionTime: '2026-05-01T00:00:00Z'}
+          - {type: Ready, status: 'False', reason: RequestChanged, observedGeneration: 2,
+             lastTransitionTime: '2026-05-01T00:00:00Z'}
           - {type: Issuing, status: 'True', observedGeneration: 2}
     expect: {healthy: false}
   - name: it is unhealthy while its Secret is gone
@@ -83,7 +88,8 @@ cases:
       status:
         revision: 1
         conditions:
-          - {type: Ready, status: 'False', reason: DoesNotExist, observedGeneration: 2, lastTransitionTime: '2026-05-01T00:00:00Z'}
+          - {type: Ready, status: 'False', reason: DoesNotExist, observedGeneration: 2,
+             lastTransitionTime: '2026-05-01T00:00:00Z'}
           - {type: Issuing, status: 'True', observedGeneration: 2}
     expect: {healthy: false}
   - name: an expired certificate is unhealthy
@@ -92,7 +98,8 @@ cases:
         revision: 1
         notAfter: '2026-06-01T00:00:00Z'
         conditions:
-          - {type: Ready, status: 'False', reason: Expired, observedGeneration: 2, lastTransitionTime: '2026-06-02T00:00:00Z'}
+          - {type: Ready, status: 'False', reason: Expired, observedGeneration: 2,
+             lastTransitionTime: '2026-06-02T00:00:00Z'}
           - {type: Issuing, status: 'True', observedGeneration: 2}
     expect: {healthy: false}
   - name: a new spec does not hide the expiry
@@ -101,7 +108,8 @@ cases:
         revision: 1
         notAfter: '2026-06-01T00:00:00Z'
         conditions:
-          - {type: Ready, status: 'False', reason: RequestChanged, observedGeneration: 2, lastTransitionTime: '2026-06-02T00:00:00Z'}
+          - {type: Ready, status: 'False', reason: RequestChanged, observedGeneration: 2,
+             lastTransitionTime: '2026-06-02T00:00:00Z'}
           - {type: Issuing, status: 'True', observedGeneration: 2}
     expect: {healthy: false}
   - name: Ready for an older spec does not count
@@ -113,3 +121,15 @@ cases:
       fra: {notAfter: '2026-05-01T10:00:00Z'}
     expect:
       status: {notAfter: '2026-05-01T10:00:00Z'}
+  - name: one member's failed issuance shows
+    members:
+      ams: {revision: 2, conditions: [{type: Ready, status: 'True'}]}
+      fra:
+        revision: 1
+        failedIssuanceAttempts: 2
+        conditions: [{type: Ready, status: 'False'}, {type: Issuing, status: 'False', reason: Failed}]
+    expect:
+      status:
+        revision: null
+        failedIssuanceAttempts: 2
+        conditions: [{type: Ready, status: 'False', message: fra}, {type: Issuing, status: 'False', reason: Failed}]

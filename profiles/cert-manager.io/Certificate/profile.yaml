@@ -26,5 +26,5 @@ status:
 healthy: >-
   ready ||
   has(status.revision) && status.condition('Issuing') == 'True' && !has(status.lastFailureTime) &&
-  status.conditions.exists(c, c.type == 'Ready' && c.reason in ['RequestChanged', 'SecretMismatch', 'IncorrectIssuer'] &&
-    c.lastTransitionTime < status.notAfter)
+  status.conditions.exists(c, c.type == 'Ready' && c.lastTransitionTime < status.notAfter &&
+    c.reason in ['RequestChanged', 'SecretMismatch', 'IncorrectIssuer'])
