@@ -46,3 +46,12 @@ cases:
       fra: {conditions: [{type: Ready, status: 'False'}]}
     expect:
       status: {conditions: [{type: Ready, status: 'False', message: fra}]}
+  - name: the user can correct the version of its store
+    object:
+      metadata: {annotations: {dragoman/api-versions: SecretStore.external-secrets.io=v1beta1}}
+      spec: {target: null, dataFrom: null}
+    expect:
+      dependencies: [external-secrets.io/v1beta1/SecretStore/vault]
+  - name: it is not Ready while a member is silent
+    members: {ams: {conditions: [{type: Ready, status: 'True'}]}, fra: null}
+    expect: {status: {conditions: [{type: Ready, status: Unknown}]}}

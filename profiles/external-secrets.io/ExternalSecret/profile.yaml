@@ -7,7 +7,7 @@ references:
   # Stores and generators whose kind begins with Cluster are cluster-scoped.
   - path: [spec.secretStoreRef.name, "spec.{data,dataFrom}.*.sourceRef.storeRef.name"]
     kind: SecretStore
-    apiVersion: {path: apiVersion}
+    apiVersion: {expr: object.apiVersion}
     when: item.?kind.orValue('') != 'ClusterSecretStore'
   - path: spec.{data,dataFrom}.*.sourceRef.generatorRef.name
     kind: {path: item.kind}
