@@ -56,3 +56,6 @@ cases:
       fra: {conditions: [{type: Active, status: 'True'}]}
     expect:
       status: {conditions: [{type: Active, status: 'True'}]}
+  - name: one member's failure shows while another is silent
+    members: {ams: null, fra: {conditions: [{type: Ready, status: 'False'}]}}
+    expect: {status: {conditions: [{type: Ready, status: 'False', message: fra}]}}

@@ -76,3 +76,16 @@ cases:
       fra: {conditions: [{type: Active, status: 'True'}]}
     expect:
       status: {conditions: [{type: Active, status: 'True'}]}
+  - name: the counts of a pause add up
+    members: {ams: {pausedReplicaCount: 2}, fra: {pausedReplicaCount: 2}, lon: null}
+    expect: {status: {pausedReplicaCount: 4}}
+  - name: the count goes when the pause ends
+    object: {status: {pausedReplicaCount: 4}}
+    members: {ams: {hpaName: web}, fra: null}
+    expect: {status: {pausedReplicaCount: null}}
+  - name: one member's failing trigger and fallback show
+    members:
+      ams: {health: {s0: {status: Happy, numberOfFailures: 0}}, conditions: [{type: Fallback, status: 'False'}]}
+      fra: {health: {s0: {status: Failing, numberOfFailures: 4}}, conditions: [{type: Fallback, status: 'True'}]}
+    expect:
+      status: {health: {s0: {status: Failing, numberOfFailures: 4}}, conditions: [{type: Fallback, status: 'True'}]}

@@ -18,6 +18,9 @@ status:
   union: [externalMetricNames, resourceMetricNames]
   badWhenTrue: [Active, Fallback]
   observedGeneration: false
+  # A sum that no member has would stay as 0, which here means a pause at no replicas.
+  expr:
+    pausedReplicaCount: "members.exists(m, has(m.status.pausedReplicaCount)) ? status.pausedReplicaCount : null"
 
 # Health follows controllers/keda/scaledobject_controller.go and pkg/scaling/executor of KEDA v2.20.2.
 # Any count pauses it, and so does any value of `paused` that Go does not read as false.
