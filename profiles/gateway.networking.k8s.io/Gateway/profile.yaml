@@ -9,6 +9,9 @@ references:
       - spec.tls.backend.clientCertificateRef.name
       - spec.tls.frontend.{default,perPort.*.tls}.validation.caCertificateRefs.*.name
       - spec.infrastructure.parametersRef.name
+      # The experimental channel has these two up to v1.3.
+      - spec.backendTLS.clientCertificateRef.name
+      - spec.listeners.*.tls.frontendValidation.caCertificateRefs.*.name
     kind: {path: item.kind, default: Secret}
     apiVersion: v1
     when: item.?group.orValue('') in ['', 'core']
@@ -17,10 +20,10 @@ status:
   union: addresses
   count: [attachedListenerSets, listeners.*.attachedRoutes]
   conditions: [conditions, listeners.*.conditions]
-  badWhenTrue: [Conflicted, OverlappingTLSConfig, InsecureFrontendValidationMode]
+  badWhenTrue: [Conflicted, Detached, OverlappingTLSConfig, InsecureFrontendValidationMode]
   maxItems: {addresses: 16, conditions: 8, listeners: 64, listeners.*.conditions: 8}
-  # Without any, the API server would put its own defaults back on every write.
-  required: {conditions: []}
+  # A listener must have its list. Without the Gateway's, the API server would put its defaults back on every write.
+  required: {conditions: [], listeners.*.conditions: []}
   # Its conditions carry the generation.
   observedGeneration: false
 

@@ -7,7 +7,10 @@ object:
   spec:
     parentRefs: [{name: edge}]
     rules:
-      - backendRefs: [{name: web}, {name: api, namespace: other}, {group: multicluster.x-k8s.io, kind: ServiceImport, name: far}]
+      - backendRefs:
+          - {name: web}
+          - {name: api, namespace: other}
+          - {group: multicluster.x-k8s.io, kind: ServiceImport, name: far}
         filters: [{requestMirror: {backendRef: {name: shadow}}}]
 cases:
   - name: backends within the namespace follow
@@ -21,10 +24,13 @@ cases:
     expect: {healthy: false}
   - name: a parent's conditions merge, under the template's generation
     members:
-      ams: {parents: [{parentRef: {name: edge}, conditions: [{type: Accepted, status: 'True', observedGeneration: 2}]}]}
-      fra: {parents: [{parentRef: {name: edge}, conditions: [{type: Accepted, status: 'False', observedGeneration: 2}]}]}
+      ams:
+        parents: [{parentRef: {name: edge}, conditions: [{type: Accepted, status: 'True', observedGeneration: 2}]}]
+      fra:
+        parents: [{parentRef: {name: edge}, conditions: [{type: Accepted, status: 'False', observedGeneration: 2}]}]
     expect:
-      status: {parents: [{parentRef: {name: edge}, conditions: [{status: 'False', message: fra, observedGeneration: 2}]}]}
+      status:
+        parents: [{parentRef: {name: edge}, conditions: [{status: 'False', message: fra, observedGeneration: 2}]}]
   - name: it is unhealthy without a status
     expect: {healthy: false}
   - name: it is unhealthy while one parent refuses it
@@ -91,3 +97,47 @@ cases:
           - parentRef: {name: edge}
             conditions: [{type: Accepted, status: 'True', observedGeneration: 2}]
     expect: {healthy: true}
+  - name: the Service that authorizes requests follows
+    object: {spec: {rules: [{filters: [{externalAuth: {backendRef: {name: guard}}}]}]}}
+    expect:
+      dependencies: [v1/Service/guard]
+  - name: different implementations speak for the same parent
+    members:
+      ams:
+        parents:
+          - {parentRef: {name: edge}, controllerName: a.org/a, conditions: &taken [{type: Accepted, status: 'True'}]}
+      fra: {parents: [{parentRef: {name: edge}, controllerName: b.org/b, conditions: *taken}]}
+    expect:
+      status: {parents: [{controllerName: a.org/a, conditions: *taken}]}
+  - name: a second controller's entry for a parent is not lost
+    members:
+      ams:
+        parents:
+          - {parentRef: {name: edge}, controllerName: a.org/a, conditions: *taken}
+          - {parentRef: {name: edge}, controllerName: b.org/b, conditions: &refused [{type: Accepted, status: 'False'}]}
+    expect:
+      status:
+        parents: [{controllerName: a.org/a, conditions: *taken}, {controllerName: b.org/b, conditions: *refused}]
+  - name: a former parent or listener is not shown
+    object: {spec: {parentRefs: [{name: edge, sectionName: https}]}}
+    members:
+      ams:
+        parents:
+          - {parentRef: {name: former}, conditions: *refused}
+          - {parentRef: {name: edge, sectionName: http}, conditions: *refused}
+          - {parentRef: {name: edge, sectionName: https}, conditions: *taken}
+    expect:
+      status: {parents: [{parentRef: {sectionName: https}, conditions: *taken}]}
+  - name: a default Gateway is shown, although the route does not name it
+    object: {spec: {useDefaultGateways: All}}
+    members: {ams: {parents: [{parentRef: {name: shared}, conditions: *taken}]}}
+    expect:
+      status: {parents: [{parentRef: {name: shared}}]}
+  - name: it is not Accepted while a member is silent
+    members: {ams: {parents: [{parentRef: {name: edge}, conditions: *taken}]}, fra: null}
+    expect:
+      status: {parents: [{conditions: [{type: Accepted, status: Unknown}]}]}
+  - name: it has the required list before any member reports
+    members: {ams: null}
+    expect:
+      status: {parents: []}

@@ -6,7 +6,7 @@ target: {group: gateway.networking.k8s.io, kind: HTTPRoute, versions: [v1, v1bet
 references:
   - path: &backends
       - spec.rules.*.backendRefs.*.name
-      - spec.rules.*.{filters,backendRefs.*.filters}.*.requestMirror.backendRef.name
+      - spec.rules.*.{filters,backendRefs.*.filters}.*.{requestMirror,externalAuth}.backendRef.name
     kind: Service
     when: item.?group.orValue('') in ['', 'core'] && item.?kind.orValue('Service') == 'Service'
   - path: *backends
@@ -16,7 +16,14 @@ references:
 
 status:
   conditions: parents.*.conditions
-  keys: {parents: [parentRef, controllerName]}
+  # Members may run different implementations, so controllerName is no key.
+  keys: {parents: [parentRef]}
+  # A former parent's entry may stay in a member, and would be shown here under the current generation.
+  expr:
+    parents: >-
+      status.parents.filter(parent, !has(spec.parentRefs) || has(spec.useDefaultGateways) ||
+        spec.parentRefs.exists(ref, ref.name == parent.parentRef.name &&
+          (!has(ref.sectionName) || ref.sectionName == parent.parentRef.?sectionName.orValue(ref.sectionName))))
   badWhenTrue: [PartiallyInvalid]
   maxItems: {parents: 32, parents.*.conditions: 8}
   required: {parents: []}
