@@ -2,12 +2,13 @@ apiVersion: dragoman/v1alpha1
 kind: Profile
 target: {group: argoproj.io, kind: Rollout, versions: [v1alpha1]}
 
+# This follows rollout/controller.go and rollout/sync.go in Argo Rollouts v1.9.1.
 replicas: {path: spec.replicas, default: 1, divisible: true}
 podTemplate: spec.template
 
 references:
   - {path: spec.workloadRef.name, kind: {path: item.kind}, apiVersion: {path: item.apiVersion, default: apps/v1}}
-  # The controller edits these Services' selectors. Annotate each with `dragoman/retain: /spec/selector`.
+  # The controller edits these Services' selectors. Retain of a Service keeps that edit.
   - kind: Service
     path:
       - spec.strategy.canary.{stableService,canaryService,pingPong.pingService,pingPong.pongService}
@@ -19,19 +20,28 @@ references:
       - spec.strategy.canary.steps.*.experiment.analyses.*.templateName
       - spec.strategy.blueGreen.{prePromotionAnalysis,postPromotionAnalysis}.templates.*.templateName
     when: "!item.?clusterScope.orValue(false)"
+  # It only reads these routes. It rewrites those of ALB, Istio and the other routers, so they do not follow.
+  - kind: Ingress
+    apiVersion: networking.k8s.io/v1
+    path: spec.strategy.canary.trafficRouting.nginx.{stableIngress,stableIngresses.*}
+  - {kind: Mapping, apiVersion: getambassador.io/v2, path: spec.strategy.canary.trafficRouting.ambassador.mappings.*}
 
 # `kubectl argo rollouts` pauses and restarts it in the member.
 retain: [{path: [spec.paused, spec.restartAt], unlessSet: true}]
 
 status:
   count: [replicas, updatedReplicas, readyReplicas, availableReplicas, HPAReplicas]
-  worst: {phase: [Degraded, Progressing, Paused, Healthy]}
+  worst: {phase: [Degraded, Progressing, Paused, Healthy], abort: [true, false]}
+  silent: {phase: Progressing}
   follow: {message: phase}
-  same: [selector, currentPodHash, stableRS, currentStepIndex]
-  badWhenTrue: [InvalidSpec]
+  same: [selector, currentPodHash, stableRS, canary.weights, "blueGreen.{activeSelector,previewSelector}"]
+  min: currentStepIndex
+  union: pauseConditions
+  completed: restartedAt
   observedGeneration: string
+  # `kubectl argo rollouts status` takes a missing generation for an observed one.
+  required: {observedGeneration: '0'}
 
-# Health follows rollout/sync.go in Argo Rollouts v1.9.1.
 healthy:
   # An abort leaves the stable release serving. Another cluster would start the rejected one, and skip its steps.
   - status.phase in ['Healthy', 'Progressing', 'Paused'] || status.abort
