@@ -25,6 +25,34 @@ cases:
       fra: {phase: running}
     expect:
       status: {phase: running, completionTime: null, conditions: [{type: Complete, status: Unknown}]}
+  - name: nor while a member is silent
+    members:
+      ams: &completed
+        phase: completed
+        succeeded: 2
+        completionTime: '2026-05-01T10:00:00Z'
+        conditions: [{type: Complete, status: 'True'}]
+      fra: null
+    expect:
+      status: {phase: null, completionTime: null, conditions: [{type: Complete, status: Unknown}]}
+  - name: it is complete once every member is
+    members: {ams: *completed, fra: *completed}
+    expect:
+      status:
+        phase: completed
+        succeeded: 4
+        completionTime: '2026-05-01T10:00:00Z'
+        conditions: [{type: Complete, status: 'True'}]
+  - name: one member's failure shows
+    members:
+      ams: {phase: running, active: 2}
+      fra: {phase: failed, failed: 1, conditions: [{type: Failed, status: 'True'}]}
+    expect:
+      status: {phase: failed, active: 2, failed: 1, conditions: [{type: Failed, status: 'True'}]}
+  - name: new pod labels reach the member, since the controller stores none of its own
+    object: {spec: {template: {metadata: {labels: {tier: restricted}}}}}
+    observed: {spec: {template: {metadata: {labels: {tier: open}}}}}
+    expect: {retained: {}}
   - name: it is unhealthy without a status
     expect: {healthy: false}
   - name: one that has no pod yet is unhealthy

@@ -2,6 +2,7 @@ apiVersion: dragoman/v1alpha1
 kind: Profile
 target: {group: apps.kruise.io, kind: BroadcastJob, versions: [v1beta1, v1alpha1]}
 
+# It follows pkg/controller/broadcastjob/broadcastjob_controller.go in Kruise v1.9.0.
 # Parallelism may be unset or a percentage. Then it counts as 1, and stays as it is.
 replicas:
   path: spec.parallelism
@@ -11,9 +12,6 @@ replicas:
   onlyIfSet: true
 podTemplate: spec.template
 
-# The member's controller adds labels of its own.
-retain: [spec.template.metadata.labels]
-
 status:
   count: [desired, active, succeeded, failed]
   earliest: startTime
@@ -21,7 +19,6 @@ status:
   worst: {phase: [failed, paused, running, completed]}
   observedGeneration: false
 
-# Health follows pkg/controller/broadcastjob/broadcastjob_controller.go in Kruise v1.9.0.
 # A failure under the Pause policy sets only the phase, so it does not count as held.
 held: spec.paused || spec.parallelism in [0, '0%']
 healthy:
