@@ -20,6 +20,22 @@ cases:
       fra: {replicas: 1, updateRevision: b}
     expect:
       status: {replicas: 4, readyReplicas: 0, updateRevision: null}
+  - name: the required counts are there before any member reports
+    members: {ams: null}
+    expect:
+      status: {replicas: 0, availableReplicas: 0, updatedReadyReplicas: 0, observedGeneration: null}
+  - name: one member's failure to scale shows
+    members:
+      ams: {replicas: 2, conditions: []}
+      fra: {replicas: 0, conditions: [{type: FailedScale, status: 'True'}]}
+    expect:
+      status: {conditions: [{type: FailedScale, status: 'True'}]}
+  - name: so does one member's passed deadline
+    members:
+      ams: {conditions: [{type: Progressing, status: 'True'}]}
+      fra: {conditions: [{type: Progressing, status: 'False'}]}
+    expect:
+      status: {conditions: [{type: Progressing, status: 'False'}]}
   - name: it is unhealthy without a status
     expect: {healthy: false}
   - name: a first start needs every pod
@@ -44,10 +60,15 @@ cases:
     object: {spec: {updateStrategy: {rollingUpdate: {maxSurge: 1}}}, status: {availableReplicas: 3}}
     expect: {healthy: false}
   - name: its own maxUnavailable sets the floor
-    object: {spec: {updateStrategy: {rollingUpdate: {maxSurge: 10%, maxUnavailable: 60%}}}, status: {availableReplicas: 2}}
+    object:
+      spec: {updateStrategy: {rollingUpdate: {maxSurge: 10%, maxUnavailable: 60%}}}
+      status: {availableReplicas: 2}
     expect: {healthy: true}
   - name: v1alpha1 has the bounds one level up
-    object: {apiVersion: apps.kruise.io/v1alpha1, spec: {updateStrategy: {maxUnavailable: 2}}, status: {availableReplicas: 2}}
+    object:
+      apiVersion: apps.kruise.io/v1alpha1
+      spec: {updateStrategy: {maxUnavailable: 2}}
+      status: {availableReplicas: 2}
     expect: {healthy: true}
   - name: some pod must serve, whatever the bounds
     object: {spec: {updateStrategy: {rollingUpdate: {maxUnavailable: 100%}}}, status: {availableReplicas: 0}}
@@ -59,13 +80,19 @@ cases:
     object: {spec: {updateStrategy: {rollingUpdate: {maxSurge: 1, maxUnavailable: -1}}}, status: {availableReplicas: 3}}
     expect: {healthy: false}
   - name: pods behind the partition may stay old
-    object: {spec: {updateStrategy: {rollingUpdate: {partition: 99.5%}}}, status: {updatedReplicas: 1, availableReplicas: 4}}
+    object:
+      spec: {updateStrategy: {rollingUpdate: {partition: 99.5%}}}
+      status: {updatedReplicas: 1, availableReplicas: 4}
     expect: {healthy: true}
   - name: a paused update is healthy while its pods serve
-    object: {spec: {updateStrategy: {rollingUpdate: {paused: true}}}, status: {updatedReplicas: 1, availableReplicas: 4}}
+    object:
+      spec: {updateStrategy: {rollingUpdate: {paused: true}}}
+      status: {updatedReplicas: 1, availableReplicas: 4}
     expect: {healthy: true}
   - name: and not when they do not
-    object: {spec: {updateStrategy: {rollingUpdate: {paused: true}}}, status: {updatedReplicas: 1, availableReplicas: 1}}
+    object:
+      spec: {updateStrategy: {rollingUpdate: {paused: true}}}
+      status: {updatedReplicas: 1, availableReplicas: 1}
     expect: {healthy: false}
   - name: under OnDelete no pod need be updated
     object: {spec: {updateStrategy: {type: OnDelete}}, status: {updatedReplicas: 0, availableReplicas: 4}}
