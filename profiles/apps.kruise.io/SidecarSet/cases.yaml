@@ -14,6 +14,16 @@ cases:
       fra: {matchedPods: 2}
     expect:
       status: {matchedPods: 5}
+  - name: the required counts are there before any member reports
+    members: {ams: null}
+    expect:
+      status: {matchedPods: 0, updatedPods: 0, readyPods: 0, observedGeneration: null}
+  - name: a revision shows only where all agree
+    members:
+      ams: {updatedPods: 3, updatedReadyPods: 2, latestRevision: a}
+      fra: {updatedPods: 1, latestRevision: b}
+    expect:
+      status: {updatedPods: 4, updatedReadyPods: 2, latestRevision: null}
   - name: it is unhealthy without a status
     expect: {healthy: false}
   - name: it is healthy when it matches no pod
