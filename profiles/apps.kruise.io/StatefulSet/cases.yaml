@@ -20,6 +20,31 @@ cases:
   - name: a volume that a claim template replaces stays behind
     expect:
       dependencies: [v1/PersistentVolumeClaim/logs]
+  - name: the required counts are there before any member reports
+    members: {ams: null}
+    expect:
+      status: {replicas: 0, currentReplicas: 0, volumeClaims: null, observedGeneration: null}
+  - name: resized claims add up by the name of their template
+    members:
+      ams:
+        volumeClaims:
+          - {volumeClaimName: data, compatibleReplicas: 2, compatibleReadyReplicas: 1}
+          - {volumeClaimName: wal, compatibleReplicas: 2, compatibleReadyReplicas: 2}
+      fra:
+        volumeClaims:
+          - {volumeClaimName: wal, compatibleReplicas: 2, compatibleReadyReplicas: 2}
+          - {volumeClaimName: data, compatibleReplicas: 0, compatibleReadyReplicas: 0}
+    expect:
+      status:
+        volumeClaims:
+          - {volumeClaimName: data, compatibleReplicas: 2, compatibleReadyReplicas: 1}
+          - {volumeClaimName: wal, compatibleReplicas: 4, compatibleReadyReplicas: 4}
+  - name: one member's failure to create a pod shows
+    members:
+      ams: {replicas: 2, conditions: []}
+      fra: {replicas: 0, conditions: [{type: FailedCreatePod, status: 'True'}]}
+    expect:
+      status: {conditions: [{type: FailedCreatePod, status: 'True'}]}
   - name: it is unhealthy without a status
     expect: {healthy: false}
   - name: a first start needs every pod
@@ -50,10 +75,14 @@ cases:
     object: {spec: {replicas: 1}, status: {updatedReplicas: 1, availableReplicas: 0}}
     expect: {healthy: false}
   - name: a paused update is healthy while its pods serve
-    object: {spec: {updateStrategy: {rollingUpdate: {paused: true}}}, status: {updatedReplicas: 1, availableReplicas: 4}}
+    object:
+      spec: {updateStrategy: {rollingUpdate: {paused: true}}}
+      status: {updatedReplicas: 1, availableReplicas: 4}
     expect: {healthy: true}
   - name: and not when they do not
-    object: {spec: {updateStrategy: {rollingUpdate: {paused: true}}}, status: {updatedReplicas: 1, availableReplicas: 1}}
+    object:
+      spec: {updateStrategy: {rollingUpdate: {paused: true}}}
+      status: {updatedReplicas: 1, availableReplicas: 1}
     expect: {healthy: false}
   - name: under OnDelete no pod need be updated
     object: {spec: {updateStrategy: {type: OnDelete}}, status: {updatedReplicas: 0, availableReplicas: 4}}
