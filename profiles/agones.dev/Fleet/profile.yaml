@@ -1,0 +1,33 @@
+apiVersion: dragoman/v1alpha1
+kind: Profile
+target: {group: agones.dev, kind: Fleet, versions: [v1]}
+
+# It follows pkg/fleets, pkg/gameservers/controller.go and pkg/apis/agones/v1/gameserver.go in Agones v1.60.0.
+replicas: {path: spec.replicas, default: 0, divisible: true}
+# Each pod gets the SDK's sidecar, which asks for 30m in a default install. At 0 there are no requirements, since
+# Karmada would then delete the Fleet from its members, and with it the servers on which games are still played.
+podSpec:
+  expr: >-
+    spec.replicas == 0 ? null : dyn(overlaid([
+      {'initContainers': [{'name': 'sdk', 'restartPolicy': 'Always', 'resources': {'requests': {'cpu': '30m'}}}]},
+      spec.template.spec.template.spec], ['append']))
+references:
+  - {path: spec.template.spec.template.spec, as: PodSpec}
+
+# A FleetAutoscaler writes the member's count. To keep that over a stated one, use the label retain-replicas.
+retain:
+  - {path: spec.replicas, unlessSet: true}
+
+status:
+  count: [replicas, readyReplicas, reservedReplicas, allocatedReplicas]
+  sum: [allocations, players, counters, lists]
+  conditions: false
+  observedGeneration: false
+
+held: replicas == 0
+# A first start needs every server. Once games are played some are always being replaced, so the floor is enough.
+# An update may take one server away even beside a surge.
+healthy: >-
+  status.?readyReplicas.orValue(0) + status.?reservedReplicas.orValue(0) + status.?allocatedReplicas.orValue(0) >= (
+    metadata.generation == 1 && status.?allocatedReplicas.orValue(0) == 0 ? replicas : availabilityFloor(replicas,
+      {?'maxUnavailable': spec.?strategy.?rollingUpdate.?maxUnavailable}, {'maxUnavailable': '25%'}))
