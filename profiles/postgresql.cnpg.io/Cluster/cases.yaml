@@ -70,12 +70,9 @@ cases:
   - name: a major upgrade stops every instance, and starts no failover
     object: {status: {phase: Upgrading Postgres major version, timelineID: 1}}
     expect: {healthy: true}
-  - name: a database that is down is not exchanged for an empty one
+  - name: a database that is down is unhealthy
     object: {status: {phase: Not enough disk space, timelineID: 4}}
-    expect: {healthy: true}
-  - name: nor is a replica cluster, which may be the last copy
-    object: {spec: {replica: {enabled: true, source: old}}, status: {currentPrimary: sample-1}}
-    expect: {healthy: true}
+    expect: {healthy: false}
   - name: hibernation holds it
     object: {metadata: {annotations: {cnpg.io/hibernation: 'on'}}}
     expect: {healthy: true}

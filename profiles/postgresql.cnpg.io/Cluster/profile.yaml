@@ -19,11 +19,8 @@ references:
       - spec.bootstrap.initdb.postInit{SQL,TemplateSQL,ApplicationSQL}Refs.secretRefs.*.name
       - spec.externalClusters.*.{password,sslCert,sslKey,sslRootCert}.name
       - spec.{backup,externalClusters.*}.barmanObjectStore.{endpointCA,googleCredentials.applicationCredentials}.name
+      - spec.{backup,externalClusters.*}.barmanObjectStore.{s3Credentials,azureCredentials}.*.name
       - spec.projectedVolumeTemplate.sources.*.secret.name
-  - kind: Secret
-    path: spec.{backup,externalClusters.*}.barmanObjectStore.{s3Credentials,azureCredentials}.*
-    when: type(value) == map
-    name: {expr: value.name}
   - kind: ConfigMap
     path:
       - spec.bootstrap.initdb.postInit{SQL,TemplateSQL,ApplicationSQL}Refs.configMapRefs.*.name
@@ -60,6 +57,7 @@ held: >-
   metadata.annotations['cnpg.io/hibernation'] == 'on' ||
   metadata.annotations['cnpg.io/reconciliationLoop'] == 'disabled' ||
   metadata.annotations['cnpg.io/fencedInstances'].contains('*')
-# A failover would bootstrap a new database, and delete this one with its volumes. So once it has run, no other cluster
-# would do better, even while it is down. The timeline shows that, but a replica cluster may report none.
-healthy: status.readyInstances > 0 || status.timelineID > 0 || has(spec.replica) && has(status.currentPrimary)
+# A planned restart or a major upgrade may stop every instance for a while.
+healthy: >-
+  status.readyInstances > 0 ||
+  status.phase.startsWith('Upgrading') || status.phase.startsWith('Primary instance is being restarted')

@@ -66,9 +66,9 @@ cases:
   - name: and through an update, in which its generation lags
     object: {status: {observedGeneration: 1, conditions: *unready}}
     expect: {healthy: true}
-  - name: a broker that is down is not exchanged for an empty one
+  - name: a broker that is down is unhealthy
     object: {status: {observedGeneration: 2, conditions: [{type: ClusterAvailable, status: 'False'}]}}
-    expect: {healthy: true}
+    expect: {healthy: false}
   - name: the pause label holds it
     object: {metadata: {labels: {rabbitmq.com/pauseReconciliation: 'true'}}}
     expect: {healthy: true}

@@ -41,6 +41,8 @@ status:
 held: >-
   spec.?override.?statefulSet.?spec.?replicas.or(spec.?replicas).orValue(1) == 0 ||
   metadata.labels['rabbitmq.com/pauseReconciliation'] == 'true'
-# A failover would start an empty broker, and delete this one with its messages. So once every node has been ready,
-# which any observed generation shows, no other cluster would do better. ClusterAvailable counts unready pods too.
-healthy: status.condition('AllReplicasReady') == 'True' || status.observedGeneration > 0
+# ClusterAvailable counts unready pods too, so it is enough only once every node has been ready. Any observed
+# generation shows that.
+healthy: >-
+  status.condition('AllReplicasReady') == 'True' ||
+  status.observedGeneration > 0 && status.condition('ClusterAvailable') == 'True'
