@@ -56,7 +56,7 @@ status:
     deprecated.v1beta1.failureMessage: >-
       members.map(m, m.?status.?deprecated.?v1beta1.?failureMessage.orValue('')).filter(text, text != '')[0]
   union: nodeRefs
-  maxItems: {nodeRefs: 10000, versions: 100}
+  maxItems: {nodeRefs: 10000, versions: 100, "{,v1beta2.}conditions": 32}
   conditions: [conditions, v1beta2.conditions, deprecated.v1beta1.conditions]
   badWhenTrue: [RollingOut, ScalingUp, ScalingDown, Remediating]
   keys: {versions: version}

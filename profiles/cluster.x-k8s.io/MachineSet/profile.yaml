@@ -45,7 +45,7 @@ status:
   conditions: [conditions, v1beta2.conditions, deprecated.v1beta1.conditions]
   badWhenTrue: [ScalingUp, ScalingDown, Remediating]
   keys: {versions: version}
-  maxItems: {versions: 100}
+  maxItems: {versions: 100, "{,v1beta2.}conditions": 32}
   required: {replicas: 0}
 
 # The controller leaves an object with this annotation alone, status included.

@@ -158,6 +158,12 @@ cases:
         - v1/ConfigMap/flags
         - v1/PersistentVolumeClaim/next
         - serving.kserve.io/v1alpha1/ServingRuntime/next
+  - name: a logger's own ServiceAccount takes the place of the default one
+    object:
+      spec:
+        transformer: null
+        predictor: {model: {runtime: null}, logger: {storage: {path: 's3://logs', serviceAccountName: audit}}}
+    expect: {dependencies: [v1/ServiceAccount/audit, v1/ServiceAccount/robot]}
   - name: the traffic shows although each member has its own URL
     members:
       ams: {components: {predictor: {url: 'https://ams.example.org', traffic: &all [{revisionName: a, percent: 100}]}}}

@@ -50,7 +50,7 @@ references:
     name: storage-config
     kind: Secret
   - path: spec.predictor.logger.storage
-    name: {path: value.serviceAccountName, default: logger-sa}
+    name: {path: item.storage.serviceAccountName, default: logger-sa}
     kind: ServiceAccount
   - path: spec.{predictor,transformer,explainer}.autoScaling.metrics.*.external.authenticationRef.authenticationRef.name
     kind: TriggerAuthentication
