@@ -13,11 +13,8 @@ replicas:
 # The template wraps one workload, to whose pod each subset adds tolerations and a patch. The largest pod is counted.
 podSpec:
   - expr: >-
-      overlaid(spec.template.map(kind, spec.template[kind].spec.template.spec) +
-        spec.topology.subsets.map(subset, {?'tolerations': subset.?tolerations}) +
-        spec.topology.subsets.map(subset, subset.?patch.?spec.?containers.orValue([])).flatten()
-          .sortBy(patch, quantity(patch.?resources.?requests.?cpu.orValue(0))).map(patch, {'containers': [patch]}),
-        ['name', 'append'])
+      spec.topology.subsets.map(subset, overlaid(spec.template.map(kind, spec.template[kind].spec.template.spec) +
+        [{?'tolerations': subset.?tolerations, ?'containers': subset.?patch.?spec.?containers}], ['name', 'append']))
   - spec.template.*.spec.template.spec
 claimTemplates: spec.template.*.spec.volumeClaimTemplates
 references:
