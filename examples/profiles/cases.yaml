@@ -14,8 +14,8 @@ cases:
   - name: a share is written
     share: 1
     expect: {revised: {spec: {size: 1}}}
-  - name: it is unhealthy until all are ready
-    object: {status: {readyReplicas: 3}}
+  - name: it is unhealthy while half are not ready
+    object: {status: {readyReplicas: 2}}
     expect: {healthy: false}
   - name: the members add up
     members:

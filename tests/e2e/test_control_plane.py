@@ -211,6 +211,21 @@ def test_the_kubeconfig_is_found_as_kubectl_finds_it(karmada, monkeypatch):
     assert "cannot load a kubeconfig" in run(DRAGOMAN, "diff", "--context=other", check=False).stderr
 
 
+def test_profiles_are_checked_against_the_servers_crds(karmada, tmp_path):
+    def of_encoder(file):
+        return (PROFILES / file).read_text().replace("Renderer", "Encoder").replace("renderers", "encoders")
+
+    def check(profile):
+        (tmp_path / "p.yaml").write_text(profile)
+        return run(DRAGOMAN, "profile", "check", tmp_path / "p.yaml", "--kubeconfig", karmada.kubeconfig, check=False)
+
+    assert "nothing was checked" in check(of_encoder("renderer.yaml")).stderr
+    (tmp_path / "crd.yaml").write_text(of_encoder("crd.yaml"))
+    karmada.kubectl("apply", "-f", tmp_path / "crd.yaml")
+    assert check(of_encoder("renderer.yaml")).stdout == "Checked 1 profile: 0 problems.\n"
+    assert "did you mean `size`?" in check(of_encoder("renderer.yaml").replace("spec.size", "spec.sise")).stdout
+
+
 def test_an_api_server_that_is_not_karmadas_is_named(cluster):
     assert "is not Karmada's" in dragoman(cluster.kubeconfig, "diff", check=False).stderr
 

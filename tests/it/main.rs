@@ -1,13 +1,16 @@
 //! Black-box tests of the binary and of the library's public surface.
 
 mod command;
+mod crds;
 #[path = "../support/mod.rs"]
 mod support;
 
+mod check;
 mod cli;
 mod cost;
 mod files;
 mod generated;
+mod infer;
 mod interpret;
 mod layers;
 mod limits;

@@ -6,7 +6,7 @@ use crate::command::run;
 
 #[test]
 fn a_v1alpha1_profile_means_what_it_did() {
-    assert_eq!(run("profile test tests/stored/profile-v1alpha1.yaml").ok(), "2 passed, 0 failed\n");
+    assert_eq!(run("profile test tests/stored/profile-v1alpha1.yaml").ok(), "3 passed, 0 failed\n");
 }
 
 #[test]

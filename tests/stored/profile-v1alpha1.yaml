@@ -74,3 +74,43 @@ cases:
       replicas: 4
       components: {head: {replicas: 2, requests: {cpu: '1', memory: 1Gi}}, cache: 1, web: 1}
       healthy: {refusal: does not offer}
+---
+apiVersion: dragoman/v1alpha1
+kind: Profile
+target: {group: example.org, kind: Run}
+components:
+  - name: main
+    podSpec: {expr: "overlaid([spec.common, spec.own], ['name'])"}
+    container: main
+    requests: {cpu: 2}
+references:
+  - {path: spec.uri, name: {expr: "value.split('/')[2]"}, kind: PersistentVolumeClaim}
+  - {labelSelector: {path: spec.labels}, kind: ConfigMap}
+  - {path: spec.volumes, as: Volume}
+status:
+  min: left
+  worst: {phase: [Pending, Done]}
+  silent: {phase: Pending}
+  lone: true
+  expr: {clusters: "members.map(m, m.cluster)"}
+  conditionOrder: [Failed]
+---
+apiVersion: dragoman/v1alpha1
+kind: ProfileTest
+cases:
+  - name: a run
+    object:
+      apiVersion: example.org/v1
+      kind: Run
+      spec:
+        common: {nodeSelector: {pool: a}, containers: [{name: main, resources: {requests: {cpu: 1}}}]}
+        own: {containers: [{name: main, resources: {requests: {memory: 1Gi}}}]}
+        uri: pvc://data/v1
+        labels: {app: run}
+        volumes: [{secret: {secretName: token}}]
+    members:
+      ams: {left: 2, url: a, conditions: [{type: Failed, status: 'True'}, {type: Started, status: 'True'}]}
+    expect:
+      components: {main: {replicas: 1, requests: {cpu: '2', memory: 1Gi}, nodes: {nodeSelector: {pool: a}}}}
+      dependencies: [v1/PersistentVolumeClaim/data, v1/ConfigMap/app=run, v1/Secret/token]
+      status: {left: 2, url: a, phase: Pending, clusters: [ams], conditions: [{type: Started}, {type: Failed}]}

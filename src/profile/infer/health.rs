@@ -108,6 +108,7 @@ fn by_fields(status: Schema<'_>, has_count: bool) -> Option<String> {
     let ready = READY_COUNTERS.into_iter().find(is_counter).filter(|_| has_count)?;
     let terms = [ready].into_iter().chain(BUSY_COUNTERS.into_iter().filter(is_counter));
     let serving = terms.map(|name| format!("status.?{name}.orValue(0)")).collect::<Vec<_>>().join(" + ");
-    // It must hold during a rolling update.
-    Some(format!("{serving} >= availabilityFloor(replicas, {{}}, {{'maxUnavailable': '25%'}})"))
+    // A first start needs every replica, and a rolling update must stay healthy.
+    let floor = "availabilityFloor(replicas, {}, {'maxUnavailable': '25%'})";
+    Some(format!("{serving} >= (metadata.?generation.orValue(1) > 1 ? {floor} : replicas)"))
 }

@@ -30,6 +30,23 @@ const OTHER_TEMPLATES: [&str; 11] =
 /// Objects in which operators group the settings of their pods.
 const GROUPINGS: [&str; 8] =
     ["pod", "template", "deployment", "workload", "kubernetes", "affinity", "scheduling", "placement"];
+/// Work that runs beside the replicas, in pods of its own.
+const HELPERS: [&str; 14] = [
+    "backup",
+    "restore",
+    "job",
+    "cron",
+    "hook",
+    "init",
+    "migration",
+    "test",
+    "exporter",
+    "metrics",
+    "monitoring",
+    "proxy",
+    "arbiter",
+    "agent",
+];
 const SIDECARS: [&str; 5] = ["containers", "sidecars", "sidecarContainers", "extraContainers", "additionalContainers"];
 
 #[derive(Default)]
@@ -137,10 +154,10 @@ impl Replica {
     }
 }
 
-/// Whether the way to a pod leads through a field that is named after something else, as in `backup.podTemplate`.
+/// Whether the way from the count to a pod leads through a helper, as in `backup.podTemplate`.
 fn is_for_a_helper(pod: &Path, holder: &Path) -> bool {
-    let way = pod.steps().iter().skip(holder.steps().len()).filter_map(Step::key).map(Words::of);
-    way.rev().skip(1).any(|name| !name.has(&GROUPINGS) && !name.has(&["spec", "set"]))
+    let mut way = pod.steps().iter().skip(holder.steps().len()).filter_map(Step::key).map(Words::of);
+    way.any(|name| name.has(&HELPERS))
 }
 
 /// Nothing, unless there are `resources` that can only be those of the replica's own container.
