@@ -59,6 +59,20 @@ webhooks:
     operations:
     - Retain
   - apiGroups:
+    - agones.dev
+    apiVersions:
+    - v1
+    kinds:
+    - Fleet
+    operations:
+    - InterpretReplica
+    - ReviseReplica
+    - Retain
+    - AggregateStatus
+    - InterpretStatus
+    - InterpretHealth
+    - InterpretDependency
+  - apiGroups:
     - apps
     apiVersions:
     - v1
@@ -298,6 +312,18 @@ webhooks:
     - InterpretHealth
     - InterpretDependency
   - apiGroups:
+    - cert-manager.io
+    apiVersions:
+    - v1
+    kinds:
+    - Issuer
+    operations:
+    - Retain
+    - AggregateStatus
+    - InterpretStatus
+    - InterpretHealth
+    - InterpretDependency
+  - apiGroups:
     - cluster.x-k8s.io
     apiVersions:
     - v1beta2
@@ -356,6 +382,19 @@ webhooks:
     - InterpretHealth
     - InterpretDependency
   - apiGroups:
+    - external-secrets.io
+    apiVersions:
+    - v1
+    - v1beta1
+    kinds:
+    - SecretStore
+    operations:
+    - Retain
+    - AggregateStatus
+    - InterpretStatus
+    - InterpretHealth
+    - InterpretDependency
+  - apiGroups:
     - flink.apache.org
     apiVersions:
     - v1beta1
@@ -364,6 +403,20 @@ webhooks:
     operations:
     - InterpretReplica
     - InterpretComponent
+    - Retain
+    - AggregateStatus
+    - InterpretStatus
+    - InterpretHealth
+    - InterpretDependency
+  - apiGroups:
+    - game.kruise.io
+    apiVersions:
+    - v1alpha1
+    kinds:
+    - GameServerSet
+    operations:
+    - InterpretReplica
+    - ReviseReplica
     - Retain
     - AggregateStatus
     - InterpretStatus
@@ -447,6 +500,17 @@ webhooks:
     - InterpretHealth
     - InterpretDependency
   - apiGroups:
+    - keda.sh
+    apiVersions:
+    - v1alpha1
+    kinds:
+    - TriggerAuthentication
+    operations:
+    - Retain
+    - AggregateStatus
+    - InterpretStatus
+    - InterpretDependency
+  - apiGroups:
     - kubeflow.org
     apiVersions:
     - v2beta1
@@ -493,6 +557,19 @@ webhooks:
     - v1
     kinds:
     - TFJob
+    operations:
+    - InterpretComponent
+    - Retain
+    - AggregateStatus
+    - InterpretStatus
+    - InterpretHealth
+    - InterpretDependency
+  - apiGroups:
+    - kubeflow.org
+    apiVersions:
+    - v1
+    kinds:
+    - XGBoostJob
     operations:
     - InterpretComponent
     - Retain
@@ -559,6 +636,7 @@ webhooks:
     - AggregateStatus
     - InterpretStatus
     - InterpretHealth
+    - InterpretDependency
   - apiGroups:
     - leaderworkerset.x-k8s.io
     apiVersions:
@@ -618,6 +696,32 @@ webhooks:
     - AggregateStatus
     - InterpretStatus
     - InterpretHealth
+  - apiGroups:
+    - postgresql.cnpg.io
+    apiVersions:
+    - v1
+    kinds:
+    - Cluster
+    operations:
+    - InterpretReplica
+    - Retain
+    - AggregateStatus
+    - InterpretStatus
+    - InterpretHealth
+    - InterpretDependency
+  - apiGroups:
+    - rabbitmq.com
+    apiVersions:
+    - v1beta1
+    kinds:
+    - RabbitmqCluster
+    operations:
+    - InterpretReplica
+    - Retain
+    - AggregateStatus
+    - InterpretStatus
+    - InterpretHealth
+    - InterpretDependency
   - apiGroups:
     - ray.io
     apiVersions:
@@ -758,6 +862,20 @@ webhooks:
     - SparkApplication
     operations:
     - InterpretComponent
+    - Retain
+    - AggregateStatus
+    - InterpretStatus
+    - InterpretHealth
+    - InterpretDependency
+  - apiGroups:
+    - tekton.dev
+    apiVersions:
+    - v1
+    - v1beta1
+    kinds:
+    - PipelineRun
+    operations:
+    - InterpretReplica
     - Retain
     - AggregateStatus
     - InterpretStatus
