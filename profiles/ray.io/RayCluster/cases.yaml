@@ -7,7 +7,8 @@ object:
   spec:
     headGroupSpec: {template: {spec: {containers: [{resources: {requests: {cpu: 250m}}}], serviceAccountName: robot}}}
     workerGroupSpecs:
-      - {groupName: tpu, replicas: 2, numOfHosts: 4, template: {spec: {containers: [{resources: {requests: {cpu: 2}}}]}}}
+      - {groupName: tpu, replicas: 2, numOfHosts: 4,
+         template: {spec: {containers: [{resources: {requests: {cpu: 2}}}]}}}
 cases:
   - name: a replica of a group is all its hosts
     expect:
@@ -23,15 +24,18 @@ cases:
     object: {spec: null, status: {}}
     expect: {healthy: false}
   - name: a first start is unhealthy while its workers are not ready
-    object: {status: {conditions: [{type: HeadPodReady, status: 'True'}, {type: RayClusterProvisioned, status: 'False'}]}}
+    object:
+      {status: {conditions: [{type: HeadPodReady, status: 'True'}, {type: RayClusterProvisioned, status: 'False'}]}}
     expect: {healthy: false}
   - name: a first start whose workers are refused is unhealthy
     object:
       status:
-        conditions: [{type: HeadPodReady, status: 'True'}, {type: RayClusterProvisioned, status: 'True'}, {type: ReplicaFailure, status: 'True'}]
+        conditions: [{type: HeadPodReady, status: 'True'}, {type: RayClusterProvisioned, status: 'True'},
+           {type: ReplicaFailure, status: 'True'}]
     expect: {healthy: false}
   - name: it is healthy once provisioned
-    object: {status: {conditions: [{type: HeadPodReady, status: 'True'}, {type: RayClusterProvisioned, status: 'True'}]}}
+    object:
+      {status: {conditions: [{type: HeadPodReady, status: 'True'}, {type: RayClusterProvisioned, status: 'True'}]}}
     expect: {healthy: true}
   - name: a scale-up is healthy while the new workers start
     object:
@@ -47,7 +51,8 @@ cases:
         state: ready
         minWorkerReplicas: 2
         readyWorkerReplicas: 2
-        conditions: [{type: HeadPodReady, status: 'True'}, {type: RayClusterProvisioned, status: 'True'}, {type: ReplicaFailure, status: 'True'}]
+        conditions: [{type: HeadPodReady, status: 'True'}, {type: RayClusterProvisioned, status: 'True'},
+           {type: ReplicaFailure, status: 'True'}]
     expect: {healthy: true}
   - name: refused workers are unhealthy below the minimum
     object:
@@ -55,7 +60,8 @@ cases:
         state: ready
         minWorkerReplicas: 2
         readyWorkerReplicas: 1
-        conditions: [{type: HeadPodReady, status: 'True'}, {type: RayClusterProvisioned, status: 'True'}, {type: ReplicaFailure, status: 'True'}]
+        conditions: [{type: HeadPodReady, status: 'True'}, {type: RayClusterProvisioned, status: 'True'},
+           {type: ReplicaFailure, status: 'True'}]
     expect: {healthy: false}
   - name: a lost head is unhealthy, though the state stays ready
     object:
@@ -94,3 +100,65 @@ cases:
     observed: {spec: {workerGroupSpecs: [{groupName: cpu, replicas: 200}, {groupName: gpu, replicas: 2}]}}
     expect:
       retained: {spec: {workerGroupSpecs: [{groupName: gpu, replicas: 2}]}}
+  - name: what KubeRay adds to the pods follows
+    object:
+      spec:
+        authOptions: {mode: token, secretName: token}
+        headGroupSpec: {ingressOptions: {tls: [{secretName: tls}]}}
+        autoscalerOptions: {envFrom: [{configMapRef: {name: tuning}}]}
+        enableInTreeAutoscaling: true
+        historyServerOptions: {collectorOptions: {env: [{valueFrom: {secretKeyRef: {name: bucket}}}]}}
+        gcsFaultToleranceOptions:
+          redisUsername: {valueFrom: {configMapKeyRef: {name: user}}}
+          redisPassword: {valueFrom: {secretKeyRef: {name: login}}}
+          storage: {claimName: state}
+    expect:
+      dependencies: [v1/ServiceAccount/robot, v1/Secret/token, v1/Secret/tls, v1/Secret/bucket, v1/Secret/login,
+                     v1/ConfigMap/tuning, v1/ConfigMap/user, v1/PersistentVolumeClaim/state]
+  - name: a group stays within its bounds, and a suspended one has no pods
+    object:
+      spec:
+        workerGroupSpecs:
+          - {groupName: raised, replicas: 0, minReplicas: 2, numOfHosts: 3}
+          - {groupName: capped, replicas: 7, maxReplicas: 4}
+          - {groupName: resting, replicas: 7, minReplicas: 1, suspend: true}
+    expect:
+      components:
+        ray-head: {replicas: 1, requests: {cpu: 250m}}
+        raised: 6
+        capped: 4
+        resting: 0
+  - name: the autoscaler runs in the head
+    object:
+      spec:
+        enableInTreeAutoscaling: true
+    expect:
+      components:
+        ray-head: {replicas: 1, requests: {cpu: 750m, memory: 512Mi}}
+        tpu: {replicas: 8, requests: {cpu: '2'}}
+  - name: the autoscaler's stated resources replace its defaults whole
+    object:
+      spec:
+        enableInTreeAutoscaling: true
+        autoscalerOptions: {resources: {limits: {cpu: 100m}}}
+    expect:
+      components:
+        ray-head: {replicas: 1, requests: {cpu: 350m}}
+        tpu: {replicas: 8, requests: {cpu: '2'}}
+  - name: the autoscaler's options add nothing while it is off
+    object:
+      spec:
+        autoscalerOptions: {resources: {limits: {cpu: 100m}}}
+    expect:
+      components:
+        ray-head: {replicas: 1, requests: {cpu: 250m}}
+        tpu: {replicas: 8, requests: {cpu: '2'}}
+  - name: it is not ready while a member is silent
+    members: {ams: {state: ready, readyWorkerReplicas: 2}, fra: null}
+    expect: {status: {state: null, readyWorkerReplicas: 2}}
+  - name: one suspended member shows
+    members:
+      ams: {state: ready, conditions: [{type: RayClusterSuspended, status: 'False'}]}
+      fra: {state: suspended, conditions: [{type: RayClusterSuspended, status: 'True'}]}
+    expect:
+      status: {state: suspended, conditions: [{type: RayClusterSuspended, status: 'True', message: fra}]}

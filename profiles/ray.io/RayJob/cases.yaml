@@ -9,7 +9,8 @@ object:
     rayClusterSpec:
       headGroupSpec: {template: {spec: {containers: [{resources: {requests: {cpu: 250m}}}], serviceAccountName: robot}}}
       workerGroupSpecs:
-        - {groupName: tpu, replicas: 2, numOfHosts: 4, template: {spec: {containers: [{resources: {requests: {cpu: 2}}}]}}}
+        - {groupName: tpu, replicas: 2, numOfHosts: 4,
+           template: {spec: {containers: [{resources: {requests: {cpu: 2}}}]}}}
 cases:
   - name: a replica of a group is all its hosts
     expect:
@@ -74,3 +75,100 @@ cases:
       fra: {jobStatus: RUNNING, jobDeploymentStatus: Running}
     expect:
       status: {jobStatus: RUNNING, jobDeploymentStatus: Running}
+  - name: what KubeRay adds to the pods follows
+    object:
+      spec:
+        rayClusterSpec:
+          authOptions: {mode: token, secretName: token}
+          headGroupSpec: {ingressOptions: {tls: [{secretName: tls}]}}
+          autoscalerOptions: {envFrom: [{configMapRef: {name: tuning}}]}
+          enableInTreeAutoscaling: true
+          historyServerOptions: {collectorOptions: {env: [{valueFrom: {secretKeyRef: {name: bucket}}}]}}
+          gcsFaultToleranceOptions:
+            redisUsername: {valueFrom: {configMapKeyRef: {name: user}}}
+            redisPassword: {valueFrom: {secretKeyRef: {name: login}}}
+            storage: {claimName: state}
+    expect:
+      dependencies: [v1/ServiceAccount/robot, v1/Secret/token, v1/Secret/tls, v1/Secret/bucket, v1/Secret/login,
+                     v1/ConfigMap/tuning, v1/ConfigMap/user, v1/PersistentVolumeClaim/state, v1/Secret/pull]
+  - name: a group stays within its bounds, and a suspended one has no pods
+    object:
+      spec:
+        rayClusterSpec:
+          workerGroupSpecs:
+            - {groupName: raised, replicas: 0, minReplicas: 2, numOfHosts: 3}
+            - {groupName: capped, replicas: 7, maxReplicas: 4}
+            - {groupName: resting, replicas: 7, minReplicas: 1, suspend: true}
+    expect:
+      components:
+        ray-head: {replicas: 1, requests: {cpu: 250m}}
+        raised: 6
+        capped: 4
+        resting: 0
+  - name: the autoscaler runs in the head
+    object:
+      spec:
+        rayClusterSpec:
+          enableInTreeAutoscaling: true
+    expect:
+      components:
+        ray-head: {replicas: 1, requests: {cpu: 750m, memory: 512Mi}}
+        tpu: {replicas: 8, requests: {cpu: '2'}}
+  - name: the autoscaler's stated resources replace its defaults whole
+    object:
+      spec:
+        rayClusterSpec:
+          enableInTreeAutoscaling: true
+          autoscalerOptions: {resources: {limits: {cpu: 100m}}}
+    expect:
+      components:
+        ray-head: {replicas: 1, requests: {cpu: 350m}}
+        tpu: {replicas: 8, requests: {cpu: '2'}}
+  - name: the autoscaler's options add nothing while it is off
+    object:
+      spec:
+        rayClusterSpec:
+          autoscalerOptions: {resources: {limits: {cpu: 100m}}}
+    expect:
+      components:
+        ray-head: {replicas: 1, requests: {cpu: 250m}}
+        tpu: {replicas: 8, requests: {cpu: '2'}}
+  - name: a submitter without a template has KubeRay's size
+    object: {spec: {submissionMode: K8sJobMode, submitterPodTemplate: null}}
+    expect:
+      components:
+        ray-head: {replicas: 1, requests: {cpu: 250m}}
+        tpu: {replicas: 8, requests: {cpu: '2'}}
+        ray-job-submitter: {replicas: 1, requests: {cpu: 500m, memory: 200Mi}}
+  - name: a submitter's template replaces that size
+    object:
+      spec:
+        submissionMode: K8sJobMode
+        submitterPodTemplate: {spec: {containers: [{resources: {requests: {cpu: 3}}}]}}
+    expect:
+      components:
+        ray-head: {replicas: 1, requests: {cpu: 250m}}
+        tpu: {replicas: 8, requests: {cpu: '2'}}
+        ray-job-submitter: {replicas: 1, requests: {cpu: '3'}}
+  - name: a sidecar submitter runs in the head
+    object: {spec: {submissionMode: SidecarMode}}
+    expect:
+      components:
+        ray-head: {replicas: 1, requests: {cpu: 750m, memory: 200Mi}}
+        tpu: {replicas: 8, requests: {cpu: '2'}}
+  - name: the cluster that it selects follows, at the job's own version
+    object:
+      apiVersion: ray.io/v1alpha1
+      spec: {submissionMode: K8sJobMode, rayClusterSpec: null, clusterSelector: {ray.io/cluster: shared}}
+    expect: {components: {}, dependencies: [ray.io/v1alpha1/RayCluster/shared, v1/Secret/pull]}
+  - name: it does not run while a member is silent
+    members: {ams: {jobStatus: RUNNING, jobDeploymentStatus: Running}, fra: null}
+    expect: {status: {jobStatus: '', jobDeploymentStatus: Initializing}}
+  - name: one member's failure shows with its reason, though another is silent
+    members: {ams: null, fra: {jobStatus: FAILED, jobDeploymentStatus: Failed, reason: AppFailed}}
+    expect: {status: {jobStatus: FAILED, jobDeploymentStatus: Failed, reason: AppFailed}}
+  - name: it ends with its last member
+    members:
+      ams: {jobStatus: SUCCEEDED, jobDeploymentStatus: Complete, endTime: '2026-05-01T11:00:00Z'}
+      fra: {jobStatus: SUCCEEDED, jobDeploymentStatus: Complete, endTime: '2026-05-01T10:00:00Z'}
+    expect: {status: {jobStatus: SUCCEEDED, jobDeploymentStatus: Complete, endTime: '2026-05-01T11:00:00Z'}}

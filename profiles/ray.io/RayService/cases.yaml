@@ -8,7 +8,8 @@ object:
     rayClusterConfig:
       headGroupSpec: {template: {spec: {containers: [{resources: {requests: {cpu: 250m}}}], serviceAccountName: robot}}}
       workerGroupSpecs:
-        - {groupName: tpu, replicas: 2, numOfHosts: 4, template: {spec: {containers: [{resources: {requests: {cpu: 2}}}]}}}
+        - {groupName: tpu, replicas: 2, numOfHosts: 4,
+           template: {spec: {containers: [{resources: {requests: {cpu: 2}}}]}}}
 cases:
   - name: it is the head and the workers, at the largest size
     expect: {replicas: 3, requests: {cpu: '2'}}
@@ -73,3 +74,34 @@ cases:
       fra: {conditions: [{type: Ready, status: 'False'}]}
     expect:
       status: {conditions: [{type: Ready, status: 'False', message: fra}]}
+  - name: what KubeRay adds to the pods follows
+    object:
+      spec:
+        rayClusterConfig:
+          authOptions: {mode: token, secretName: token}
+          headGroupSpec: {ingressOptions: {tls: [{secretName: tls}]}}
+          autoscalerOptions: {envFrom: [{configMapRef: {name: tuning}}]}
+          enableInTreeAutoscaling: true
+          historyServerOptions: {collectorOptions: {env: [{valueFrom: {secretKeyRef: {name: bucket}}}]}}
+          gcsFaultToleranceOptions:
+            redisUsername: {valueFrom: {configMapKeyRef: {name: user}}}
+            redisPassword: {valueFrom: {secretKeyRef: {name: login}}}
+            storage: {claimName: state}
+    expect:
+      dependencies: [v1/ServiceAccount/robot, v1/Secret/token, v1/Secret/tls, v1/Secret/bucket, v1/Secret/login,
+                     v1/ConfigMap/tuning, v1/ConfigMap/user, v1/PersistentVolumeClaim/state]
+  - name: a lone group is raised to its minimum, and the autoscaler runs in the head
+    object: {spec: {rayClusterConfig: {enableInTreeAutoscaling: true, workerGroupSpecs: [{minReplicas: 3}]}}}
+    expect: {replicas: 4, requests: {cpu: 750m, memory: 512Mi}}
+  - name: one group's minimum is not counted where Karmada would give it to another
+    object: {spec: {rayClusterConfig: {workerGroupSpecs: [{replicas: 0, minReplicas: 3}, {replicas: 1}]}}}
+    expect: {replicas: 2}
+  - name: one member that is suspending shows
+    members:
+      ams: {conditions: [{type: Suspending, status: 'False'}]}
+      fra: {conditions: [{type: Suspending, status: 'True'}]}
+    expect:
+      status: {conditions: [{type: Suspending, status: 'True', message: fra}]}
+  - name: it does not run while a member is silent
+    members: {ams: {serviceStatus: Running, numServeEndpoints: 2}, fra: null}
+    expect: {status: {serviceStatus: null, numServeEndpoints: 2}}
