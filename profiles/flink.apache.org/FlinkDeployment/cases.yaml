@@ -33,7 +33,8 @@ cases:
     object: {status: {lifecycleState: DEPLOYED, jobManagerDeploymentStatus: READY, jobStatus: {state: CREATED}}}
     expect: {healthy: false}
   - name: one that cannot pull its image is unhealthy, so that the old copy stays
-    object: {status: {lifecycleState: DEPLOYED, jobManagerDeploymentStatus: ERROR, jobStatus: {state: RECONCILING}, error: ErrImagePull}}
+    object: {status: {lifecycleState: DEPLOYED, jobManagerDeploymentStatus: ERROR, jobStatus: {state: RECONCILING},
+       error: ErrImagePull}}
     expect: {healthy: false}
   - name: a running job is healthy
     object: {status: {lifecycleState: STABLE, jobManagerDeploymentStatus: READY, jobStatus: {state: RUNNING}}}
@@ -53,7 +54,8 @@ cases:
   - name: a suspended one is healthy with a status
     object:
       spec: {job: {state: suspended}}
-      status: {lifecycleState: SUSPENDED, jobManagerDeploymentStatus: MISSING, jobStatus: {state: RECONCILING}, observedGeneration: 1}
+      status: {lifecycleState: SUSPENDED, jobManagerDeploymentStatus: MISSING, jobStatus: {state: RECONCILING},
+         observedGeneration: 1}
     expect: {healthy: true}
   - name: a resumed one is unhealthy until it runs
     object:
@@ -90,3 +92,101 @@ cases:
       fra: {observedGeneration: 2, lifecycleState: FAILED, error: lost}
     expect:
       status: {observedGeneration: 2, lifecycleState: FAILED, error: lost}
+  - name: a role's template is merged over the common one, and Flink's container counts once
+    object:
+      spec:
+        podTemplate:
+          spec:
+            nodeSelector: {zone: a}
+            tolerations: [{key: shared}]
+            containers: [{name: flink-main-container, resources: {requests: {cpu: 9, example.org/gpu: 1}}}]
+        taskManager: {podTemplate: {spec: {nodeSelector: {disk: ssd}}}}
+    expect:
+      components:
+        jobmanager: {replicas: 1, requests: {cpu: 500m, memory: 1Gi, example.org/gpu: '1'}}
+        taskmanager:
+          replicas: 3
+          requests: {cpu: '2', memory: 2Gi, example.org/gpu: '1'}
+          nodes: {nodeSelector: {zone: a, disk: ssd}, tolerations: [{key: shared}]}
+  - name: lists merge by position
+    object:
+      spec:
+        podTemplate: {spec: {containers: [{name: logs, resources: {requests: {cpu: 1}}}]}}
+        taskManager: {podTemplate: {spec: {containers: [{name: proxy, resources: {requests: {cpu: 3}}}]}}}
+    expect:
+      components:
+        jobmanager: {replicas: 1, requests: {cpu: 1500m, memory: 1Gi}}
+        taskmanager: {replicas: 3, requests: {cpu: '5', memory: 2Gi}}
+  - name: a setting merges lists by name
+    object:
+      spec:
+        flinkConfiguration: {kubernetes.operator.pod-template.merge-arrays-by-name: 'true'}
+        podTemplate: {spec: {containers: [{name: logs, resources: {requests: {cpu: 1}}}]}}
+        taskManager: {podTemplate: {spec: {containers: [{name: proxy, resources: {requests: {cpu: 3}}}]}}}
+    expect:
+      components:
+        jobmanager: {replicas: 1, requests: {cpu: 1500m, memory: 1Gi}}
+        taskmanager: {replicas: 3, requests: {cpu: '6', memory: 2Gi}}
+  - name: settings size and place a role where its fields do not
+    object:
+      spec:
+        taskManager: null
+        flinkConfiguration:
+          jobmanager.memory.process.size: 9g
+          taskmanager.memory.process.size: 3g
+          kubernetes.taskmanager.cpu.amount: '1.5'
+          kubernetes.taskmanager.node-selector: 'zone:a, example.org/disk:ssd'
+          kubernetes.taskmanager.tolerations: key:a,operator:Exists,tolerationSeconds:5;key:b,value:c
+    expect:
+      components:
+        jobmanager: {replicas: 1, requests: {cpu: 500m, memory: 1Gi}}
+        taskmanager:
+          replicas: 3
+          requests: {cpu: 1500m, memory: 3Gi}
+          nodes:
+            nodeSelector: {zone: a, example.org/disk: ssd}
+            tolerations: [{key: a, operator: Exists}, {key: b, value: c}]
+  - name: what its settings and its Ingress name follows
+    object:
+      spec:
+        ingress: {tls: [{secretName: tls}]}
+        flinkConfiguration:
+          kubernetes.service-account: replaced
+          kubernetes.taskmanager.service-account: worker
+          kubernetes.hadoop.conf.config-map.name: hadoop
+          kubernetes.container.image.pull-secrets: near;far
+          kubernetes.secrets: keys:/keys,trust:/trust
+          kubernetes.env.secretKeyRef: env:A,secret:first,key:a;env:B,secret:second,key:b
+    expect:
+      dependencies: [v1/ServiceAccount/robot, v1/ServiceAccount/worker, v1/ConfigMap/hadoop, v1/Secret/tls,
+                     v1/Secret/near, v1/Secret/far, v1/Secret/keys, v1/Secret/trust, v1/Secret/first, v1/Secret/second]
+  - name: a setting may be a list
+    object:
+      spec:
+        flinkConfiguration:
+          kubernetes.container.image.pull-secrets: [near]
+          kubernetes.env.secretKeyRef: ['env:A,secret:first,key:a']
+    expect: {dependencies: [v1/ServiceAccount/robot, v1/Secret/near, v1/Secret/first]}
+  - name: a reference follows even where a role's template might replace it
+    object:
+      spec:
+        podTemplate: {spec: {imagePullSecrets: [{name: near}]}}
+        jobManager: {podTemplate: &far {spec: {imagePullSecrets: [{name: far}]}}}
+        taskManager: {podTemplate: *far}
+    expect: {dependencies: [v1/ServiceAccount/robot, v1/Secret/near, v1/Secret/far]}
+  - name: it does not run while a member is silent
+    members: {ams: {lifecycleState: STABLE, jobStatus: {state: RUNNING, jobId: a}}, fra: null}
+    expect: {status: {lifecycleState: null, jobStatus: {state: RECONCILING}, error: null}}
+  - name: it has not finished while a member runs
+    members: {ams: {jobStatus: {state: FINISHED, jobId: a}}, fra: {jobStatus: {state: RUNNING, jobId: b}}}
+    expect: {status: {jobStatus: {state: RUNNING, jobId: b}}}
+  - name: a failed job shows, though another member is silent
+    members: {ams: null, fra: {jobStatus: {state: FAILED, jobId: b}}}
+    expect: {status: {jobStatus: {state: FAILED, jobId: b}}}
+  - name: a session cluster is given no job
+    object: {spec: {job: null}}
+    members: {ams: {lifecycleState: STABLE, jobStatus: {}}, fra: null}
+    expect: {status: {jobStatus: null}}
+  - name: a stable member's error shows
+    members: {ams: {lifecycleState: STABLE}, fra: {lifecycleState: STABLE, error: refused}}
+    expect: {status: {lifecycleState: STABLE, error: refused}}
