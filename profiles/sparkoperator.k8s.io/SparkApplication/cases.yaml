@@ -8,7 +8,8 @@ object:
     type: Scala
     imagePullSecrets: [pull]
     driver: {coreRequest: 500m, memory: 512m, serviceAccount: robot}
-    executor: {instances: 3, cores: 2, memory: 10g, gpu: {name: example.org/gpu, quantity: 1}, configMaps: [{name: settings}]}
+    executor:
+      {instances: 3, cores: 2, memory: 10g, gpu: {name: example.org/gpu, quantity: 1}, configMaps: [{name: settings}]}
 cases:
   - name: memory includes the overhead
     expect:
@@ -82,7 +83,8 @@ cases:
         driver: {replicas: 1, requests: {cpu: 500m, memory: 2Gi}}
         executor: {replicas: 3, requests: {cpu: '2', memory: 15Gi}}
   - name: a minimum overhead counts only where it is the larger
-    object: {spec: {executor: {gpu: null}, sparkConf: {spark.driver.minMemoryOverhead: 512m, spark.executor.minMemoryOverhead: 512m}}}
+    object: {spec: {executor: {gpu: null},
+       sparkConf: {spark.driver.minMemoryOverhead: 512m, spark.executor.minMemoryOverhead: 512m}}}
     expect:
       components:
         driver: {replicas: 1, requests: {cpu: 500m, memory: 1Gi}}
@@ -92,19 +94,22 @@ cases:
       spec:
         type: Python
         executor: {gpu: null}
-        sparkConf: {spark.memory.offHeap.enabled: 'True', spark.memory.offHeap.size: 2g, spark.executor.pyspark.memory: '1024'}
+        sparkConf:
+          {spark.memory.offHeap.enabled: 'True', spark.memory.offHeap.size: 2g, spark.executor.pyspark.memory: '1024'}
     expect:
       components:
         driver: {replicas: 1, requests: {cpu: 500m, memory: 896Mi}}
         executor: {replicas: 3, requests: {cpu: '2', memory: 17Gi}}
   - name: off-heap memory must be enabled, and PySpark memory needs Python
-    object: {spec: {executor: {gpu: null}, sparkConf: {spark.memory.offHeap.size: 2g, spark.executor.pyspark.memory: 1g}}}
+    object:
+      {spec: {executor: {gpu: null}, sparkConf: {spark.memory.offHeap.size: 2g, spark.executor.pyspark.memory: 1g}}}
     expect:
       components:
         driver: {replicas: 1, requests: {cpu: 500m, memory: 896Mi}}
         executor: {replicas: 3, requests: {cpu: '2', memory: 11Gi}}
   - name: an off-heap size without a unit is in bytes
-    object: {spec: {executor: {gpu: null}, sparkConf: {spark.memory.offHeap.enabled: 'true', spark.memory.offHeap.size: '1073741824'}}}
+    object: {spec: {executor: {gpu: null},
+       sparkConf: {spark.memory.offHeap.enabled: 'true', spark.memory.offHeap.size: '1073741824'}}}
     expect:
       components:
         driver: {replicas: 1, requests: {cpu: 500m, memory: 896Mi}}
@@ -191,3 +196,95 @@ cases:
       fra: {applicationState: {state: RUNNING}}
     expect:
       status: {applicationState: {state: RUNNING}, terminationTime: null, driverInfo: {}}
+  - name: 40 executors can be asked for by its field
+    object:
+      spec: {executor: {instances: 40}}
+    expect: &forty
+      components:
+        driver: {replicas: 1, requests: {cpu: 500m, memory: 896Mi}}
+        executor: {replicas: 40, requests: {cpu: '2', memory: 11Gi, example.org/gpu: '1'}}
+  - name: 40 executors can be asked for by sparkConf
+    object:
+      spec: {executor: {instances: null}, sparkConf: {spark.executor.instances: ' 40'}}
+    expect: *forty
+  - name: 40 executors can be asked for by an initial count
+    object:
+      spec: {dynamicAllocation: {enabled: true, initialExecutors: 40, minExecutors: 2}}
+    expect: *forty
+  - name: 40 executors can be asked for by a minimum
+    object:
+      spec: {executor: {instances: null}, dynamicAllocation: {enabled: true, minExecutors: 40}}
+    expect: *forty
+  - name: 40 executors can be asked for by instances above a minimum
+    object:
+      spec: {executor: {instances: 40}, dynamicAllocation: {enabled: true, minExecutors: 2}}
+    expect: *forty
+  - name: 40 executors can be asked for by a minimum in sparkConf
+    object:
+      spec: {sparkConf: {spark.dynamicAllocation.enabled: 'TRUE', spark.dynamicAllocation.minExecutors: '40'}}
+    expect: *forty
+  - name: 40 executors can be asked for by sparkConf, where a field enables it
+    object:
+      spec: {dynamicAllocation: {enabled: true}, sparkConf: {spark.dynamicAllocation.initialExecutors: '40'}}
+    expect: *forty
+  - name: a maximum asks for nothing at the start
+    object: {spec: {executor: {instances: null}, dynamicAllocation: {enabled: true, maxExecutors: 40}}}
+    expect:
+      components:
+        driver: {replicas: 1, requests: {cpu: 500m, memory: 896Mi}}
+        executor: {replicas: 1, requests: {cpu: '2', memory: 11Gi, example.org/gpu: '1'}}
+  - name: Spark's container in a template counts once, by its name or as the first
+    object:
+      spec:
+        driver: {template: {spec: {containers: [{name: any, resources: {requests: {cpu: 9, ephemeral-storage: 1Gi}}}]}}}
+        executor:
+          gpu: null
+          template:
+            spec:
+              containers:
+                - {name: logs, resources: {requests: {cpu: 1}}}
+                - {name: spark-kubernetes-executor, resources: {requests: {cpu: 9, memory: 9Gi}}}
+    expect:
+      components:
+        driver: {replicas: 1, requests: {cpu: 500m, memory: 896Mi, ephemeral-storage: 1Gi}}
+        executor: {replicas: 3, requests: {cpu: '3', memory: 11Gi}}
+  - name: a role's selector wins over the application's, and tolerations add up
+    object:
+      spec:
+        nodeSelector: {pool: all, zone: a}
+        sparkConf: {spark.kubernetes.node.selector.zone: b, spark.kubernetes.driver.node.selector.pool: calm}
+        driver: {tolerations: [{key: b}], template: {spec: {nodeSelector: {disk: ssd}, tolerations: [{key: a}]}}}
+    expect:
+      components:
+        executor: {replicas: 3, requests: {cpu: '2', memory: 11Gi, example.org/gpu: '1'}}
+        driver:
+          replicas: 1
+          requests: {cpu: 500m, memory: 896Mi}
+          nodes: {nodeSelector: {pool: calm, zone: a, disk: ssd}, tolerations: [{key: a}, {key: b}]}
+  - name: what sparkConf names follows, but not the claims that Spark makes
+    object:
+      spec:
+        imagePullSecrets: null
+        sparkConf:
+          spark.kubernetes.container.image.pullSecrets: near, far
+          spark.kubernetes.driver.secrets.keys.v2: /keys
+          spark.kubernetes.executor.secretKeyRef.PASSWORD: login:password
+          spark.kubernetes.kerberos.krb5.configMapName: realm
+          spark.kubernetes.driver.volumes.persistentVolumeClaim.a.options.claimName: data
+          spark.kubernetes.driver.volumes.persistentVolumeClaim.b.options.claimName: made
+          spark.kubernetes.driver.volumes.persistentVolumeClaim.b.options.storageClass: fast
+          spark.kubernetes.driver.volumes.persistentVolumeClaim.b.options.sizeLimit: 1Gi
+          spark.kubernetes.executor.volumes.persistentVolumeClaim.c.options.claimName: OnDemand
+    expect:
+      dependencies: [v1/ServiceAccount/robot, v1/ConfigMap/settings, v1/ConfigMap/realm, v1/Secret/near, v1/Secret/far,
+                     v1/Secret/keys.v2, v1/Secret/login, v1/PersistentVolumeClaim/data]
+  - name: it does not run while a member is silent
+    object: {status: {applicationState: {state: RUNNING}}}
+    members: {ams: {applicationState: {state: RUNNING}}, fra: null}
+    expect: {status: {applicationState: null, driverInfo: {}}}
+  - name: it does not run while a member's driver is pending
+    members: {ams: {applicationState: {state: RUNNING}}, fra: {applicationState: {state: SUBMITTED}}}
+    expect: {status: {applicationState: {state: SUBMITTED}}}
+  - name: one member's failure shows with its message
+    members: {ams: null, fra: {applicationState: {state: FAILED, errorMessage: lost}}}
+    expect: {status: {applicationState: {state: FAILED, errorMessage: lost}}}
