@@ -7,7 +7,8 @@ object:
   spec:
     volumes: [{volumeClaimName: data}]
     tasks:
-      - {name: train, replicas: 4, minAvailable: 2, template: {spec: {containers: [{resources: {requests: {cpu: 250m}}}], serviceAccountName: robot}}}
+      - {name: train, replicas: 4, minAvailable: 2,
+         template: {spec: {containers: [{resources: {requests: {cpu: 250m}}}], serviceAccountName: robot}}}
       - {replicas: 1}
 cases:
   - name: a task counts its replicas, and not its minimum
@@ -91,3 +92,18 @@ cases:
     observed: {spec: {minAvailable: 4, tasks: [{name: train, replicas: 4, minAvailable: 4, maxRetry: 3}]}}
     expect:
       retained: {spec: {tasks: [{name: train, replicas: 1, maxRetry: 3}]}}
+  - name: a task without replicas has no pods
+    object: {spec: {tasks: [{name: spare}]}}
+    expect: {components: {spare: 0}}
+  - name: a stated 0 keeps the default that replaced it
+    object: {spec: {minAvailable: 0, maxRetry: 0, tasks: [{name: train, replicas: 2, maxRetry: 0}]}}
+    observed: {spec: {minAvailable: 2, maxRetry: 3, tasks: [{name: train, replicas: 2, maxRetry: 3}]}}
+    expect:
+      retained: {spec: {minAvailable: 2, maxRetry: 3, tasks: [{name: train, replicas: 2, maxRetry: 3}]}}
+  - name: it does not run while a member is silent
+    object: {status: {state: {phase: Running}}}
+    members: {ams: {running: 2, state: {phase: Running}}, fra: null}
+    expect: {status: {running: 2, state: null}}
+  - name: it has completed when every member has
+    members: {ams: {succeeded: 2, state: {phase: Completed}}, fra: {succeeded: 1, state: {phase: Completed}}}
+    expect: {status: {succeeded: 3, state: {phase: Completed}}}

@@ -2,11 +2,12 @@ apiVersion: dragoman/v1alpha1
 kind: Profile
 target: {group: batch.volcano.sh, kind: Job, versions: [v1alpha1]}
 
+# The pods follow job_controller_actions.go and job_controller_util.go of Volcano 1.15. Nothing defaults the replicas.
 components:
   - each: spec.tasks.*
     name: {expr: "item.?name.orValue('') == '' ? 'task-' + key : item.name"}
-    replicas: {path: item.replicas, default: 1}
-    podTemplate: item.template
+    replicas: {path: item.replicas, default: 0}
+    podSpec: {expr: "overlaid([{?'priorityClassName': spec.?priorityClassName}, item.?template.?spec], [])"}
 
 references: [{path: spec.volumes.*.volumeClaimName, kind: PersistentVolumeClaim}]
 
@@ -15,12 +16,20 @@ retain:
   - unlessSet: true
     path: [spec.queue, spec.schedulerName, spec.maxRetry, spec.minAvailable, "spec.tasks.*.{name,maxRetry}"]
   - {path: spec.tasks.*.template.spec.dnsPolicy, unlessSet: true}
-  - {path: spec.plugins.svc, unlessSet: true, when: "spec.plugins.exists(name, name in ['tensorflow', 'mpi', 'pytorch', 'ray'])"}
+  - path: spec.plugins.svc
+    unlessSet: true
+    when: spec.plugins.exists(name, name in ['tensorflow', 'mpi', 'pytorch', 'ray'])
   - {path: spec.plugins.ssh, unlessSet: true, when: has(spec.plugins.mpi)}
+  # It takes a 0 for unset, too.
+  - {path: spec.minAvailable, when: spec.minAvailable == 0}
+  - {path: spec.maxRetry, when: spec.maxRetry == 0}
+  - {path: spec.tasks.*.maxRetry, when: "spec.tasks.exists(task, task.maxRetry == 0)"}
   # A task that is scaled down below its defaulted minimum would be refused.
   - path: spec.tasks.*.minAvailable
     unlessSet: true
-    when: lists.range(size(spec.tasks)).all(at, observed.spec.tasks[at].?minAvailable.orValue(0) <= spec.tasks[at].?replicas.orValue(0))
+    when: >-
+      lists.range(size(spec.tasks)).all(at,
+        observed.spec.tasks[at].?minAvailable.orValue(0) <= spec.tasks[at].?replicas.orValue(0))
   # The member's controller names the claims that it makes.
   - {path: spec.volumes.*.volumeClaimName, unlessSet: true, key: mountPath}
 
@@ -29,7 +38,9 @@ status:
   max: [version, runningDuration]
   union: controlledResources
   worst:
-    state.phase: [Failed, Aborted, Aborting, Terminated, Terminating, Restarting, Pending, Running, Completing, Completed]
+    state.phase:
+      [Failed, Aborted, Aborting, Terminated, Terminating, Restarting, Pending, Running, Completing, Completed]
+  silent: {state.phase: Pending}
   # Its conditions are a history of phases, and have no types to merge by.
   follow: {state: state.phase, conditions: state.phase}
   conditions: false
@@ -37,8 +48,8 @@ status:
 
 held: size(spec.tasks) > 0 && spec.tasks.all(task, task.?replicas.orValue(0) == 0)
 
-# This follows pkg/controllers/job/state/running.go of Volcano 1.15. A job is Running while it has its minAvailable pods,
-# and Pending otherwise. If none of its own policies aborts or terminates it after a fault, then a user's command did.
+# This follows pkg/controllers/job/state/running.go. A job is Running while it has its minAvailable pods, and Pending
+# otherwise. If none of its own policies aborts or terminates it after a fault, then a user's command did.
 healthy: >-
   status.state.phase in ['Running', 'Completing', 'Completed'] ||
   status.state.phase in ['Aborting', 'Aborted', 'Terminating', 'Terminated'] &&
