@@ -50,6 +50,10 @@ impl Compiled {
         for (field, leader) in &self.follow {
             let decider = lookup(&status, leader)
                 .and_then(|decided| members.iter().find(|member| member.status.follow(leader).equals(decided)));
+            // No member decided a value that stands in for a silent one, and that must not go with its parent.
+            if decider.is_none() && leader.starts_with(field) && lookup(&status, leader).is_some() {
+                continue;
+            }
             let value = decider.map(|member| member.status.get(field)).filter(|value| value.exists());
             status.put(field, value.map(|value| value.to_value()).transpose()?);
         }

@@ -103,7 +103,7 @@ cases:
   - name: it does not run while a member is silent
     object: {status: {state: {phase: Running}}}
     members: {ams: {running: 2, state: {phase: Running}}, fra: null}
-    expect: {status: {running: 2, state: null}}
+    expect: {status: {running: 2, state: {phase: Pending}}}
   - name: it has completed when every member has
     members: {ams: {succeeded: 2, state: {phase: Completed}}, fra: {succeeded: 1, state: {phase: Completed}}}
     expect: {status: {succeeded: 3, state: {phase: Completed}}}

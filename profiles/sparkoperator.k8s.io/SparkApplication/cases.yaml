@@ -281,7 +281,7 @@ cases:
   - name: it does not run while a member is silent
     object: {status: {applicationState: {state: RUNNING}}}
     members: {ams: {applicationState: {state: RUNNING}}, fra: null}
-    expect: {status: {applicationState: null, driverInfo: {}}}
+    expect: {status: {applicationState: {state: ''}, driverInfo: {}}}
   - name: it does not run while a member's driver is pending
     members: {ams: {applicationState: {state: RUNNING}}, fra: {applicationState: {state: SUBMITTED}}}
     expect: {status: {applicationState: {state: SUBMITTED}}}
