@@ -765,6 +765,17 @@ webhooks:
     - InterpretHealth
     - InterpretDependency
   - apiGroups:
+    - scheduling.volcano.sh
+    apiVersions:
+    - v1beta1
+    kinds:
+    - Queue
+    operations:
+    - Retain
+    - AggregateStatus
+    - InterpretStatus
+    - InterpretHealth
+  - apiGroups:
     - serving.knative.dev
     apiVersions:
     - v1
