@@ -119,6 +119,8 @@ proptest! {
     fn aggregation_is_idempotent_and_touches_only_the_status_fields_that_it_knows(
         mut template in offering("AggregateStatus"), extra in unknown(), earlier in vec(status(), 0..4), later in vec(status(), 0..4)
     ) {
+        // These show a lone member's whole status, so every field is theirs.
+        prop_assume!(template["apiVersion"] != "postgresql.cnpg.io/v1" && template["kind"] != "PipelineRun");
         (template["spec"], template["status"]) = (extra.clone(), json!({"extra": extra}));
         let stored = patched("AggregateStatus", &template, &items(&earlier));
         let mut aggregated = patched("AggregateStatus", &stored, &items(&later));
@@ -130,7 +132,7 @@ proptest! {
     #[test]
     fn health_is_never_an_error_without_a_status(object in offering("InterpretHealth"), empty in select(vec![Value::Null, json!({})])) {
         let mut object = object;
-        object["status"] = empty;
+        (object["spec"], object["status"]) = (json!({"replicas": 1}), empty);
         let has_nothing_to_wait_for = object["apiVersion"] == "v1" && object["kind"] == "Service";
         prop_assert_eq!(&respond(&REGISTRY, &envelope("InterpretHealth", object, json!({})))["healthy"], has_nothing_to_wait_for);
     }

@@ -252,7 +252,8 @@ fn components_are_a_change_only_where_a_binding_shows_that_karmada_asks_for_them
 
 #[test]
 fn what_another_interpreter_answers_first_is_a_gap_and_its_differences_are_held_back() {
-    let dump = || Dump::default().with(ROLLOUT, "spec: {replicas: 6}", &format!("{UNCOUNTED}, {DIVIDED}"));
+    let rollout = "spec: {replicas: 6}, status: {phase: Progressing}";
+    let dump = || Dump::default().with(ROLLOUT, rollout, &format!("{UNCOUNTED}, {DIVIDED}"));
     let lua = "{apiVersion: config.karmada.io/v1alpha1, kind: ResourceInterpreterCustomization, metadata: {name: mine},
         spec: {target: {apiVersion: argoproj.io/v1alpha1, kind: Rollout}, customizations: {replicaResource: {luaScript: x}}}}";
     for shadowed in [dump().and(lua), dump().with_webhook("dragoman-2", "[InterpretReplica]")] {
@@ -271,8 +272,8 @@ fn what_a_script_does_and_dragoman_would_not_is_never_taken_for_agreement() {
     let binding = format!("propagateDeps: true, {UNCOUNTED}");
     let requirers = format!("requiredBy: [{{name: a-rollout, {UNCOUNTED}}}, {{name: b-rollout, {UNCOUNTED}}}]");
     let findings = Dump::default()
-        .with_named(ROLLOUT, "a", "status: {invoice: paid}", &binding)
-        .with_named(ROLLOUT, "b", "", &binding)
+        .with_named(ROLLOUT, "a", "status: {phase: Progressing, invoice: paid}", &binding)
+        .with_named(ROLLOUT, "b", "status: {phase: Progressing}", &binding)
         .with("v1/ConfigMap", "", &requirers)
         .and(lua)
         .registering();
