@@ -6,7 +6,7 @@ const FAILED: &str =
     "(?i)fail|error|degraded|invalid|unhealthy|unavailable|unready|unrecoverable|not.?(ready|running)|^red$";
 const STARTING: &str = "(?i)unknown|pending|waiting|creating|initiali[sz]ing|provisioning|starting|^new$";
 const SERVING: &str = "(?i)running|^active|available|ready|healthy|green";
-const DONE: &str = "(?i)succe|^complete|finished";
+const DONE: &str = "(?i)succe|^complete|finished|^done$";
 
 /// The names of fields that hold a phase, the most telling first.
 pub(super) const FIELDS: [&str; 4] = ["health", "phase", "state", "status"];
