@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     Registry,
-    control_plane::{Connection, crds},
+    control_plane::{Connection, manifests},
     error::counted,
     input::{Manifest, read_manifests, read_sources},
     profile::{
@@ -81,12 +81,16 @@ impl Args {
                 let sources = read_sources(&folders)?;
                 let (registry, audit) = (profile::overlay(&base, &sources)?, Audit::of(&sources)?);
                 let manifests = if filename.is_empty() {
-                    crds::read(&connection.open()?, |group, kind| audit.wants(group, kind))?
+                    manifests::list(
+                        &connection.open()?,
+                        "apiextensions.k8s.io/v1",
+                        "CustomResourceDefinition",
+                        |crd| audit.wants(crd),
+                    )?
                 } else {
                     read_crds(&filename)?
                 };
-                let wanted =
-                    manifests.iter().filter(|crd| audit.wants(crd.text("/spec/group"), crd.text("/spec/names/kind")));
+                let wanted = manifests.iter().filter(|crd| audit.wants(&crd.value));
                 let crds = wanted.map(Crd::read).collect::<Result<Vec<_>, _>>()?;
                 show(&audit.against(&crds, &registry, &ignore), !folders.is_empty(), screen)
             }

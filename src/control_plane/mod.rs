@@ -3,12 +3,12 @@
 mod api;
 mod binding;
 mod built_in;
-pub(crate) mod crds;
 pub(crate) mod diff;
 mod findings;
 mod fleet;
 mod interpreters;
 pub(crate) mod leaving;
+pub(crate) mod manifests;
 pub(crate) mod probe;
 pub(crate) mod registration;
 mod rules;

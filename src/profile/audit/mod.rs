@@ -6,6 +6,8 @@ mod uses;
 
 use std::collections::HashSet;
 
+use serde_json::Value;
+
 use super::{
     check::Mistake,
     crd::{Crd, Version},
@@ -36,8 +38,10 @@ impl Audit {
         with_deep_stack(|| if sources.is_empty() { load(&built_in_sources()) } else { load(sources) }).map(Self)
     }
 
-    pub fn wants(&self, group: &str, kind: &str) -> bool {
-        self.0.iter().any(|loaded| loaded.is_for(group, kind))
+    /// Whether a CRD is that of any of the profiles.
+    pub fn wants(&self, crd: &Value) -> bool {
+        let names = crd["spec"]["group"].as_str().zip(crd["spec"]["names"]["kind"].as_str());
+        names.is_some_and(|(group, kind)| self.0.iter().any(|loaded| loaded.is_for(group, kind)))
     }
 
     /// `registry` has the profiles in it. The fields named in `ignored` may be missing.
