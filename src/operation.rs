@@ -52,6 +52,20 @@ impl Operation {
         }
     }
 
+    /// Where a ResourceInterpreterCustomization has its script for this.
+    pub(crate) fn customization_key(self) -> &'static str {
+        match self {
+            Self::InterpretReplica => "replicaResource",
+            Self::InterpretComponent => "componentResource",
+            Self::ReviseReplica => "replicaRevision",
+            Self::Retain => "retention",
+            Self::AggregateStatus => "statusAggregation",
+            Self::InterpretStatus => "statusReflection",
+            Self::InterpretHealth => "healthInterpretation",
+            Self::InterpretDependency => "dependencyInterpretation",
+        }
+    }
+
     pub(crate) fn named(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|operation| operation.as_str() == name)
     }

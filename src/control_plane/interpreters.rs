@@ -102,7 +102,8 @@ impl Interpreters {
 
     fn customization(&self, gvk: Gvk<'_>, operation: Operation) -> Option<String> {
         let has_script = |Customization { spec, .. }: &&Customization| {
-            let script = spec.customizations.get(key_of(operation)).and_then(|rule| rule.get("luaScript")?.as_str());
+            let script =
+                spec.customizations.get(operation.customization_key()).and_then(|rule| rule.get("luaScript")?.as_str());
             Gvk::new(&spec.target.api_version, &spec.target.kind) == gvk
                 && script.is_some_and(|script| !script.is_empty())
         };
@@ -117,17 +118,4 @@ impl Interpreters {
 /// Karmada sorts by `configuration/webhook`, so `dragoman-2` comes before `dragoman`.
 fn rank(configuration: &str) -> String {
     format!("{configuration}/")
-}
-
-fn key_of(operation: Operation) -> &'static str {
-    match operation {
-        Operation::InterpretReplica => "replicaResource",
-        Operation::InterpretComponent => "componentResource",
-        Operation::ReviseReplica => "replicaRevision",
-        Operation::Retain => "retention",
-        Operation::AggregateStatus => "statusAggregation",
-        Operation::InterpretStatus => "statusReflection",
-        Operation::InterpretHealth => "healthInterpretation",
-        Operation::InterpretDependency => "dependencyInterpretation",
-    }
 }
