@@ -100,7 +100,7 @@ impl Reference {
             return Ok(());
         }
         let api_version = self.api_version(&kind, scope, known, dependencies)?;
-        names.iter().for_each(|name| dependencies.add_referenced(&api_version, &kind, name));
+        names.iter().for_each(|name| dependencies.add_referenced(&api_version, &kind, name, scope.item));
         selector.into_iter().for_each(|selector| dependencies.add_matching(&api_version, &kind, selector));
         Ok(())
     }

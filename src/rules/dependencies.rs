@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::selector::LabelSelector;
 use crate::{
-    Error, Object, Result,
+    Error, Field, Object, Result,
     error::excerpt,
     gvk::{is_group, is_kind, is_version, qualified},
     options::ApiVersions,
@@ -24,6 +24,8 @@ pub struct Dependencies {
     namespace: String,
     versions: ApiVersions,
     pub(crate) followed: BTreeSet<Dependency>,
+    /// Those of them that the object can do without.
+    pub(crate) optional: BTreeSet<Dependency>,
     /// References into other namespaces. Following one would let a tenant pull another's Secret.
     pub(crate) elsewhere: BTreeSet<String>,
     /// Claims that pods really mount, though they are named like a claim template.
@@ -78,9 +80,34 @@ impl Dependencies {
         }
     }
 
+    fn dependency(&self, api_version: &str, kind: &str, target: Target) -> Dependency {
+        Dependency {
+            api_version: api_version.to_owned(),
+            kind: kind.to_owned(),
+            namespace: self.namespace.clone(),
+            target,
+        }
+    }
+
     fn follow(&mut self, api_version: &str, kind: &str, target: Target) {
-        let (api_version, kind, namespace) = (api_version.to_owned(), kind.to_owned(), self.namespace.clone());
-        self.followed.insert(Dependency { api_version, kind, namespace, target });
+        let dependency = self.dependency(api_version, kind, target);
+        self.optional.remove(&dependency);
+        self.followed.insert(dependency);
+    }
+
+    /// Adds what a spec refers to, but not the ServiceAccount `default`: every namespace has its own.
+    /// `reference` is the object that holds the name, and may say `optional: true`.
+    pub(crate) fn add_referenced(&mut self, api_version: &str, kind: &str, name: &str, reference: Field<'_>) {
+        if (kind, name) == ("ServiceAccount", "default") {
+            return;
+        }
+        if name.is_empty() || reference.get("optional").as_bool() != Some(true) {
+            return self.add(api_version, kind, name);
+        }
+        let dependency = self.dependency(api_version, kind, Target::Name(name.to_owned()));
+        if self.followed.insert(dependency.clone()) {
+            self.optional.insert(dependency);
+        }
     }
 
     pub(crate) fn namespace(&self) -> &str {

@@ -40,11 +40,11 @@ impl Dependencies {
         self.add_volumes(spec, &containers, templates)?;
 
         for secret in spec.get("imagePullSecrets").items()? {
-            self.add_named("v1", "Secret", secret.get("name"))?;
+            self.add_named("v1", "Secret", secret, "name")?;
         }
         for claim in spec.get("resourceClaims").items()? {
-            self.add_named("resource.k8s.io/v1", "ResourceClaim", claim.get("resourceClaimName"))?;
-            self.add_named("resource.k8s.io/v1", "ResourceClaimTemplate", claim.get("resourceClaimTemplateName"))?;
+            self.add_named("resource.k8s.io/v1", "ResourceClaim", claim, "resourceClaimName")?;
+            self.add_named("resource.k8s.io/v1", "ResourceClaimTemplate", claim, "resourceClaimTemplateName")?;
         }
         if let Some(group) = spec.at("schedulingGroup.podGroupName").name()? {
             // It is alpha, so a control plane may serve it at another version.
@@ -53,32 +53,25 @@ impl Dependencies {
         }
         // `serviceAccount` is the old spelling, which Kubernetes still honours.
         let account = spec.get("serviceAccountName").name()?.or(spec.get("serviceAccount").as_str());
-        self.add_referenced("v1", "ServiceAccount", account.unwrap_or_default());
+        self.add_referenced("v1", "ServiceAccount", account.unwrap_or_default(), spec.absent());
         Ok(())
     }
 
-    /// Adds what a spec refers to, but not the ServiceAccount `default`: every namespace has its own.
-    pub(crate) fn add_referenced(&mut self, api_version: &str, kind: &str, name: &str) {
-        if (kind, name) != ("ServiceAccount", "default") {
-            self.add(api_version, kind, name);
-        }
-    }
-
-    /// Adds the object that a field names, if it names one.
-    fn add_named(&mut self, api_version: &str, kind: &str, name: Field<'_>) -> Result<()> {
-        self.add(api_version, kind, name.str()?.unwrap_or_default());
+    /// Adds the object that a reference names under `key`, if it names one.
+    fn add_named(&mut self, api_version: &str, kind: &str, reference: Field<'_>, key: &str) -> Result<()> {
+        self.add_referenced(api_version, kind, reference.get(key).str()?.unwrap_or_default(), reference);
         Ok(())
     }
 
     pub(crate) fn add_environment(&mut self, container: Field<'_>) -> Result<()> {
         for variable in container.get("env").items()? {
             let source = variable.get("valueFrom");
-            self.add_named("v1", "ConfigMap", source.get("configMapKeyRef").get("name"))?;
-            self.add_named("v1", "Secret", source.get("secretKeyRef").get("name"))?;
+            self.add_named("v1", "ConfigMap", source.get("configMapKeyRef"), "name")?;
+            self.add_named("v1", "Secret", source.get("secretKeyRef"), "name")?;
         }
         for source in container.get("envFrom").items()? {
-            self.add_named("v1", "ConfigMap", source.get("configMapRef").get("name"))?;
-            self.add_named("v1", "Secret", source.get("secretRef").get("name"))?;
+            self.add_named("v1", "ConfigMap", source.get("configMapRef"), "name")?;
+            self.add_named("v1", "Secret", source.get("secretRef"), "name")?;
         }
         Ok(())
     }
@@ -111,19 +104,19 @@ impl Dependencies {
 
     fn add_volume_source(&mut self, kind: &str, source: Field<'_>) -> Result<()> {
         match kind {
-            "configMap" => self.add_named("v1", "ConfigMap", source.get("name")),
-            "persistentVolumeClaim" => self.add_named("v1", "PersistentVolumeClaim", source.get("claimName")),
-            "secret" | "azureFile" => self.add_named("v1", "Secret", source.get("secretName")),
-            "csi" => self.add_named("v1", "Secret", source.at("nodePublishSecretRef.name")),
+            "configMap" => self.add_named("v1", "ConfigMap", source, "name"),
+            "persistentVolumeClaim" => self.add_named("v1", "PersistentVolumeClaim", source, "claimName"),
+            "secret" | "azureFile" => self.add_named("v1", "Secret", source, "secretName"),
+            "csi" => self.add_named("v1", "Secret", source.get("nodePublishSecretRef"), "name"),
             "cephfs" | "cinder" | "flexVolume" | "iscsi" | "rbd" | "scaleIO" | "storageos" => {
-                self.add_named("v1", "Secret", source.at("secretRef.name"))
+                self.add_named("v1", "Secret", source.get("secretRef"), "name")
             }
             "ephemeral" => ["dataSource", "dataSourceRef"]
                 .into_iter()
                 .try_for_each(|key| self.add_cloned_claim(source.at("volumeClaimTemplate.spec").get(key))),
             "projected" => source.get("sources").items()?.try_for_each(|projected| {
-                self.add_named("v1", "ConfigMap", projected.at("configMap.name"))?;
-                self.add_named("v1", "Secret", projected.at("secret.name"))
+                self.add_named("v1", "ConfigMap", projected.get("configMap"), "name")?;
+                self.add_named("v1", "Secret", projected.get("secret"), "name")
             }),
             _ => Ok(()),
         }
