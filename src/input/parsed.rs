@@ -79,6 +79,21 @@ impl Parsed {
         self.value.get("kind")?.as_str()
     }
 
+    /// The document as an API server stores it, which drops a field that is null.
+    pub fn without_nulls(&self) -> Self {
+        fn drop_nulls(value: &mut Value) {
+            value.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, field| !field.is_null()));
+            match value {
+                Value::Object(fields) => fields.values_mut().for_each(drop_nulls),
+                Value::Array(items) => items.iter_mut().for_each(drop_nulls),
+                _ => {}
+            }
+        }
+        let mut stored = self.clone();
+        drop_nulls(&mut stored.value);
+        stored
+    }
+
     /// Decodes the document, naming the line and the key of any fault.
     pub fn decode<T: DeserializeOwned>(&self) -> Result<T, Fault> {
         serde_path_to_error::deserialize(&self.value).map_err(|error| {
