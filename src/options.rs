@@ -15,6 +15,8 @@ pub(crate) struct Options {
     pub empty_workload_propagation: bool,
     /// What a member's admission added goes at each update, unless the object is annotated.
     pub drops_unowned: bool,
+    /// The codes of the warnings that are not to be given.
+    pub ignored_warnings: Vec<String>,
 }
 
 /// Which counts a duplicated workload's template shows.

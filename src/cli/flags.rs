@@ -10,6 +10,7 @@ use crate::{
     error::suggestion,
     input::{Fault, read_sources},
     options::{ApiVersions, Counts, Options},
+    review::Code,
 };
 
 /// The flags of every command that uses the registry.
@@ -40,6 +41,7 @@ impl RegistryArgs {
             counts: self.counts,
             empty_workload_propagation: self.enable_empty_workload_propagation,
             drops_unowned: !self.retain_unowned,
+            ignored_warnings: Vec::new(),
         };
         base
     }
@@ -52,6 +54,21 @@ impl RegistryArgs {
         }
         registry.warnings.iter().for_each(screen::warn);
         Ok(registry)
+    }
+}
+
+/// The flag of the commands that give warnings.
+#[derive(clap::Args)]
+pub(super) struct WarningArgs {
+    /// Warnings to leave out, by their codes
+    #[arg(long, env = "DRAGOMAN_IGNORE", value_name = "CODE", value_delimiter = ',', hide_possible_values = true)]
+    ignore: Vec<Code>,
+}
+
+impl WarningArgs {
+    pub fn configure(&self, mut registry: Registry) -> Registry {
+        registry.options.ignored_warnings = self.ignore.iter().map(|code| code.name()).collect();
+        registry
     }
 }
 

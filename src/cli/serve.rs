@@ -7,7 +7,11 @@ use std::{
 
 use tracing::{error, info, level_filters::LevelFilter};
 
-use super::{certs, failure::Failure, flags::RegistryArgs};
+use super::{
+    certs,
+    failure::Failure,
+    flags::{RegistryArgs, WarningArgs},
+};
 use crate::{
     Registry,
     server::{
@@ -45,6 +49,8 @@ pub(super) struct Args {
     client_ca_file: Option<PathBuf>,
     #[command(flatten)]
     registry: RegistryArgs,
+    #[command(flatten)]
+    warnings: WarningArgs,
     /// How often to look for new certificates and profiles
     #[arg(long, env = "DRAGOMAN_RELOAD_INTERVAL", value_name = "TIME", default_value = "1s", value_parser = limits::deadline)]
     reload_interval: Duration,
@@ -89,7 +95,7 @@ impl Args {
             certs::write(directory, &[])?;
             info!(directory = DEVELOPMENT_CERTIFICATES, "Made development certificates");
         }
-        let base = self.registry.configure(registry);
+        let base = self.warnings.configure(self.registry.configure(registry));
         let settings = Settings {
             address: SocketAddr::new(self.bind_address, self.secure_port),
             metrics_address: self.metrics_bind_address.0,

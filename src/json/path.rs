@@ -47,6 +47,11 @@ impl Path {
         (1..=MAX_STEPS).contains(&steps.len()).then_some(Self(steps))
     }
 
+    /// As an RFC 6901 pointer, for a path without wildcards.
+    pub fn to_pointer(&self) -> String {
+        PointerBuf::from_tokens(self.0.iter().filter_map(Step::key)).to_string()
+    }
+
     pub fn steps(&self) -> &[Step] {
         &self.0
     }

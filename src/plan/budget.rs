@@ -1,26 +1,22 @@
 //! Dividing a PodDisruptionBudget, whose whole number Karmada would copy to every member.
 
-use std::{cmp::Reverse, collections::BTreeMap};
-
-use serde_json::json;
-
-use super::{
-    overrides::{OverridePolicy, set},
-    placement::Placement,
-    planned::Planned,
-    selector::matches_labels,
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, HashMap},
 };
+
+use super::{entry::Entry, planned::Certainty, remedy::OverridePolicy};
 use crate::{
-    Result,
-    input::{Fault, Manifest},
+    input::Fault,
     review::{
-        BudgetLimit, Warning,
-        divide::{Division, Tiebreak, webster},
+        BudgetLimit, Code,
+        divide::{Tiebreak, webster},
+        dividing::Spread,
     },
+    rules::selector::LabelSelector,
 };
 
-/// What an override of a budget sets.
-pub(super) const PATHS: [&str; 2] = ["/spec/minAvailable", "/spec/maxUnavailable"];
+const POD_LABELS: &str = "/spec/template/metadata/labels";
 
 /// Each cluster's number, given its pods. They add up to the template's.
 fn shares(limit: BudgetLimit, pods: &[i32]) -> Vec<i32> {
@@ -53,72 +49,118 @@ struct Pods {
     at_least: i32,
 }
 
-pub(super) fn review(
-    budget: &Manifest,
-    placement: Option<&Placement>,
-    workloads: &[(&Manifest, Division)],
-    planned: &mut Planned,
-) -> Result<(), Fault> {
-    let Some(limit) = budget.read(BudgetLimit::of)? else { return Ok(()) };
-    let mut pods: BTreeMap<&str, Pods> = BTreeMap::new();
-    let mut is_divided = false;
-    for (workload, division) in workloads.iter().filter(|(workload, _)| workload.namespace == budget.namespace) {
-        let selected = workload.read(|workload| {
-            Ok(budget.read(|budget| {
-                matches_labels(budget.at("spec.selector"), workload.at("spec.template.metadata.labels"))
-            }))
-        })??;
-        is_divided |= selected && division.is_divided;
-        for share in division.shares.iter().filter(|share| selected && share.replicas.max(share.otherwise) > 0) {
-            let pods = pods.entry(&share.cluster).or_default();
-            pods.expected = pods.expected.saturating_add(share.replicas);
-            pods.at_least = pods.at_least.saturating_add(share.replicas.min(share.otherwise));
+/// The positions of the workloads, by namespace and by each label of their pods. All are also under no label.
+struct Workloads(HashMap<(String, Option<(String, String)>), Vec<usize>>);
+
+impl Workloads {
+    fn of(entries: &[Entry<'_>]) -> Self {
+        let mut index: HashMap<_, Vec<_>> = HashMap::new();
+        for (position, Entry { manifest, .. }) in entries.iter().enumerate() {
+            let Some(template) = manifest.value.pointer("/spec/template") else { continue };
+            let labels = template["metadata"]["labels"].as_object().into_iter().flatten();
+            let labels = labels.filter_map(|(key, value)| Some((key.clone(), value.as_str()?.to_owned())));
+            for label in labels.map(Some).chain([None]) {
+                index.entry((manifest.namespace.clone(), label)).or_default().push(position);
+            }
         }
-    }
-    if pods.is_empty() && placement.is_some_and(|placement| placement.divides && placement.weights.len() > 1) {
-        planned.warnings.push(Warning::budget_copied(limit, ""));
-        planned.remedy =
-            Some(Err("no workload in the input has the pods that it selects; add that workload".to_owned()));
-    }
-    if !is_divided || pods.len() < 2 {
-        return Ok(());
+        Self(index)
     }
 
+    fn selected<'e, 'a>(
+        &self,
+        namespace: &str,
+        selector: &LabelSelector,
+        entries: &'e [Entry<'a>],
+    ) -> Vec<&'e Entry<'a>> {
+        let under = |label| self.0.get(&(namespace.to_owned(), label)).map_or(&[][..], Vec::as_slice);
+        let rarest =
+            selector.match_labels.clone().into_iter().map(|label| under(Some(label))).min_by_key(|found| found.len());
+        let likely = rarest.unwrap_or_else(|| under(None)).iter().filter_map(|position| entries.get(*position));
+        likely.filter(|entry| selector.matches(|key| entry.manifest.value.pointer(POD_LABELS)?[key].as_str())).collect()
+    }
+}
+
+pub(super) fn review(entries: &mut [Entry<'_>]) -> Result<(), Fault> {
+    let workloads = Workloads::of(entries);
+    for position in 0..entries.len() {
+        let is_budget =
+            |entry: &&Entry<'_>| entry.manifest.gvk().is("policy", "PodDisruptionBudget") && !entry.reach.is_empty();
+        let Some(budget) = entries.get(position).filter(is_budget) else { continue };
+        let (limit, selector) = budget
+            .manifest
+            .read(|budget| Ok((BudgetLimit::of(budget)?, LabelSelector::read(budget.at("spec.selector"))?)))?;
+        let Some((limit, selector)) = limit.zip(selector) else { continue };
+        let finding = judge(budget, limit, &workloads.selected(&budget.manifest.namespace, &selector, entries));
+        if let Some((Finding { consequence, remedy, note }, budget)) = finding.zip(entries.get_mut(position)) {
+            budget.planned.warnings.push(limit.copied(&consequence));
+            budget.planned.remedy = Some((Code::BudgetCopied, remedy));
+            budget.planned.notes.extend(note);
+        }
+    }
+    Ok(())
+}
+
+struct Finding {
+    consequence: String,
+    remedy: Result<OverridePolicy, String>,
+    note: Option<String>,
+}
+
+fn judge(budget: &Entry<'_>, limit: BudgetLimit, workloads: &[&Entry<'_>]) -> Option<Finding> {
     let (key, count) = limit.parts();
+    let pointer = format!("/spec/{key}");
+    let without_shares = |cause: &str| {
+        let is_copied = budget.copies().any(|copy| copy.pointer(&pointer) == budget.manifest.value.pointer(&pointer));
+        is_copied.then(|| Finding { consequence: String::new(), remedy: Err(cause.to_owned()), note: None })
+    };
+    if workloads.is_empty() {
+        return without_shares("no workload in the input has the pods that it selects; add that workload")
+            .filter(|_| budget.spread != Spread::Intended);
+    }
+    if workloads.iter().any(|workload| workload.is_split() && workload.planned.placement == Certainty::Unknown) {
+        return without_shares("the shares of the pods that it selects are not known; use a percentage");
+    }
+
+    let mut pods: BTreeMap<&str, Pods> = BTreeMap::new();
+    for share in workloads
+        .iter()
+        .flat_map(|workload| workload.planned.running())
+        .filter(|share| budget.reach.may_have(&share.name))
+    {
+        let narrow = |count: i64| i32::try_from(count).unwrap_or(i32::MAX);
+        let pods = pods.entry(&share.name).or_default();
+        pods.expected = pods.expected.saturating_add(narrow(share.replicas));
+        pods.at_least = pods
+            .at_least
+            .saturating_add(narrow(share.or_replicas.map_or(share.replicas, |other| other.min(share.replicas))));
+    }
+    let copied: Vec<i64> = pods.keys().map(|cluster| budget.number_in(cluster, &pointer).unwrap_or(0)).collect();
+    let total = copied.iter().fold(0_i64, |total, number| total.saturating_add(*number));
+    if !workloads.iter().any(|workload| workload.planned.divided) || pods.len() < 2 || total <= count.into() {
+        return None;
+    }
+
     let blocked = |shares: &[i32]| {
         let stuck =
             pods.iter().zip(shares).filter(|((_, pods), share)| !limit.allows_eviction(**share, pods.at_least.max(1)));
         stuck.map(|((cluster, _), _)| *cluster).collect::<Vec<_>>().join(", ")
     };
-    planned.warnings.push(Warning::budget_copied(
-        limit,
-        &match (limit, blocked(&vec![count; pods.len()]).as_str()) {
-            (BudgetLimit::MinAvailable(_), "") => {
-                format!(", which holds {} pods in all", i64::from(count) * pods.len() as i64)
-            }
-            (BudgetLimit::MinAvailable(_), clusters) => format!(", which blocks every eviction in {clusters}"),
-            (BudgetLimit::MaxUnavailable(_), _) => {
-                format!(", which lets {} pods go at once", i64::from(count) * pods.len() as i64)
-            }
-        },
-    ));
+    let copied: Vec<i32> = copied.into_iter().map(|number| i32::try_from(number).unwrap_or(i32::MAX)).collect();
+    let consequence = match (limit, blocked(&copied).as_str()) {
+        (BudgetLimit::MinAvailable(_), "") => format!(", which holds {total} pods in all"),
+        (BudgetLimit::MinAvailable(_), clusters) => format!(", which blocks every eviction in {clusters}"),
+        (BudgetLimit::MaxUnavailable(_), _) => format!(", which lets {total} pods go at once"),
+    };
 
     // A share above a member's pods would be a promise that no one keeps, so count on the sure ones if they suffice.
     let sure: Vec<i32> = pods.values().map(|pods| pods.at_least).collect();
     let suffice = sure.iter().map(|pods| i64::from(*pods)).sum::<i64>() >= count.into();
     let shares = shares(limit, &if suffice { sure } else { pods.values().map(|pods| pods.expected).collect() });
-    let rules = pods
-        .keys()
-        .zip(&shares)
-        .map(|(cluster, share)| (*cluster, json!({"plaintext": [set(&format!("/spec/{key}"), *share)]})));
-    planned.remedy = Some(OverridePolicy::new(budget, "budget-shares", rules));
-    let stuck = blocked(&shares);
-    if !stuck.is_empty() {
-        planned.notes.push(format!(
-            "Even with its own share of the budget, {stuck} could not be drained. Add replicas, or loosen {key}."
-        ));
-    }
-    Ok(())
+    let note = Some(blocked(&shares)).filter(|stuck| !stuck.is_empty()).map(|stuck| {
+        format!("Even with its own share of the budget, {stuck} could not be drained. Add replicas, or loosen {key}.")
+    });
+    let remedy = OverridePolicy::sharing(budget.manifest, "budget-shares", &pointer, pods.keys().copied().zip(shares));
+    Some(Finding { consequence, remedy, note })
 }
 
 #[cfg(test)]

@@ -3,38 +3,39 @@
 use serde_json::{Value, json};
 
 use super::{
-    overrides::{OverridePolicy, set},
-    planned::Planned,
+    entry::Entry,
+    remedy::{OverridePolicy, UNKNOWN_SHARES, set},
 };
 use crate::{
     Object, Result,
-    input::Manifest,
     kinds::job::INDEX_OFFSET,
-    review::{divide::webster, warnings::Code},
+    review::{Code, divide::webster},
 };
 
 const OFFSET_VARIABLE: &str = "JOB_COMPLETION_INDEX_OFFSET";
 
-pub(super) fn review(manifest: &Manifest, job: &Object<'_>, has_offsets: bool, planned: &mut Planned) -> Result<()> {
-    let Some((division, completions)) =
-        planned.division.as_ref().filter(|_| planned.divided).zip(job.at("spec.completions").count()?)
-    else {
+pub(super) fn review(entry: &mut Entry<'_>, job: &Object<'_>) -> Result<()> {
+    let overlaps = entry.planned.warnings.iter().any(|warning| warning.code == Code::IndexesOverlap);
+    let Some((division, completions)) = entry.division.clone().zip(job.at("spec.completions").count()?) else {
+        entry.planned.remedy = overlaps.then(|| (Code::IndexesOverlap, Err(UNKNOWN_SHARES.to_owned())));
         return Ok(());
     };
     // Karmada weighs completions by the assigned replicas, and not by the policy's weights.
     let replicas: Vec<u32> = division.shares.iter().map(|share| share.replicas.unsigned_abs()).collect();
     let shares = webster(completions, &replicas, division.tiebreak);
-    planned.clusters.iter_mut().zip(&shares).for_each(|(cluster, share)| cluster.completions = Some(*share));
-
-    if has_offsets {
-        planned.warnings.retain(|warning| warning.code != Code::IndexesOverlap);
+    for (cluster, share) in entry.planned.clusters.iter_mut().zip(&shares) {
+        let overridden =
+            entry.overridden.get(&cluster.name).and_then(|copy| copy.value["spec"]["completions"].as_i64());
+        let overridden = overridden.and_then(|own| i32::try_from(own).ok()).filter(|own| *own != completions);
+        cluster.completions = Some(overridden.unwrap_or(*share));
     }
-    if !planned.warnings.iter().any(|warning| warning.code == Code::IndexesOverlap) {
+
+    if !overlaps {
         return Ok(());
     }
     if division.shares.iter().any(|share| (share.replicas == 0) != (share.otherwise == 0)) {
         let cause = "which clusters run it depends on its UID, so no ranges are sure to cover it; raise its parallelism, or name fewer clusters";
-        planned.remedy = Some(Err(cause.to_owned()));
+        entry.planned.remedy = Some((Code::IndexesOverlap, Err(cause.to_owned())));
         return Ok(());
     }
     let mut offset = 0;
@@ -43,7 +44,8 @@ pub(super) fn review(manifest: &Manifest, job: &Object<'_>, has_offsets: bool, p
         rules.push((portion.cluster.as_str(), overriders(job, offset, share)?));
         offset += share;
     }
-    planned.remedy = Some(OverridePolicy::new(manifest, "index-offsets", rules.into_iter()));
+    entry.planned.remedy =
+        Some((Code::IndexesOverlap, OverridePolicy::new(entry.manifest, "index-offsets", rules.into_iter())));
     Ok(())
 }
 

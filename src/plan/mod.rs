@@ -1,32 +1,56 @@
-//! A preview of how Karmada would divide a set of objects, and of what that would break.
+//! A preview of where Karmada would put a set of objects, and of what that would break.
 
+mod autoscaler;
 mod budget;
+mod dependencies;
+mod entry;
+mod fleet;
 mod indexed_job;
+mod jobs;
+mod ordinals;
 mod overrides;
-mod placement;
 mod planned;
+mod policy;
+mod produced;
+mod remedy;
 pub(crate) mod rollout;
-mod selector;
+mod scheduler;
 mod share;
+mod unanswered;
 
 use std::collections::HashSet;
 
 use serde::Serialize;
 
-use self::{placement::Placement, rollout::Rollout};
-pub(crate) use self::{placement::is_propagation_policy, planned::Planned, share::Share};
+use self::{
+    dependencies::Index,
+    entry::Entry,
+    fleet::{Fleet, is_cluster},
+    policy::{POLICY_GROUP, Policies, PropagationSpec, SpreadField, Strategy},
+    rollout::Rollout,
+    scheduler::{Outcome, schedule},
+};
+pub(crate) use self::{
+    fleet::{CLUSTER_VERSION, ClusterList},
+    planned::{Certainty, Planned},
+    policy::is_propagation_policy,
+    share::Share,
+};
 use crate::{
-    Handler, Object, Registry, Result,
+    Registry,
     cost::Meter,
     input::{Fault, Manifest},
-    kinds::job::INDEX_OFFSET,
-    review::{
-        Footprint, Warning,
-        divide::{Tiebreak, Weights},
-        warnings::{self, Spread},
-    },
-    rules::dependencies::Target,
+    review::{Code, Footprint, dividing, silence},
 };
+
+/// Warnings that are about something which many objects share, and are given for only the first of them.
+const GIVEN_ONCE: [Code; 5] = [
+    Code::DependencyMissing,
+    Code::DependencyNotFollowing,
+    Code::ShadowedByLua,
+    Code::Unschedulable,
+    Code::KindMisspelt,
+];
 
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -34,95 +58,154 @@ pub(crate) struct Plan {
     pub objects: Vec<Planned>,
     /// Objects of kinds that we do not know.
     pub not_interpreted: Vec<String>,
+    /// What the whole plan takes for granted.
+    pub notes: Vec<String>,
 }
 
 pub(crate) struct Planner<'a> {
     pub registry: &'a Registry,
+    /// Objects, policies and clusters.
     pub input: &'a [Manifest],
-    /// These take the place of any policy in the input.
-    pub weights: Option<&'a Weights>,
+    /// Without any policy in the input, everything is divided over these.
+    pub clusters: Option<&'a ClusterList>,
     pub with_rollouts: bool,
 }
 
-impl Planner<'_> {
+impl<'a> Planner<'a> {
     pub fn plan(&self) -> Result<Plan, Fault> {
-        let mut plan = Plan::default();
-        let mut planned = Vec::new();
-        let present: HashSet<_> = self
-            .input
-            .iter()
-            .map(|manifest| (manifest.gvk().group, manifest.gvk().kind, manifest.namespace.as_str(), manifest.name()))
-            .collect();
-        for manifest in self.input.iter().filter(|manifest| manifest.gvk().group != placement::POLICY_GROUP) {
-            let Ok(handler) = self.registry.find(manifest.gvk()) else {
-                plan.not_interpreted.push(manifest.to_string());
-                continue;
-            };
-            let placement = match self.weights {
-                Some(weights) => Some(Placement::divided(weights.clone())),
-                None => placement::of(manifest, self.input)?,
-            };
-            let mut object = manifest.read(|object| self.place(handler, manifest, object, placement.as_ref()))?;
-            object.warnings.extend(object.dependencies.iter().filter_map(|dependency| match &dependency.target {
-                Target::Name(name)
-                    if !present.contains(&(dependency.group(), &dependency.kind, &dependency.namespace, name)) =>
-                {
-                    Some(Warning::missing_dependency(dependency))
-                }
-                _ => None,
-            }));
-            planned.push((manifest, placement, object));
-        }
+        let fleet = Fleet::read(self.input, self.clusters)?;
+        let (policies, override_policies) =
+            (Policies::<PropagationSpec>::read(self.input)?, Policies::read(self.input)?);
+        let is_karmadas = |manifest: &Manifest| {
+            manifest.gvk().group == POLICY_GROUP || is_cluster(manifest) || unanswered::is_customization(manifest)
+        };
+        let templates = self.input.iter().filter(|manifest| !is_karmadas(manifest));
+        let mut entries =
+            templates.map(|manifest| self.place(manifest, &policies, &fleet)).collect::<Result<Vec<_>, _>>()?;
 
-        // A budget's shares follow those of the workloads that it selects.
-        let divisions: Vec<_> =
-            planned.iter().filter_map(|(manifest, _, object)| Some((*manifest, object.division.clone()?))).collect();
-        for (manifest, placement, mut object) in planned {
-            if manifest.gvk().is("policy", "PodDisruptionBudget")
-                && !manifest.read(|budget| Ok(overrides::already_set(manifest, budget, self.input, &budget::PATHS)))?
-            {
-                budget::review(manifest, placement.as_ref(), &divisions, &mut object)?;
+        let index = Index::of(&entries);
+        dependencies::follow(&mut entries, &index);
+        for entry in entries.iter_mut().filter(|entry| !entry.reach.is_empty()) {
+            overrides::apply(entry, &override_policies, &fleet, self.registry);
+            self.review(entry)?;
+        }
+        dependencies::review(&mut entries, &index);
+        budget::review(&mut entries)?;
+        autoscaler::review(&mut entries, &index);
+        unanswered::review(&mut entries, self.input, self.registry);
+
+        let notes = match (policies.is_empty() || fleet.has_descriptions(), self.clusters) {
+            (true, _) => None,
+            (false, Some(_)) => {
+                Some("The input has no Cluster objects, so each of --clusters is taken to match every selector.")
             }
-            plan.objects.push(object);
+            (false, None) => Some(
+                "The input has no Cluster objects, so a cluster that a policy names is taken to exist and to have no taint.",
+            ),
+        };
+        self.report(entries, Plan { notes: notes.into_iter().map(str::to_owned).collect(), ..Plan::default() })
+    }
+
+    fn place<'p>(
+        &'p self,
+        manifest: &'a Manifest,
+        policies: &'p Policies<'a, PropagationSpec>,
+        fleet: &'p Fleet<'p>,
+    ) -> Result<Entry<'p>, Fault> {
+        let handler = self.registry.find(manifest.gvk()).ok();
+        let footprint = handler.map(|handler| {
+            manifest.read(|object| Footprint::of(handler, object, &self.registry.options, Meter::full()))
+        });
+        let mut entry = Entry::new(manifest, handler, footprint.transpose()?.unwrap_or_default());
+        if let Some(list) = self.clusters.filter(|_| policies.is_empty()) {
+            entry.planned.dependencies_follow = true;
+            entry.place(Outcome::Placed(list.weights.clone()), true);
+            return Ok(entry);
+        }
+        let namespace = manifest.namespace.as_str();
+        if ["kube-", "karmada-es-"].iter().any(|start| namespace.starts_with(start))
+            || ["karmada-system", "karmada-cluster"].contains(&namespace)
+        {
+            entry.planned.reason = Some(format!("Karmada by default propagates nothing in {namespace}"));
+            return Ok(entry);
+        }
+        let Some(policy) = policies.winner(manifest) else {
+            entry.planned.reason = Some("no policy selects it, and nothing takes it along".to_owned());
+            return Ok(entry);
+        };
+        let (outcome, affinity) = schedule(&policy.spec, fleet, entry.demand());
+        entry.policy = Some(&policy.spec);
+        (entry.planned.policy, entry.planned.affinity) =
+            (Some(policy.manifest.to_string()), affinity.map(str::to_owned));
+        entry.planned.dependencies_follow = policy.spec.propagates_dependencies();
+        entry.place(outcome, !matches!(policy.spec.placement.strategy(), Strategy::Duplicated));
+        review_policy(&mut entry, &policy.spec);
+        Ok(entry)
+    }
+
+    /// What can be said of one object that reaches a member.
+    fn review(&self, entry: &mut Entry<'_>) -> Result<(), Fault> {
+        let (Some(handler), manifest) = (entry.handler, entry.manifest) else { return Ok(()) };
+        let warnings_of = |copy| {
+            overrides::read(copy, entry, |copy| dividing::for_spread(handler, copy, &entry.footprint, entry.spread))
+        };
+        let mut warnings = warnings_of(&manifest.value).map_err(|error| manifest.locate(&error))?;
+        if !entry.overridden.is_empty() {
+            // The template's warning stands unless overrides have changed its cause in every member.
+            let standing: HashSet<_> =
+                entry.copies().flat_map(warnings_of).flatten().map(|warning| warning.message).collect();
+            warnings.retain(|warning| standing.contains(&warning.message));
+        }
+        entry.planned.warnings.extend(warnings);
+        ordinals::review(entry)?;
+        jobs::review(entry);
+        manifest.read(|object| {
+            if manifest.gvk().is("batch", "Job") {
+                indexed_job::review(entry, object)?;
+            }
+            if self.with_rollouts && entry.planned.placement == Certainty::Known {
+                entry.planned.rollout = Rollout::of(manifest.gvk(), object, &entry.planned.clusters)?;
+            }
+            Ok(())
+        })
+    }
+
+    fn report(&self, entries: Vec<Entry<'_>>, mut plan: Plan) -> Result<Plan, Fault> {
+        let mut given = HashSet::new();
+        for Entry { manifest, handler, mut planned, .. } in entries {
+            let warnings = &mut planned.warnings;
+            warnings.retain(|warning| handler.is_some() || warning.code == Code::KindMisspelt);
+            manifest.read(|object| silence(warnings, object, &self.registry.options))?;
+            warnings.retain(|warning| {
+                !GIVEN_ONCE.contains(&warning.code)
+                    || given.insert((manifest.namespace.as_str(), warning.message.clone()))
+            });
+            planned.remedy.take_if(|(code, _)| warnings.iter().all(|warning| warning.code != *code));
+            plan.not_interpreted.extend(handler.is_none().then(|| manifest.to_string()));
+            plan.objects.extend((handler.is_some() || !warnings.is_empty()).then_some(planned));
         }
         Ok(plan)
     }
+}
 
-    fn place(
-        &self,
-        handler: &Handler,
-        manifest: &Manifest,
-        object: &Object<'_>,
-        placement: Option<&Placement>,
-    ) -> Result<Planned> {
-        let footprint = Footprint::of(handler, object, &self.registry.options, Meter::full())?;
-        let mut planned = Planned {
-            api_version: manifest.api_version().to_owned(),
-            kind: handler.kind.clone(),
-            namespace: manifest.namespace.clone(),
-            name: manifest.name().to_owned(),
-            replicas: footprint.replica_count(),
-            dependencies: footprint.dependencies.iter().flat_map(|found| found.followed.iter().cloned()).collect(),
-            ..Planned::default()
-        };
-        let Some(placement) = placement else {
-            planned.notes.extend(planned.replicas.map(|_| "No policy in the input selects it.".to_owned()));
-            planned.warnings = warnings::for_spread(handler, object, &footprint, Spread::Intended)?;
-            return Ok(planned);
-        };
-        if !placement.propagates_dependencies && !planned.dependencies.is_empty() {
-            planned.notes.push("Its dependencies follow only once the policy has `propagateDeps: true`.".to_owned());
+/// What a policy says that has less effect than its author may think, or more.
+fn review_policy(entry: &mut Entry<'_>, spec: &PropagationSpec) {
+    let (placement, planned) = (&spec.placement, &mut entry.planned);
+    if let Some(constraint) =
+        placement.spread_by(SpreadField::Cluster).filter(|_| placement.ignores_spread() && !planned.is_plain)
+    {
+        let clusters = planned.clusters.iter().filter(|share| planned.replicas.is_none() || share.replicas > 0).count();
+        let is_broken =
+            (1..constraint.min_groups()).contains(&clusters) || (1..clusters).contains(&constraint.max_groups);
+        if is_broken || planned.placement == Certainty::Unknown {
+            planned.warn(
+                Code::SpreadIgnored,
+                "Karmada ignores spread constraints beside static or default weights".to_owned(),
+            );
         }
-
-        let spread = planned.share_out(handler, &footprint, placement, Tiebreak::of(manifest.text("/metadata/uid")));
-        planned.warnings = warnings::for_spread(handler, object, &footprint, spread)?;
-        if manifest.gvk().is("batch", "Job") {
-            let has_offsets = overrides::already_set(manifest, object, self.input, &[INDEX_OFFSET]);
-            indexed_job::review(manifest, object, has_offsets, &mut planned)?;
-        }
-        if self.with_rollouts {
-            planned.rollout = Rollout::of(manifest.gvk(), object, &planned.clusters)?;
-        }
-        Ok(planned)
+    }
+    let suspended = &spec.suspension.dispatching_on_clusters.cluster_names;
+    if spec.suspension.dispatching || suspended.iter().any(|cluster| entry.scheduled.may_have(cluster)) {
+        planned.notes.push("Its policy suspends dispatching, so not every member gets it yet.".to_owned());
     }
 }

@@ -3,7 +3,7 @@ use serde::Serialize;
 use crate::rules::requirements::Resources;
 
 /// What one cluster gets.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Share {
     pub name: String,
@@ -16,4 +16,11 @@ pub(crate) struct Share {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub completions: Option<i32>,
     pub resources: Resources,
+}
+
+impl Share {
+    /// Its replicas, as a weight by which to share out something else.
+    pub(super) fn size(&self) -> u32 {
+        u32::try_from(self.replicas).unwrap_or(u32::MAX)
+    }
 }

@@ -1,6 +1,6 @@
 //! What an API server is told about an object that it admits.
 
-use super::{Footprint, warnings::warnings_about};
+use super::{Footprint, dividing::warnings_about, warning::silence};
 use crate::{Error, Handler, Object, Result, cost::Meter, error::excerpt, options::Options, protocol::Review};
 
 /// An API server passes on about 4 KB of warnings.
@@ -23,7 +23,8 @@ pub(crate) fn admit(
         review.audit_annotations.insert("dependencies", entries.join(","));
     }
     if verb != "DELETE" {
-        let warnings = meter.run(|| warnings_about(handler, object, &footprint))?;
+        let mut warnings = meter.run(|| warnings_about(handler, object, &footprint))?;
+        meter.run(|| silence(&mut warnings, object, options))?;
         review.warnings = warnings.iter().take(MAX_WARNINGS).map(|warning| as_warning(&warning.to_string())).collect();
     }
     Ok(review)

@@ -1,5 +1,6 @@
 //! A PodDisruptionBudget's limit.
 
+use super::warning::{Code, Warning};
 use crate::{Object, Result, rules::rolling::Amount};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +29,11 @@ impl BudgetLimit {
             Self::MinAvailable(count) => ("minAvailable", count),
             Self::MaxUnavailable(count) => ("maxUnavailable", count),
         }
+    }
+
+    pub fn copied(self, consequence: &str) -> Warning {
+        let (key, count) = self.parts();
+        Warning::new(Code::BudgetCopied, format!("{key} {count} is copied whole to every member{consequence}"))
     }
 
     pub fn allows_eviction(self, share: i32, pods: i32) -> bool {

@@ -65,8 +65,6 @@ impl Tiebreak {
 pub(crate) struct Division {
     pub shares: Vec<Portion>,
     pub tiebreak: Tiebreak,
-    /// False where each cluster has a whole copy.
-    pub is_divided: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -87,14 +85,14 @@ impl Division {
             replicas,
             otherwise,
         });
-        Self { shares: shares.collect(), tiebreak, is_divided: true }
+        Self { shares: shares.collect(), tiebreak }
     }
 
     /// The whole count in every cluster.
     pub fn copies(count: i32, weights: &Weights) -> Self {
         let shares =
             weights.keys().map(|cluster| Portion { cluster: cluster.clone(), replicas: count, otherwise: count });
-        Self { shares: shares.collect(), tiebreak: Tiebreak::Unknown, is_divided: false }
+        Self { shares: shares.collect(), tiebreak: Tiebreak::Unknown }
     }
 
     pub fn depends_on_uid(&self) -> bool {

@@ -3,12 +3,13 @@
 mod admission;
 mod budget;
 pub(crate) mod divide;
+pub(crate) mod dividing;
 mod footprint;
 mod machines;
-pub(crate) mod warnings;
+mod warning;
 
 pub(crate) use admission::{admit, admit_despite};
 pub(crate) use budget::BudgetLimit;
 pub(crate) use footprint::Footprint;
 pub(crate) use machines::machine_strategy;
-pub(crate) use warnings::Warning;
+pub(crate) use warning::{Code, Warning, silence};

@@ -4,7 +4,10 @@ mod status;
 
 use k8s_openapi::api::batch::v1::Job;
 
-pub(crate) use self::indexes::{INDEX_OFFSET, is_indexed};
+pub(crate) use self::{
+    indexes::{INDEX_OFFSET, is_indexed},
+    status::AWAIT_FAILOVER,
+};
 use super::{checks::status_count, native::native, workload};
 use crate::{Handler, Health, Object, Replicas, Requirements, Result, conditions};
 

@@ -19,7 +19,7 @@ const ENDED: [&str; 2] = ["succeeded", "failed"];
 const SHARES: [&str; 2] = ["completions", "parallelism"];
 
 /// The annotation that says that a failed member will be replaced. The request does not show the failover policy.
-const AWAIT_FAILOVER: &str = "dragoman/await-failover";
+pub(crate) const AWAIT_FAILOVER: &str = "dragoman/await-failover";
 
 static RULES: LazyLock<StatusRules> = LazyLock::new(|| {
     StatusRules::default()

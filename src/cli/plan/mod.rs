@@ -1,0 +1,125 @@
+mod text;
+
+use std::path::PathBuf;
+
+use self::text::title;
+use super::{
+    failure::Failure,
+    flags::{RegistryArgs, WarningArgs},
+    screen::{self, Format, Screen},
+};
+use crate::{
+    Registry,
+    control_plane::{Connection, manifests},
+    error::counted,
+    input::read_manifests,
+    plan::{CLUSTER_VERSION, ClusterList, Plan, Planner, is_propagation_policy},
+};
+
+/// Preview where Karmada would put objects, and what that would break
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  dragoman plan -f app.yaml --clusters ams=2,fra=1
+  dragoman plan -f app.yaml -f policy.yaml --kubeconfig karmada.config --strict
+  dragoman plan -f app.yaml --clusters ams,fra --overrides | kubectl apply -f -
+  dragoman plan -f machines.yaml --clusters ams=2,fra=1 --rollout")]
+pub(super) struct Args {
+    /// Objects, policies and clusters: a file, a folder, or - for stdin
+    #[arg(short, long, value_name = "FILE", required = true)]
+    filename: Vec<PathBuf>,
+    /// The namespace of objects that name none
+    #[arg(short, long, default_value = "default")]
+    namespace: String,
+    /// The clusters and their weights. Without any policy in the input, everything is divided over them
+    #[arg(long, value_name = "NAME=WEIGHT,...")]
+    clusters: Option<ClusterList>,
+    /// Read the clusters from this Karmada API server
+    #[arg(long, value_name = "FILE")]
+    kubeconfig: Option<PathBuf>,
+    /// Read the clusters from the server of this context
+    #[arg(long, value_name = "NAME")]
+    context: Option<String>,
+    /// Print only the OverridePolicies that mend Indexed Jobs, budgets, partitions and autoscalers
+    #[arg(long, conflicts_with = "rollout")]
+    overrides: bool,
+    /// Show what a rolling update does to the whole fleet
+    #[arg(long)]
+    rollout: bool,
+    /// Also list plain copies, and objects of kinds that are not interpreted
+    #[arg(long)]
+    all: bool,
+    /// Fail if there is any warning
+    #[arg(long)]
+    strict: bool,
+    #[command(flatten)]
+    warnings: WarningArgs,
+    /// A format for programs
+    #[arg(short, long, value_name = "FORMAT")]
+    output: Option<Format>,
+    #[command(flatten)]
+    registry: RegistryArgs,
+}
+
+impl Args {
+    pub fn run(self, registry: Registry, screen: &mut Screen) -> Result<(), Failure> {
+        let registry = self.warnings.configure(self.registry.load(registry)?);
+        let mut input = read_manifests(&self.filename, &self.namespace)?;
+        if self.clusters.is_none() && !input.iter().any(is_propagation_policy) {
+            return Err(Failure::Usage(
+                "the input has no PropagationPolicy; name the clusters, as in --clusters ams=2,fra=1".to_owned(),
+            ));
+        }
+        if self.kubeconfig.is_some() || self.context.is_some() {
+            let api = Connection { kubeconfig: self.kubeconfig, context: self.context }.open()?;
+            let clusters = manifests::list(&api, CLUSTER_VERSION, "Cluster", |_| true)?;
+            if clusters.is_empty() {
+                return Err(Failure::Failed("that Karmada has no member clusters".to_owned()));
+            }
+            input.extend(clusters);
+        }
+        let plan = Planner {
+            registry: &registry,
+            input: &input,
+            clusters: self.clusters.as_ref(),
+            with_rollouts: self.rollout,
+        }
+        .plan()?;
+        match self.output {
+            format if self.overrides => print_overrides(&plan, format.unwrap_or(Format::Yaml), screen)?,
+            Some(format) => screen.data(format, &plan)?,
+            None => text::show(&plan, self.all, screen),
+        }
+        match plan.objects.iter().map(|object| object.warnings.len()).sum() {
+            warnings @ 1.. if self.strict => {
+                Err(Failure::Failed(format!("{}, and --strict is set", counted(warnings, "warning"))))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+fn print_overrides(plan: &Plan, format: Format, screen: &mut Screen) -> Result<(), Failure> {
+    let (mut mended, mut unmended) = (0, 0);
+    for object in &plan.objects {
+        match &object.remedy {
+            Some((_, Ok(policy))) => {
+                screen.data(format, policy)?;
+                object.notes.iter().for_each(|note| screen::warn(format_args!("{}: {note}", title(object))));
+                mended += 1;
+            }
+            Some((_, Err(cause))) => {
+                screen::error(format_args!("{}: {cause}", title(object)));
+                unmended += 1;
+            }
+            None => {}
+        }
+    }
+    if mended + unmended == 0 {
+        screen::inform("Nothing in the input needs an override.");
+    }
+    if unmended == 0 {
+        Ok(())
+    } else {
+        Err(Failure::Failed(format!("{} cannot be mended", counted(unmended, "object"))))
+    }
+}

@@ -1,0 +1,105 @@
+//! Warnings, their remedies, and silencing them.
+
+use std::fmt;
+
+use clap::ValueEnum;
+use serde::Serialize;
+
+use crate::{Object, Result, error::suggestion, options::Options};
+
+const IGNORE: &str = "dragoman/ignore-warnings";
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Warning {
+    pub code: Code,
+    pub message: String,
+    pub remedy: &'static str,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Code {
+    BudgetCopied,
+    RollingUpdateMultiplied,
+    PartitionCopied,
+    MinimumMultiplied,
+    IndexesOverlap,
+    OrdinalsRepeat,
+    NotDivisible,
+    SpreadIgnored,
+    Unschedulable,
+    OverrideFails,
+    DependencyMissing,
+    DependencyNotFollowing,
+    DependencyElsewhere,
+    ClaimNamedLikeTemplate,
+    FailoverNotAwaited,
+    RunsAgain,
+    ShadowedByLua,
+    KindMisspelt,
+}
+
+impl Code {
+    pub fn name(self) -> String {
+        self.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+    }
+
+    fn remedy(self) -> &'static str {
+        match self {
+            Self::BudgetCopied => "use a percentage, or apply what `dragoman plan --overrides` prints",
+            Self::RollingUpdateMultiplied => "use a percentage",
+            Self::PartitionCopied | Self::MinimumMultiplied => "apply what `dragoman plan --overrides` prints",
+            Self::IndexesOverlap => {
+                "first apply what `dragoman plan --overrides` prints, and add JOB_COMPLETION_INDEX_OFFSET to the index"
+            }
+            Self::OrdinalsRepeat => {
+                "keep it in one cluster, or before you create it give each cluster its own spec.ordinals.start in an OverridePolicy"
+            }
+            Self::NotDivisible => {
+                "for one copy, make the policy Duplicated, with a spread constraint by cluster whose minGroups and maxGroups are 1"
+            }
+            Self::SpreadIgnored => "make the policy Duplicated or Aggregated, or give it dynamic weights",
+            Self::Unschedulable => "change the policy's placement, or the clusters",
+            Self::OverrideFails => "use `add` for a field that may be unset, and add its parents first",
+            Self::DependencyMissing => {
+                "add it, or check that it exists in Karmada, which skips a missing one in silence"
+            }
+            Self::DependencyNotFollowing => "select it in a policy that has those clusters",
+            Self::DependencyElsewhere => "propagate it with a policy of its own, or move it into this namespace",
+            Self::ClaimNamedLikeTemplate => {
+                "rename the claim, or give the volume the template's name if the template's claim was meant"
+            }
+            Self::FailoverNotAwaited => "annotate the Job with dragoman/await-failover: \"true\"",
+            Self::RunsAgain => "remove the time to live, and delete the template when it is done",
+            Self::ShadowedByLua => "delete the customization, once `dragoman diff` says that the two agree",
+            Self::KindMisspelt => "write the kind in that letter case",
+        }
+    }
+}
+
+impl Warning {
+    pub fn new(code: Code, message: String) -> Self {
+        Self { code, message, remedy: code.remedy() }
+    }
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}; {}", self.message, self.remedy)
+    }
+}
+
+/// Drops the warnings whose codes the flag or the object's annotation names.
+pub(crate) fn silence(warnings: &mut Vec<Warning>, object: &Object<'_>, options: &Options) -> Result<()> {
+    let mut ignored = options.ignored_warnings.clone();
+    for name in object.annotation_list(IGNORE)? {
+        if Code::from_str(name, false).is_err() {
+            let known: Vec<_> = Code::value_variants().iter().map(|code| code.name()).collect();
+            let advice = suggestion(name, known.iter().map(String::as_str));
+            return Err(object.annotation(IGNORE).invalid(format_args!("it names no warning's code{advice}")));
+        }
+        ignored.push(name.to_owned());
+    }
+    warnings.retain(|warning| !ignored.contains(&warning.code.name()));
+    Ok(())
+}
