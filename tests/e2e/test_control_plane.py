@@ -226,6 +226,25 @@ def test_profiles_are_checked_against_the_servers_crds(karmada, tmp_path):
     assert "did you mean `size`?" in check(of_encoder("renderer.yaml").replace("spec.size", "spec.sise")).stdout
 
 
+def test_a_plan_takes_its_clusters_from_the_server(karmada, tmp_path):
+    selector = {"apiVersion": "apps/v1", "kind": "Deployment"}
+    placement = {"clusterAffinity": {"labelSelector": {"matchLabels": {"env": "prod"}}}}
+    policy = {"apiVersion": "policy.karmada.io/v1alpha1", "kind": "PropagationPolicy", "metadata": {"name": "web"}}
+    policy["spec"] = {"resourceSelectors": [selector], "placement": placement}
+    (tmp_path / "policy.json").write_text(json.dumps(policy))
+    command = [DRAGOMAN, "plan", "-f", ROOT / "examples/manifests/shop.yaml", "-f", tmp_path, "-o", "json"]
+    command += ["--kubeconfig", karmada.kubeconfig]
+
+    apply(karmada, crd("cluster.karmada.io/v1alpha1", "Cluster", "Cluster"))
+    karmada.kubectl("wait", "--for=condition=Established", "crd", "--all")
+    assert "has no member clusters" in run(*command, check=False).stderr
+    for name, env in {"ams": "prod", "fra": "test", "lon": "prod"}.items():
+        metadata = {"name": name, "labels": {"env": env}}
+        apply(karmada, {"apiVersion": "cluster.karmada.io/v1alpha1", "kind": "Cluster", "metadata": metadata})
+    web = json.loads(run(*command).stdout)["objects"][0]
+    assert [share["name"] for share in web["clusters"]] == ["ams", "lon"]
+
+
 def test_an_api_server_that_is_not_karmadas_is_named(cluster):
     assert "is not Karmada's" in dragoman(cluster.kubeconfig, "diff", check=False).stderr
 

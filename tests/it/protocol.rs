@@ -118,6 +118,18 @@ fn json_is_accepted_with_a_charset_under_curls_type_and_after_a_byte_order_mark(
 }
 
 #[test]
+fn a_flag_or_an_annotation_silences_a_warning_at_admission() {
+    let budget = admission("CREATE", replica_request("policy/v1", "PodDisruptionBudget", json!({"minAvailable": 4})));
+    let mut annotated = budget.clone();
+    annotated["request"]["object"]["metadata"]["annotations"] = json!({"dragoman/ignore-warnings": "budget-copied"});
+    let warns = |flags: &[&str], request| {
+        Server::start(flags).client().post(request).unwrap().response()["warnings"].is_array()
+    };
+    assert!(warns(&["--ignore", "not-divisible"], &budget));
+    assert!(!warns(&["--ignore", "budget-copied"], &budget) && !warns(&[], &annotated));
+}
+
+#[test]
 fn admission_always_allows_and_says_what_it_found() {
     let server = Server::start(&[]);
     let review = |request: &Value| server.client().post(request).unwrap().response();
