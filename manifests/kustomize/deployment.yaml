@@ -22,7 +22,7 @@ spec:
             matchLabels: {app.kubernetes.io/name: dragoman, app.kubernetes.io/instance: dragoman}
       containers:
         - name: dragoman
-          image: dragoman:0.1.0
+          image: dragoman:0.2.0
           imagePullPolicy: IfNotPresent
           args: [serve, --cert-dir=/etc/dragoman/tls, --shutdown-delay=5s, --logging-format=json]
           env:
