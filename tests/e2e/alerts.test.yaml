@@ -104,3 +104,58 @@ tests:
         exp_samples:
           - labels: 'ALERTS{alertname="DragomanReloadRejected", alertstate="firing", severity="warning", source="profiles"}'
             value: 1
+
+  - name: callers that keep leaving their answers unread
+    interval: 1m
+    input_series:
+      - series: 'dragoman_rejections_total{job="dragoman", reason="answer_timeout"}'
+        values: 0x15 1+1x20
+    promql_expr_test:
+      - {eval_time: 15m, expr: 'ALERTS{alertname="DragomanRejectingRequests", alertstate="firing"}', exp_samples: []}
+      - eval_time: 30m
+        expr: 'ALERTS{alertname="DragomanRejectingRequests", alertstate="firing"}'
+        exp_samples:
+          - labels: 'ALERTS{alertname="DragomanRejectingRequests", alertstate="firing", severity="warning", reason="answer_timeout"}'
+            value: 1
+
+  - name: failures to accept that last, and not a single one
+    interval: 1m
+    input_series:
+      - series: 'dragoman_accept_errors_total{job="dragoman", instance="a"}'
+        values: 0 1x19 2+1x20
+    promql_expr_test:
+      - {eval_time: 12m, expr: 'ALERTS{alertname="DragomanCannotAccept", alertstate="firing"}', exp_samples: []}
+      - eval_time: 35m
+        expr: 'ALERTS{alertname="DragomanCannotAccept", alertstate="firing"}'
+        exp_samples:
+          - labels: 'ALERTS{alertname="DragomanCannotAccept", alertstate="firing", severity="warning", instance="a"}'
+            value: 1
+
+  - name: a single panic, for half an hour
+    interval: 1m
+    input_series:
+      - series: 'dragoman_handler_panics_total{job="dragoman"}'
+        values: 0x10 1x50
+    promql_expr_test:
+      - {eval_time: 10m, expr: 'ALERTS{alertname="DragomanHandlerPanicked", alertstate="firing"}', exp_samples: []}
+      - eval_time: 12m
+        expr: 'ALERTS{alertname="DragomanHandlerPanicked", alertstate="firing"}'
+        exp_samples:
+          - labels: 'ALERTS{alertname="DragomanHandlerPanicked", alertstate="firing", severity="warning"}'
+            value: 1
+      - {eval_time: 45m, expr: 'ALERTS{alertname="DragomanHandlerPanicked", alertstate="firing"}', exp_samples: []}
+
+  - name: log lines that nobody reads, and not repeated warnings
+    interval: 1m
+    input_series:
+      - series: 'dragoman_log_lines_dropped_total{job="dragoman", instance="a", reason="unread"}'
+        values: 0x15 100+100x20
+      - series: 'dragoman_log_lines_dropped_total{job="dragoman", instance="a", reason="repeated"}'
+        values: 0+100x40
+    promql_expr_test:
+      - {eval_time: 15m, expr: 'ALERTS{alertname="DragomanLogLinesLost", alertstate="firing"}', exp_samples: []}
+      - eval_time: 30m
+        expr: 'ALERTS{alertname="DragomanLogLinesLost", alertstate="firing"}'
+        exp_samples:
+          - labels: 'ALERTS{alertname="DragomanLogLinesLost", alertstate="firing", severity="warning", instance="a"}'
+            value: 1

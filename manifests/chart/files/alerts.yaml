@@ -20,7 +20,9 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: Dragoman keeps failing {{ $labels.operation }} for {{ $labels.kind }}.
-          description: Some object is not propagating. Its name and the cause are in the log, under "Request failed".
+          description: >-
+            Some object is not propagating. Its name and the cause are in the log, under "Request failed". The cause
+            may be a wrong field, a profile's expression, or the limit on one request's time or memory.
 
       # These refusals are expected for a moment, when a running object of a new kind first changes.
       - alert: DragomanSharesNotAssigned
@@ -36,13 +38,30 @@ groups:
       - alert: DragomanRejectingRequests
         expr: >-
           sum by (reason) (
-            rate(dragoman_rejections_total{job="dragoman", reason=~"handshake|body_size|buffered_bytes|connections|busy"}[5m])
+            rate(dragoman_rejections_total{job="dragoman", reason=~"handshake|body_size|buffered_bytes|connections|busy|body_timeout|answer_timeout"}[5m])
           ) > 0
         for: 10m
         labels: {severity: warning}
         annotations:
           summary: Dragoman keeps turning callers away ({{ $labels.reason }}).
-          description: A failed handshake often means a stale caBundle in the registration. The other reasons are limits.
+          description: >-
+            A failed handshake often means a stale caBundle in the registration. The other reasons are limits. The log
+            has the limit and the caller's address, under "Request rejected".
+
+      - alert: DragomanCannotAccept
+        expr: sum by (instance) (rate(dragoman_accept_errors_total{job="dragoman"}[5m])) > 0
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: Dragoman keeps failing to accept connections on {{ $labels.instance }}.
+          description: It has probably run out of file descriptors. Raise their limit, or lower --max-connections.
+
+      - alert: DragomanHandlerPanicked
+        expr: sum(increase(dragoman_handler_panics_total{job="dragoman"}[30m])) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: A request has met a bug in Dragoman.
+          description: Only that request failed. Report the place in the source that the log gives under "Panicked".
 
       - alert: DragomanAnswersSlow
         expr: >-
@@ -68,3 +87,12 @@ groups:
         annotations:
           summary: Dragoman rejected the new {{ $labels.source }}.
           description: It serves the last good ones, but a restart may fail. The cause is in the log, under "Reload rejected".
+
+      # A repeated warning is dropped on purpose, and its first ten copies are in the log, so that needs no alert.
+      - alert: DragomanLogLinesLost
+        expr: sum by (instance) (rate(dragoman_log_lines_dropped_total{job="dragoman", reason="unread"}[5m])) > 0
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: Dragoman keeps losing log lines on {{ $labels.instance }}.
+          description: It still answers, but its log is not read fast enough. Look at the node's container runtime and disk.
