@@ -1,7 +1,7 @@
 //! What one request may cost.
 //!
-//! Time and memory are measured, and not estimated: by the clock, and by the allocator's count for this thread.
-//! Walking a document and evaluating CEL look at both every few steps, so no rule has to.
+//! Time is measured by this thread's CPU clock and the wall clock, and memory by the allocator's count for this thread.
+//! Walking a document and evaluating CEL check both every few steps, so no rule has to.
 
 use std::{
     cell::Cell,
@@ -30,7 +30,7 @@ pub(crate) struct Allowance {
 }
 
 impl Allowance {
-    /// Enough for a copy of the densest object that etcd admits, and within Karmada's patience of ten seconds.
+    /// Enough for a copy of the densest object that etcd admits, and well within the ten seconds that Karmada waits.
     pub const FULL: Self = Self { time: Duration::from_secs(5), memory: 192 << 20 };
 }
 
@@ -74,7 +74,8 @@ pub(crate) fn give_freed_memory_back_soon() {
     let _ = background_thread::write(true);
 }
 
-/// For after a costly request. When the cores are busy, the thread that would do this soon may not get its turn.
+/// Returns freed memory to the system at once, for use after a costly request. jemalloc's background thread would do it
+/// soon, but may not be scheduled while the cores are busy.
 pub(crate) fn give_freed_memory_back_now() {
     keep_freed_memory_for(0);
     give_freed_memory_back_soon();
@@ -97,8 +98,8 @@ impl Meter {
         Self::start(Allowance::FULL)
     }
 
-    /// Runs `work` within the limits, and turns a panic into an error. The work must be pure: what it makes of a
-    /// document that it was not allowed to read to the end is discarded.
+    /// Runs `work` within the limits, and turns a panic into an error. The work must be pure: once a limit is reached,
+    /// its reads find nothing, and whatever it then returns is discarded.
     pub fn run<T>(self, work: impl FnOnce() -> Result<T>) -> Result<T> {
         let outer = STATE.replace(State::Running(self));
         STEPS_TO_NEXT_LOOK.set(0);
@@ -115,7 +116,8 @@ impl Meter {
             return Some(Limit::Memory(self.allowance.memory));
         }
         let elapsed = self.started.elapsed().saturating_add(time);
-        // Karmada's patience goes by the clock, which is also much cheaper to read than the thread's own time.
+        // The full allowance goes by the wall clock, as Karmada's timeout does. A smaller one goes by the thread's CPU
+        // time, which is slow to read, and so is read only once the wall clock has passed the allowance.
         let is_late = elapsed > Allowance::FULL.time
             || elapsed > self.allowance.time
                 && worked().saturating_sub(self.worked_at_start).saturating_add(time) > self.allowance.time;

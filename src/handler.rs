@@ -55,7 +55,7 @@ pub struct Handler {
     pub(crate) versions: Vec<String>,
     pub(crate) kind: String,
     pub(crate) origin: Origin,
-    /// The profile that gives all its answers, as JSON, to which another can add.
+    /// The profile that it was made from, as JSON, so that an extending profile can be merged into it.
     pub(crate) profile: Option<Arc<str>>,
     /// The files of the profiles that extend it.
     pub(crate) extensions: Vec<String>,
@@ -96,7 +96,7 @@ pub(crate) enum Question<'a> {
     InterpretComponent,
     ReviseReplica(i32),
     Retain(Object<'a>),
-    /// With the list of status items.
+    /// The field is the list of the members' status items.
     AggregateStatus(Field<'a>),
     InterpretStatus,
     InterpretHealth,
@@ -113,7 +113,7 @@ pub(crate) enum Answer {
     Dependencies(Dependencies),
 }
 
-/// A patch, with what is worth telling about it besides.
+/// A patch, with the details that the log and `interpret` show beside it.
 #[derive(Debug, Default)]
 pub(crate) struct Change {
     pub operations: Vec<PatchOperation>,
@@ -151,8 +151,8 @@ impl Handler {
 
     /// Offers ReviseReplica: `f` writes a member's share into the patch.
     ///
-    /// Two shares that Karmada does not mean never take effect. A share of 0 is refused while the
-    /// template's count is above 0, and a template of 0 is never revised upward.
+    /// Karmada sometimes asks for a share that its scheduler never assigned, and two such shares never take effect. A
+    /// share of 0 is refused while the template's count is above 0, and a template of 0 is never revised upward.
     pub fn revise_replica(
         mut self,
         f: impl Fn(&Object<'_>, i32, &mut Patch) -> Result<()> + Send + Sync + 'static,
@@ -161,8 +161,8 @@ impl Handler {
         self
     }
 
-    /// Offers Retain: `f` gets the desired and the observed object, and patches the desired one.
-    /// What nobody owns in the member has been kept by then, and the annotation `dragoman/retain` is honoured afterwards.
+    /// Offers Retain: `f` gets the desired and the observed object, and patches the desired one. What nobody owns in
+    /// the member has been kept by then, and the annotation `dragoman/retain` is honoured afterwards.
     pub fn retain(
         mut self,
         f: impl Fn(&Object<'_>, &Object<'_>, &mut Patch) -> Result<()> + Send + Sync + 'static,
@@ -211,8 +211,8 @@ impl Handler {
         self.aggregate_status(move |template, members| rules.aggregate(template, members))
     }
 
-    /// Leaves the kind out of what `register` prints by default, as suits one that is secret or that a whole cluster
-    /// depends on.
+    /// Leaves the kind out of what `register` prints by default, which suits a kind that holds secrets, or that a whole
+    /// cluster depends on.
     pub fn opt_in(mut self) -> Self {
         self.opt_in = true;
         self
@@ -234,7 +234,7 @@ impl Handler {
         Self { functions, ..self }
     }
 
-    /// For a handler that builds on this one, and calls them from its own.
+    /// A copy of this handler's functions, for another handler that wraps them.
     pub(crate) fn functions(&self) -> Functions {
         self.functions.clone()
     }
@@ -296,7 +296,7 @@ impl Handler {
         Error::NotOffered { kind: self.name(), operation }
     }
 
-    /// The one door to a handler's functions, for the server and for every command.
+    /// Every call to a handler's functions comes through here, from the server and from the commands.
     pub(crate) fn answer(
         &self,
         object: &Object<'_>,

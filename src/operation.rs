@@ -56,7 +56,7 @@ impl Operation {
         Self::ALL.into_iter().find(|operation| operation.as_str() == name)
     }
 
-    /// Whether the agents of pull-mode members ask this, from outside the hub.
+    /// Whether the agents of pull-mode members ask this, from outside the control plane.
     pub(crate) fn is_called_by_agents(self) -> bool {
         matches!(self, Self::Retain | Self::InterpretStatus | Self::InterpretHealth)
     }

@@ -11,7 +11,7 @@ use crate::{
 pub(crate) struct Options {
     pub api_versions: ApiVersions,
     pub counts: Counts,
-    /// Karmada's scheduler runs with `--enable-empty-workload-propagation`, so it can mean a share of 0.
+    /// Karmada's scheduler runs with `--enable-empty-workload-propagation`, so a share of 0 may be a real one.
     pub empty_workload_propagation: bool,
     /// What a member's admission added goes at each update, unless the object is annotated.
     pub drops_unowned: bool,

@@ -43,8 +43,8 @@ impl Registry {
 
     /// Adds a kind, taking over from any handler at the versions that this one names.
     ///
-    /// A handler for every version keeps the others. It also lends this one the operations that it lacks, since a
-    /// registration cannot leave one version out of `*`.
+    /// If the kind has a handler for every version, that one goes on answering for the other versions. It also answers
+    /// any operation that the new handler lacks, since a registration cannot leave one version out of `*`.
     pub fn replace(&mut self, handler: Handler) -> Result<(), RegistryError> {
         let is_wider = |earlier: &Handler| earlier.versions.is_empty() && !handler.versions.is_empty();
         let whole = match self.overlapping(&handler).find(|earlier| is_wider(earlier)) {

@@ -191,7 +191,7 @@ impl Binding {
         scheduling.filter(|scheduling| scheduling.replica_scheduling_type != "Duplicated")
     }
 
-    /// False also where the policy does not name its clusters.
+    /// Whether it is placed in every cluster that its policy names. False if the policy does not name its clusters.
     pub fn is_in_every_candidate(&self) -> bool {
         let named =
             self.spec.placement.as_ref().and_then(|placement| placement.cluster_affinity["clusterNames"].as_array());

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::binding::Reference;
 use crate::Operation;
 
-/// From the worst.
+/// The consequences, from the worst to the mildest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) enum Consequence {

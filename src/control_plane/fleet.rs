@@ -32,7 +32,7 @@ pub(super) enum Lookup<'s> {
     Found,
     Missing,
     NotServed,
-    /// With the reason.
+    /// It could not be read, for this reason.
     Unread(&'s str),
 }
 

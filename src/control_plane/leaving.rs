@@ -21,7 +21,7 @@ use crate::{
     rules::retain::KARMADA_MANAGERS,
 };
 
-/// For Karmada's controllers to see the new registration, and to write what they were last told.
+/// The time for Karmada's controllers to see the new registration, and to write the last answers that they got.
 const SETTLING: Duration = Duration::from_secs(2);
 
 /// Karmada going from the registration that it has to one that names only `kept`.

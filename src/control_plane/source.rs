@@ -36,7 +36,7 @@ pub(super) enum Templates {
     /// Those that exist.
     Found(HashMap<Reference, Box<RawValue>>),
     NotServed,
-    /// With the reason.
+    /// They could not be read, for this reason.
     Unread(String),
 }
 

@@ -30,7 +30,7 @@ const CLUSTER_SCOPED: [&str; 15] = [
 #[derive(Clone, Debug)]
 pub(crate) struct Manifest {
     parsed: Parsed,
-    /// Its own, else the one that the user gave. Empty for a cluster-scoped object.
+    /// The object's own namespace, or else the one that the user gave. Empty for a cluster-scoped object.
     pub namespace: String,
 }
 
@@ -60,7 +60,7 @@ fn add(parsed: Parsed, namespace: &str, manifests: &mut Vec<Manifest>) -> Result
         && let Some(items) = parsed.part("items").filter(|items| items.value.is_array() || items.value.is_null())
     {
         for mut item in items.items() {
-            // The items of a typed list, as an API server returns it, leave both out.
+            // In a typed list, as an API server returns it, the items have no `apiVersion` and no `kind`.
             if let Some(fields) = item.value.as_object_mut().filter(|_| !item_kind.is_empty()) {
                 fields.entry("kind").or_insert(item_kind.into());
                 fields.entry("apiVersion").or_insert(parsed.value.get("apiVersion").cloned().unwrap_or_default());

@@ -95,7 +95,8 @@ impl<'a> Document<'a> {
         std::iter::successors(Some(index + 1), next).take_while(|child| *child < self.nodes.len())
     }
 
-    /// The entries of the object that is being read, sorted by key. Those whose key comes again are hidden and left out.
+    /// The entries of the object that is being read, sorted by key. Those whose key comes again are hidden and left
+    /// out.
     fn sorted_entries(&mut self, index: usize) -> Vec<usize> {
         let mut entries: Vec<_> = self.children(index).collect();
         entries.sort_by_key(|entry| self.key(*entry));
@@ -244,7 +245,7 @@ impl<'a> Visitor<'a> for &mut Reader<'_, 'a> {
         let (mut count, mut fingerprints, mut may_repeat) = (0, 0, false);
         while let Some(Key(key)) = entries.next_key()? {
             let bit = fingerprint(&key);
-            // Few keys are quicker to compare at once than to sort afterwards.
+            // While an object has few keys, to look for a repeat now is quicker than to sort them afterwards.
             may_repeat |= fingerprints & bit != 0
                 && count <= FEW_CHILDREN
                 && self.document.children(index).any(|entry| self.document.key(entry) == key);
@@ -271,7 +272,7 @@ impl<'a> Visitor<'a> for &mut Reader<'_, 'a> {
     }
 }
 
-/// One bit, the same for equal keys. Most objects have no two alike, and need no closer look.
+/// Hashes a key to one of 64 bits. Keys with different bits differ, which spares most comparisons of their text.
 pub(super) fn fingerprint(key: &str) -> u64 {
     let [first, last] =
         [key.as_bytes().first(), key.as_bytes().last()].map(|byte| usize::from(byte.copied().unwrap_or(0)));

@@ -116,7 +116,8 @@ impl Path {
         }
     }
 
-    /// Gives `value` to every field at this path that has none. It makes the objects on the way, but no entry for a wildcard.
+    /// Gives `value` to every field at this path that has none. It makes the objects on the way, but no entry for a
+    /// wildcard.
     pub fn fill(&self, root: &mut Value, value: &Value) {
         let plain = self.0.iter().rev().take_while(|step| **step != Step::Every).count();
         let (entries, keys) = self.0.split_at(self.0.len() - plain);

@@ -25,8 +25,8 @@ impl Progress {
     }
 }
 
-/// Raises each count to those that are part of it, as the API server demands. One can fall short where a member's
-/// count was unreadable.
+/// Raises each count to at least those that are part of it, such as `replicas` to `readyReplicas`, as the API server
+/// demands. A sum can fall short where a member's count was unreadable.
 pub(super) fn make_consistent(status: &mut Status) {
     const PARTS: [(&str, &str); 5] = [
         ("availableReplicas", "readyReplicas"),

@@ -152,7 +152,7 @@ impl<'a> Request<'a> {
     fn checked(&self, object: Field<'a>, key: &str) -> Result<Field<'a>> {
         match object.exists() {
             true if object.is_object() => Ok(object),
-            // Without its value, which may be a whole Secret sent as a string.
+            // The message leaves out the value, which may be a whole Secret sent as a string.
             true => Err(object.invalid("expected an object")),
             false => Err(self.fields.missing(key)),
         }

@@ -27,7 +27,8 @@ impl Health {
         Self::new(false, "it has no status yet")
     }
 
-    /// Healthy, since it is stopped on purpose. Every cluster would hold the object in the same way, so to move it would not help.
+    /// Healthy, since it is stopped on purpose. It would be just as stopped in any other cluster, so moving it would
+    /// not help.
     pub fn held(how: &str) -> Self {
         Self { is_held: true, ..Self::new(true, format!("it is held on purpose: {how}")) }
     }

@@ -81,7 +81,7 @@ impl Fleet<'_> {
         self.members.len() - self.unreported.len()
     }
 
-    /// Whether the member's item is still in Karmada's own shape, which has no conditions to give.
+    /// Whether the member's item was reflected by Karmada's own interpreter, which drops this kind's conditions.
     pub fn abstains(&self, member: &Member<'_>) -> bool {
         self.karmada_drops_conditions
             && member.status.exists()

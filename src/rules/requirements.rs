@@ -139,7 +139,8 @@ impl Resources {
                 sidecars.add(requested, container)?;
                 continue;
             }
-            // What it does not ask for itself is covered by `running`, which has every sidecar.
+            // Add the earlier sidecars only to the resources that this init container requests. For the others,
+            // `running` is at least as large, since it has every sidecar.
             for (name, amount) in &mut requested.0 {
                 *amount = sum(*amount, sidecars.0.get(name).copied().unwrap_or_default(), container)?;
             }

@@ -83,8 +83,9 @@ impl RollingUpdate {
 
 /// The fewest of `replicas` that must be available for an update to count as healthy.
 ///
-/// Each of `settings` is an update strategy or its `rollingUpdate`, and a later one wins. Operators accept bounds
-/// that their controllers cannot read. Health must not fail on those, and nothing is updated under them.
+/// Each of `settings` is an update strategy or its `rollingUpdate`, and a later one wins. Some operators accept a bound
+/// that their controller cannot read, and then update nothing. So such a bound is no error here, and makes the floor
+/// all the replicas.
 pub(crate) fn availability_floor(replicas: i32, settings: &[Field<'_>]) -> i64 {
     let setting = |key: &str| {
         let places = settings.iter().flat_map(|strategy| [strategy.get(key), strategy.get("rollingUpdate").get(key)]);

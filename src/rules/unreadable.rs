@@ -47,11 +47,11 @@ pub(crate) fn aggregate<T>(
             unread.push(left_out.ok_or(error)?);
         }
     };
-    // Each member alone comes first, or many faulty members would take time by the square of their number.
+    // Clean each member's status on its own first. To retry the whole list for each fault would take quadratic time.
     let mut readable = Vec::new();
     for item in items.items()? {
         let mut alone = json!({ITEMS: [item.to_value()?]});
-        // An error that is not this member's comes again below.
+        // An error that is not about this member's status can be ignored here, since the last call repeats it.
         let _ = settle(&mut alone);
         readable.extend(alone.pointer_mut(&format!("/{ITEMS}/0")).map(Value::take));
     }

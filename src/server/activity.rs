@@ -1,7 +1,7 @@
 //! What a connection is waiting for, and since when.
 //!
-//! hyper's own header timer also runs while a connection is idle. It would close Karmada's kept-alive
-//! connections under it, and a request that crosses such a close fails.
+//! hyper's own header timer also runs while a connection is idle. It would close connections that Karmada is keeping
+//! alive, and a request that is sent at that moment would fail.
 
 use std::{
     io,
@@ -63,7 +63,7 @@ impl Activity {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Nothing while a request is in hand: that has deadlines of its own.
+    /// None while a request is being read or answered, since that has deadlines of its own.
     pub fn waiting(&self) -> Option<(Awaiting, Instant)> {
         let state = self.state();
         (state.requests == 0).then_some((state.waiting, state.since))
@@ -116,7 +116,7 @@ impl Drop for UnreadAnswer {
 pub(super) struct Watched {
     pub stream: BufReader<TcpStream>,
     pub activity: Activity,
-    /// In HTTP/2 they may be a PING, and not the start of a request.
+    /// In HTTP/2, bytes that arrive may be a PING and not the start of a request.
     pub bytes_start_requests: bool,
 }
 

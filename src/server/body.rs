@@ -12,8 +12,8 @@ use super::{
     shared::Shared,
 };
 
-/// A body as it arrives. A large one lies in equal pieces until its turn comes: hundreds of
-/// growing buffers would leave holes in the heap that are many times the budget.
+/// A body as it arrives. A large one is held in pieces of equal size until it is answered. Hundreds of growing buffers
+/// would fragment the heap, to many times `--max-buffered-bytes`.
 pub(super) struct Upload {
     full_pieces: Vec<Vec<u8>>,
     last_piece: Vec<u8>,
@@ -38,7 +38,8 @@ impl Upload {
         if !shared.buffered.has_room_for(declared) {
             return Err(no_room);
         }
-        // Bytes count as they arrive. A mere declaration takes nothing, or a few idle clients could take it all.
+        // Bytes count as they arrive. If a Content-Length reserved them, a few idle clients could take the whole
+        // budget.
         let mut upload = Self {
             full_pieces: Vec::new(),
             last_piece: Vec::with_capacity(declared.min(SMALL_REQUEST)),
@@ -74,7 +75,7 @@ impl Upload {
         self.last_piece.extend_from_slice(data);
     }
 
-    /// The whole body. A large one is copied for it.
+    /// The whole body. A large one's pieces are copied into one buffer.
     pub fn joined(&mut self) -> &[u8] {
         if !self.full_pieces.is_empty() {
             self.full_pieces.push(mem::take(&mut self.last_piece));

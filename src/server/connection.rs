@@ -67,7 +67,7 @@ impl Connection {
                 activity.start(if has_bytes { Awaiting::RestOfHeaders } else { Awaiting::FirstRequest });
                 self.http1(stream, &activity).await;
             }
-            // A load balancer's check connects and leaves.
+            // A load balancer's health check connects and leaves, which is not worth a warning.
             Ok(Err(error)) if matches!(error.kind(), io::ErrorKind::UnexpectedEof | io::ErrorKind::ConnectionReset) => {
             }
             Ok(Err(error)) => Rejection::Handshake(error).record(&self.shared, self.peer),
@@ -86,7 +86,7 @@ impl Connection {
                 (peer.activity.request(), request.version(), Arc::clone(&shared), peer.clone());
             async move {
                 let mut response = routes.answer(&shared, &peer, request).await;
-                // The one way to end an HTTP/1 connection that cannot cross a request.
+                // Any other way to end an HTTP/1 connection could lose a request that the client has just sent.
                 if version < Version::HTTP_2
                     && (routes == Routes::Overloaded || *shared.phase.borrow() != Phase::Serving)
                 {
@@ -116,7 +116,8 @@ impl Connection {
                     .await?;
                 return stream.shutdown().await;
             }
-            // To close on unread data resets the connection, and a client that is still sending would never see its refusal.
+            // To close on unread data resets the connection, and a client that is still sending would never see its
+            // refusal.
             let mut discarded = vec![0; 16 << 10];
             while timeout(QUIET, stream.read(&mut discarded)).await?? > 0 {}
             Ok(())

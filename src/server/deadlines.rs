@@ -40,7 +40,8 @@ pub(super) enum End {
 
 impl Situation {
     pub fn next_step(self, now: Instant, limits: &Limits) -> Step {
-        // No deadline that starts after now can fall before this, so requests need not touch the timer.
+        // Waking up by this time is early enough for any deadline that starts later. So a new request does not have to
+        // reset the timer.
         let shortest = limits.header_timeout.min(limits.body_timeout).min(limits.idle_timeout);
         let look_again = now + shortest.min(if self.is_draining { QUIET } else { CLOSING });
         let unread = self.unread_since.map(|since| (since + limits.body_timeout, Step::End(End::UnreadAnswer)));

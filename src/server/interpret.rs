@@ -1,4 +1,4 @@
-//! `POST /interpret`: answering each request where it stalls no one.
+//! `POST /interpret`: reads a request, and answers it in the cheapest lane that it fits.
 
 use std::{sync::Arc, time::Instant};
 
@@ -25,7 +25,7 @@ use crate::{
     webhook::{Exchange, Outcome},
 };
 
-/// One request may have a fault in each of hundreds of members.
+/// How many unreadable fields are logged for one request, which may have one in each of hundreds of members.
 const LOGGED_UNREAD_FIELDS: usize = 8;
 
 pub(super) async fn interpret(shared: &Arc<Shared>, peer: &Peer, request: Request<Incoming>) -> Reply {
@@ -79,7 +79,8 @@ fn is_json(headers: &HeaderMap) -> bool {
         .any(|accepted| media_type.eq_ignore_ascii_case(accepted))
 }
 
-/// The response's body. None, with nothing counted or logged, if it needs more than `allowance` and more is to be had.
+/// The response's body. If the request needs more than `allowance` and a later lane allows more, this gives None, and
+/// counts and logs nothing.
 fn respond(
     shared: &Shared,
     request: &[u8],

@@ -1,4 +1,4 @@
-//! Where a request is answered, so that it stalls no one who is cheaper.
+//! The lanes in which requests are answered, so that a cheap request never waits behind a costly one.
 //!
 //! Handlers are pure, so a request that turns out to cost more than one lane allows simply starts again in the next.
 
@@ -21,8 +21,8 @@ use crate::cost::{self, Allowance};
 /// CEL and the JSON parser recurse.
 pub(super) const STACK_SIZE: usize = 8 << 20;
 
-/// The wait for a turn, in all lanes together. It is shorter than Karmada's patience, so that it hears a 503 and
-/// tries again.
+/// How long a request may wait for its turn, in all lanes together. It is shorter than Karmada's timeout, so that
+/// Karmada gets a 503 and tries again.
 pub(super) const PATIENCE: Duration = Duration::from_secs(3);
 
 /// What a lane takes on.
@@ -32,7 +32,7 @@ pub(super) struct Capacity {
     pub allowance: Allowance,
 }
 
-/// On the server's own threads, between probes.
+/// The first lane. It runs on the threads that also answer probes, so it must be brief.
 pub(super) const AT_ONCE: Capacity =
     Capacity { body: SMALL_REQUEST, allowance: Allowance { time: Duration::from_millis(2), memory: 4 << 20 } };
 /// Objects that are merely large. A Retain holds two of etcd's largest.
@@ -76,7 +76,7 @@ impl Lane {
     ) -> Option<T> {
         let turn = timeout_at(deadline, Arc::clone(&self.turn).acquire_owned()).await.ok()?;
         let (done, result) = oneshot::channel();
-        // The turn goes with the job, which runs to its end even if the client leaves.
+        // The job holds the permit, since it runs to its end even if the client leaves.
         self.jobs.send(Box::new(move || drop((done.send(job()), turn)))).ok()?;
         result.await.ok()
     }

@@ -124,7 +124,8 @@ impl Reservation {
         is_taken
     }
 
-    /// Whether its request may wait for a lane. A small one that turns out to be costly must now fit as a large one did.
+    /// Whether its request may wait for a lane. A small request that turns out to be costly may not wait in the part of
+    /// the budget that is reserved for cheap ones.
     pub fn may_wait(&self) -> bool {
         self.bytes > SMALL_REQUEST || self.budget.used.load(Ordering::Relaxed) <= self.budget.limit_for_large
     }

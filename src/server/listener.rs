@@ -70,7 +70,7 @@ impl Listener {
             }
         }
 
-        // To their clients, the connections in the kernel's queue are accepted already.
+        // Serve the connections that are still in the kernel's queue, since their clients may have sent a request.
         if let Ok(socket) = socket.into_std() {
             let queued: Vec<_> = std::iter::from_fn(|| socket.accept().ok()).take(1024).collect();
             drop(socket);

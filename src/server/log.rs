@@ -77,7 +77,8 @@ impl Log {
 
 impl Drop for Log {
     fn drop(&mut self) {
-        // With its queue full, the writer says so on stdout, which may be as blocked as stderr is.
+        // Flush on another thread, under a deadline. If its queue is full, the writer says so on stdout, which may be
+        // as blocked as stderr is.
         let (flushing, flushed) = mpsc::channel::<()>();
         let writer = self.writer.take();
         let _ = thread::Builder::new().spawn(move || drop((writer, flushing)));
@@ -91,9 +92,10 @@ impl DroppedLines {
     }
 }
 
-/// Drops a warning that has been logged often enough. Revisions are a record, and are all logged.
+/// Drops a warning that has been logged often enough. Lines at the info level, such as revisions, are a record and
+/// always pass.
 struct Repeats {
-    /// Its start, and how often each warning has come since.
+    /// When the window started, and how often each warning has come since.
     window: Mutex<(Instant, HashMap<u64, usize>)>,
     dropped: Arc<AtomicUsize>,
 }

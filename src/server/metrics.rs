@@ -19,7 +19,7 @@ const FAILURE: &str = "failure";
 /// A refused share of 0, which is expected while a kind is being adopted.
 const DEFERRED: &str = "deferred";
 
-/// From 10 µs, below which no answer falls, to Karmada's patience.
+/// From 10 µs, below which no answer falls, to Karmada's timeout of 10 s.
 const LATENCY_BUCKETS: [f64; 19] =
     [1e-5, 2e-5, 3e-5, 5e-5, 1e-4, 2.5e-4, 5e-4, 1e-3, 2.5e-3, 5e-3, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 10.0];
 

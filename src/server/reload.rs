@@ -85,7 +85,8 @@ impl Reloader {
         self.pems = pems.clone();
         let configured = pems.and_then(|pems| self.tls.configure(&pems)).map_err(|error| error.to_string());
         Some(configured.and_then(|(config, expiry)| {
-            // A chain may carry an expired cross-signature for years, and then its renewal is no worse.
+            // Refuse an expired chain only if it expired before the one in use. A chain may carry an expired
+            // cross-signature for years, and its renewals must still be taken.
             if has_passed(expiry) && expiry < shared.metrics.certificate_expiry.get() {
                 return Err(self.tls.expired().to_string());
             }

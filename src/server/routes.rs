@@ -25,7 +25,7 @@ use crate::Handler;
 pub(super) enum Routes {
     Webhook,
     Metrics,
-    /// It is beyond the limit, and gets one refusal.
+    /// The connection is beyond `--max-connections`, so it gets one 503 and is closed.
     Overloaded,
 }
 

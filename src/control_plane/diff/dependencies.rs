@@ -31,7 +31,7 @@ type Clusters = BTreeSet<String>;
 /// What an object would take along, and where.
 pub(super) struct Followers {
     clusters: Clusters,
-    /// None where they stay as they are.
+    /// None where its dependencies stay as they are.
     named: Option<BTreeSet<Dependency>>,
 }
 
@@ -268,7 +268,7 @@ impl Comparison<'_> {
                         object.api_version
                     ),
                 ),
-                // Karmada skips what does not exist, so one that it already knows of is missing.
+                // Karmada has this dependency on record and has not propagated it, so the object does not exist.
                 _ if leader.has_recorded(dependency) => continue,
                 Lookup::Missing if binding.is_none() => continue,
                 Lookup::Unread(_) if binding.is_none() => {

@@ -30,11 +30,12 @@ impl<'a> Member<'a> {
         let object =
             compared.work_in(&item.cluster_name).map(|work| work.manifest()).filter(Value::is_object).map(|sent| {
                 let mut status = reflected.clone();
-                // Karmada's own reflection of a StatefulSet has the one generation and not the other.
+                // Karmada reflects a StatefulSet's `generation` but not its `observedGeneration`. If it called the
+                // object healthy, the two were equal.
                 if item.health == "Healthy" && status[OBSERVED_GENERATION].is_null() && status[GENERATION].is_i64() {
                     status[OBSERVED_GENERATION] = status[GENERATION].clone();
                 }
-                // Where only the status tells a generation, it is taken to be the present one.
+                // If `generation` was not reflected, assume that the object is at its `observedGeneration`.
                 let generation = [GENERATION, OBSERVED_GENERATION].iter().find_map(|key| {
                     status[key]
                         .as_i64()

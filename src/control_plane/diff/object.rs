@@ -54,7 +54,8 @@ impl<'a> Compared<'a> {
         BuiltIn::of(self.gvk(), operation).is_some() || self.interpreters.other(self.gvk(), operation).is_some()
     }
 
-    /// Dragoman reflects all that it needs, and so does Karmada where nothing interprets the status.
+    /// Whether the reflected statuses may lack fields that Dragoman reads. That is so only if another interpreter wrote
+    /// them, since Karmada reflects the whole status where nothing interprets it.
     pub fn is_reflected_in_part(&self) -> bool {
         self.has_other_interpreter(Operation::InterpretStatus)
             && !self.interpreters.asks_us(self.gvk(), Operation::InterpretStatus)
@@ -118,7 +119,8 @@ impl<'a> Compared<'a> {
         self.found.push(Finding { shadowed_by, operations: operations.to_vec(), ..finding });
     }
 
-    /// Says so, once, if a member's copy is needed and the input lacks it. One that Karmada has not made runs nowhere.
+    /// Reports, once, that the input lacks a member's Work. When all Works were read, a missing one only means that
+    /// nothing runs in that member, and is not reported.
     pub fn lacks_work(&mut self, operation: Operation, cluster: &str) {
         const SUMMARY: &str = "the input lacks its Works; add `kubectl get works -A -o yaml`";
         if !self.has_all_works && self.found.iter().all(|found| found.summary != SUMMARY) {

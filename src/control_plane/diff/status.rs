@@ -46,7 +46,7 @@ pub(super) fn compare(object: &mut Compared<'_>, members: &[Member<'_>]) {
     let keys = [&before, &after].into_iter().filter_map(Value::as_object).flat_map(|status| status.keys());
     let mut changed: BTreeSet<&str> =
         keys.filter(|key| !is_alike(&before[key], &after[key])).map(String::as_str).collect();
-    // A schema that lacks it has pruned it in the members, and prunes it in the template too.
+    // If no one has an `observedGeneration`, the schema probably lacks it, and the API server would prune ours.
     if before[OBSERVED_GENERATION].is_null()
         && members.iter().all(|member| member.reflected[OBSERVED_GENERATION].is_null())
     {

@@ -42,7 +42,7 @@ impl Field<'_> {
     #[inline]
     pub(crate) fn reachable(self) -> Result<Self> {
         match self.place {
-            // Without its value: this may be the way into a Secret's data.
+            // The message leaves out the value, which may be a Secret's data.
             Place::Blocked(index) => Err(Self { place: Place::At(index), ..self }.invalid("expected an object")),
             _ if cost::step() => Ok(self),
             _ => Err(self.absent().invalid("was not read")),

@@ -28,7 +28,7 @@ fn find<'a>(steps: &[Step], key: &str, field: Field<'a>, found: &mut Vec<(String
         None => found.push((key.to_owned(), field)),
         Some((Step::Key(key), rest)) => find(rest, key, field.child(key), found)?,
         Some((Step::Every, rest)) if field.is_object() => {
-            // An object's fields need not be alike, and the rest of the path is not about those that are scalars.
+            // A map may mix objects and scalars. If the path goes on, it cannot mean the scalars, so skip them.
             let mut entries = field.entries()?.filter(|(_, value)| rest.is_empty() || !value.is_scalar());
             entries.try_for_each(|(key, value)| find(rest, key, value, found))?;
         }

@@ -1,7 +1,7 @@
 //! A cursor into a document, whose errors name the field.
 //!
-//! Whatever a handler does, it does by walking fields. So each step looks at the request's [`cost`], and past its
-//! limits there is nothing more to find and every read fails.
+//! Whatever a handler does, it does by walking fields. So each step checks the request's [`cost`]. Once a limit is
+//! reached, every field looks absent and every read fails.
 
 mod copy;
 mod error;
@@ -78,7 +78,7 @@ impl<'a> Field<'a> {
 
     /// The value under dotted keys, such as `spec.replicas`.
     pub fn at(self, path: &str) -> Self {
-        // A pattern of one character would set up a search that is slower on keys this short.
+        // `split('.')` would set up a search that is slower than this on such short keys.
         path.split(['.']).fold(self, Self::get)
     }
 
@@ -127,7 +127,8 @@ impl<'a> Field<'a> {
         Self { place: index.filter(|_| cost::step()).map_or(Place::Absent, |index| Place::At(*index)), ..self }
     }
 
-    /// The text of the `managedFields` in this `metadata`, which the document has only for a request's `observedObject`.
+    /// The text of the `managedFields` in this `metadata`, which the document has only for a request's
+    /// `observedObject`.
     pub(crate) fn managed_fields(self) -> Option<&'a str> {
         let (metadata, text) = self.document.managed_fields.as_ref()?;
         matches!(self.place, Place::At(index) if index == *metadata).then(|| text.get())

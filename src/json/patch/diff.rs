@@ -25,7 +25,7 @@ const MAX_PATH_BYTES: usize = 64 << 10;
 
 /// The operations that turn a field into a value, found without copying either.
 struct Diff {
-    /// Still without their values.
+    /// The operations so far. Their values are filled in at the end.
     operations: Vec<PatchOperation>,
     path_bytes_left: usize,
 }

@@ -12,7 +12,7 @@ pub(super) fn handler() -> Handler {
     native::<Job>()
         .interpret_dependency(workload::dependencies)
         .interpret_replica(|job| Ok(Replicas::new(replicas(job)?, Requirements::of_pod(workload::pod_spec(job))?)))
-        // Karmada divides `completions` itself, afterwards.
+        // Only `parallelism` is revised. Karmada divides `completions` itself, afterwards.
         .revise_replica(|job, share, patch| {
             replicas(job)?;
             patch.set(&["spec", "parallelism"], share);

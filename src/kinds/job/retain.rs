@@ -4,7 +4,7 @@ use crate::{Keep, Object, Patch, Result};
 
 const GENERATED_LABELS: [&str; 4] =
     ["controller-uid", "job-name", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-name"];
-/// What may change in the pod spec of a Job that has never started, by its parent.
+/// What may change in the pod spec of a Job that has never started, as each parent's path with its keys.
 const SCHEDULING_DIRECTIVES: [(&str, &[&str]); 2] = [
     ("spec.template.spec", &["nodeSelector", "tolerations", "schedulingGates", "affinity"]),
     ("spec.template.spec.affinity", &["nodeAffinity"]),
@@ -14,7 +14,7 @@ pub(super) fn retain(desired: &Object<'_>, observed: &Object<'_>, patch: &mut Pa
     patch.because("the member generated it from its own uid");
     patch.keep("spec.selector.matchLabels", Keep::Always, desired, observed)?;
     if !is_elastic(desired)? && observed.get("spec").exists() {
-        // Karmada divides them again whenever the shares move.
+        // Karmada divides `completions` again whenever the shares move, and the member would refuse the new number.
         patch.because("a Job's completions are immutable").keep(
             "spec.completions",
             Keep::Exactly,

@@ -11,11 +11,11 @@ use crate::{
     conditions::{self, is_true},
 };
 
-/// Pods that exist now, and pods that have ended.
+/// The counts of pods that exist now, and below those of pods that have ended.
 const LIVE: [&str; 3] = ["active", "ready", "terminating"];
 const ENDED: [&str; 2] = ["succeeded", "failed"];
 
-/// What of its spec says how much of the work a member was given.
+/// The fields of a member's spec that say how much of the work it was given.
 const SHARES: [&str; 2] = ["completions", "parallelism"];
 
 /// The annotation that says that a failed member will be replaced. The request does not show the failover policy.
@@ -121,7 +121,8 @@ impl<'a> Ending<'a> {
         }
         let Some(at) = ends.into_iter().max() else { return Ok(None) };
 
-        // Neither of the two interim conditions can be withdrawn, or stand beside the other.
+        // The API server lets neither SuccessCriteriaMet nor FailureTarget be withdrawn, or stand beside the other. So
+        // once one is stored, the opposite ending cannot be declared.
         let stored = template.get("status");
         Ok(match failures.first() {
             Some(_) if is_true(stored, "SuccessCriteriaMet")? => None,
@@ -159,7 +160,8 @@ impl<'a> Ending<'a> {
     }
 }
 
-/// The members but for those that fail. These are on their way out, though a purge mode may keep them listed for good.
+/// The members that are not failing. Failover removes the failing ones, though the policy's `purgeMode` may keep them
+/// listed for good.
 fn replacing_failed<'a>(members: Vec<Member<'a>>) -> Result<Vec<Member<'a>>> {
     let listed = members.len();
     let mut others = Vec::new();
@@ -168,13 +170,14 @@ fn replacing_failed<'a>(members: Vec<Member<'a>>) -> Result<Vec<Member<'a>>> {
             others.push(member);
         }
     }
-    // Only their shares can show that the others do the work of one that has failed.
+    // If a member has failed, the others must have taken over its work. Without their shares that cannot be checked, so
+    // no member is given, and the Job does not end.
     let has_share = |member: &Member<'_>| SHARES.iter().any(|share| member.status.get(share).exists());
     Ok(if others.len() == listed || others.iter().all(has_share) { others } else { Vec::new() })
 }
 
-/// Whether the listed members were given all the work: the completions, or a work queue's workers. Karmada may list fewer
-/// members than it scheduled. Items that its built-in interpreter wrote lack the number, and are trusted.
+/// Whether the listed members were given all the work: the completions, or a work queue's workers. Karmada may list
+/// fewer members than it scheduled. Items that its built-in interpreter wrote lack the number, and are trusted.
 fn shares_cover(template: &Object<'_>, members: &[Member<'_>]) -> Result<bool> {
     let share = if template.at("spec.completions").exists() { "completions" } else { "parallelism" };
     let shares = members.iter().map(|member| Ok(member.status.get(share).count()?.map(i64::from)));

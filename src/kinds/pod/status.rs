@@ -1,7 +1,7 @@
 //! A Pod's status.
 //!
-//! The members' containers are listed together and without names, as Karmada lists them. The API server takes them for
-//! one container, and once that has terminated, it refuses every status in which it has not.
+//! The members' containers are listed together and without names, as Karmada lists them. The API server takes all
+//! nameless entries for one container. Once that has terminated, it refuses every status in which it has not.
 
 use std::sync::LazyLock;
 
@@ -57,8 +57,9 @@ enum Shown {
     EveryState,
     /// A terminated state is left out, since its container or another may yet run.
     LiveStates,
-    /// The Pod runs again after a terminated state was stored, as after a failover. Named entries are other
-    /// containers to the API server, so it accepts them. They stay until the phase changes, to spare a second write.
+    /// The Pod runs again after a terminated state was stored, as after a failover. The entries now get names, so the
+    /// API server takes them for other containers and accepts them. The names stay until the phase changes, to spare a
+    /// second write.
     Names,
 }
 

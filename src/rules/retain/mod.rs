@@ -53,7 +53,7 @@ pub(crate) fn retain(
 
 fn managed_fields<'a>(observed: &Object<'a>) -> Result<Option<Document<'a>>> {
     let metadata = observed.get("metadata");
-    // They lie a few levels deeper than the fields that they name, and serde_json stops at 128.
+    // `managedFields` nest a few levels deeper than the fields that they name, so allow all that serde_json does.
     let limits = ParseLimits { nesting: 127, ..ParseLimits::default() };
     let parsed = metadata.managed_fields().map(|text| Document::parse(text, limits)).transpose();
     parsed.map_err(|error| metadata.invalid(format_args!("its managedFields cannot be read: {error}")))

@@ -38,7 +38,7 @@ impl<'a> Owners<'a> {
                 continue;
             }
             let (manager, fields) = (entry.get("manager").as_str().unwrap_or_default(), entry.get("fieldsV1"));
-            // A renamed binary has another name, and still writes this label.
+            // A manager is named after its binary, which may be renamed. Under any name, Karmada owns this label.
             let is_karmada = KARMADA_MANAGERS.contains(&manager)
                 || fields.get("f:metadata").get("f:labels").get("f:karmada.io/managed").exists();
             let is_same_version = entry.get("apiVersion").as_str() == api_version;
@@ -125,7 +125,7 @@ impl<'a> ItemOwners<'a> {
 
 /// An item's keys as [`ItemKey::identity`] writes them. It adds their names to `names`.
 fn compact_keys<'a>(keys: &'a str, names: &mut BTreeSet<Cow<'a, str>>) -> Option<Cow<'a, str>> {
-    // Nearly all are one key with nothing to escape, and those are written so already.
+    // Nearly every item has one key with nothing to escape, and its text is then in that form already.
     if !keys.contains([',', '\\', ' ']) {
         names.insert(keys.split('"').nth(1)?.into());
         return Some(keys.into());
@@ -145,7 +145,8 @@ fn names_only_what_is_in(fields: Field<'_>, value: Field<'_>) -> bool {
 impl Object<'_> {
     /// Whether Karmada wrote the value at a path such as `spec.schedulingGates[0]`, in the observed object of a Retain.
     ///
-    /// It is `None` where `managedFields` does not tell, as inside an atomic list. Ask only about what the template lacks.
+    /// It is `None` where `managedFields` does not tell, as inside an atomic list. Ask only about what the template
+    /// lacks.
     pub fn written_by_karmada(&self, path: &str) -> Option<bool> {
         let path: Path = path.parse().ok()?;
         let start = (Owners::of(self)?, **self);

@@ -16,7 +16,7 @@ fn is_content(key: &str) -> bool {
     !["apiVersion", "kind", "metadata", "status"].contains(&key)
 }
 
-/// Whether the member may have something that the template lacks. It takes no `managedFields` to tell.
+/// Whether the member may have something that the template lacks. If not, its `managedFields` need not be parsed.
 pub(super) fn member_has_more(desired: &Object<'_>, observed: &Object<'_>) -> bool {
     observed.children().any(|(key, theirs)| is_content(key) && has_more(desired.get(key), theirs))
 }
@@ -25,7 +25,7 @@ fn has_more(desired: Field<'_>, observed: Field<'_>) -> bool {
     if observed.is_list() && desired.is_list() {
         let is_other =
             |ours: Field<'_>, theirs: Field<'_>| match theirs.get("image").exists() && theirs.get("name").exists() {
-                // A new image is the usual update, and the key of a list of containers is known.
+                // Containers pair by name, so the usual update, a new image, does not look like an added item.
                 true => !ours.get("name").same_as(theirs.get("name")) || has_more(ours, theirs),
                 false => !ours.same_as(theirs),
             };
@@ -131,7 +131,8 @@ impl Walk<'_> {
     /// Whether some of a map's entries can stay while others go.
     fn has_separate_entries(&self, desired: Field<'_>, observed: Field<'_>, owners: &Owners<'_>) -> bool {
         let is_named = |owner: &Owner<'_>| self.rule.names(owner);
-        // What was filled in for one type of strategy is refused beside another. A whole spec has other fields too.
+        // When a strategy's `type` changes, the defaults of the old type would be refused, so nothing in it is kept.
+        // That does not go for `spec` itself, which has unrelated fields beside its `type`.
         let is_retyped =
             self.keys.len() > 1 && desired.get("type").exists() && !desired.get("type").same_as(observed.get("type"));
         if is_retyped && !owners.of_field("type").iter().any(is_named) {
@@ -170,7 +171,8 @@ impl Walk<'_> {
         Ok(())
     }
 
-    /// A kept item goes after the one that it follows in the member, since the order of containers and variables matters.
+    /// A kept item goes after the one that it follows in the member, since the order of containers and variables
+    /// matters.
     fn merge_items(&mut self, desired: Field<'_>, observed: Field<'_>, items: &ItemOwners<'_>) -> Result<()> {
         let partners = items.key.pair(desired, observed)?;
         let mut places = vec![None; observed.len()];

@@ -1,5 +1,5 @@
-//! What Kubernetes' schema says of the fields that admission often fills. `managedFields` tells whether a map is atomic,
-//! and what a list's key is, only once a manager owns something inside.
+//! What Kubernetes' schema says of the fields that admission often fills. `managedFields` tells whether a map is
+//! atomic, and what a list's key is, only once a manager owns something inside.
 
 use super::pairing::ItemKey;
 

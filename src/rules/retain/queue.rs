@@ -13,7 +13,7 @@ pub(super) fn is_queued(object: &Object<'_>) -> bool {
     !object.label("kueue.x-k8s.io/queue-name").is_empty() && object.get("kind").as_str() != Some("CronJob")
 }
 
-/// To reset it would start a job that has no quota, or stop one that was admitted.
+/// Keeps the member's `suspend`. To reset it would start a job that has no quota, or stop one that was admitted.
 pub(super) fn keep_suspension(desired: &Object<'_>, observed: &Object<'_>, patch: &mut Patch) -> Result<()> {
     patch.because("the member's Kueue decides when it runs");
     SUSPEND.iter().try_for_each(|path| patch.keep(path, Keep::Exactly, desired, observed))

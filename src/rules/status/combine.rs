@@ -25,7 +25,8 @@ pub enum Combine {
     Count,
     /// The sum of numbers or quantities, or key by key of maps of them.
     Sum,
-    /// Like [`Sum`](Self::Sum), for whole numbers of 32 bits. It stops there, since typed clients could not decode more.
+    /// Like [`Sum`](Self::Sum), for whole numbers of 32 bits. It stops there, since typed clients could not decode
+    /// more.
     Sum32,
     /// The largest number, or the longest duration.
     Max,
@@ -111,7 +112,8 @@ impl Combine {
     }
 }
 
-/// What a stored sum becomes when no member has the field. It stays, since the schema may require it or its keys.
+/// What a stored sum becomes when no member has the field. It turns to zero and is not removed, since the schema may
+/// require it or its keys.
 fn zeroed(stored: Field<'_>) -> Option<Value> {
     match stored {
         _ if stored.is_object() => {
@@ -146,7 +148,8 @@ fn sum(terms: &[Field<'_>], stored: Field<'_>, width: Width) -> Result<Value> {
     }
     if let Some(numbers) = terms.iter().map(|term| term.as_int()).collect::<Option<Vec<_>>>() {
         let total = numbers.iter().fold(0_i64, |total, number| total.saturating_add(*number));
-        // The largest 32-bit number is how a field of that width says "no limit", whatever its profile says.
+        // A term of exactly `i32::MAX` means "no limit" in a 32-bit field. So the sum stops there, even if the profile
+        // did not say that the field has 32 bits.
         let is_narrow = width == Width::Int32 || numbers.iter().max() == Some(&i32::MAX.into());
         return Ok(if is_narrow { total.clamp(i32::MIN.into(), i32::MAX.into()) } else { total }.into());
     }
@@ -195,7 +198,7 @@ fn worst(
     reports: &[Report<'_>],
     fleet: &Fleet<'_>,
 ) -> Result<Option<Value>> {
-    // Listed values take the odd ranks, which leaves a place before the last.
+    // Listed values get the odd ranks 1, 3, 5 and so on, so that an unlisted one can rank just before the best.
     let unlisted = 2 * order.len().saturating_sub(1);
     let rank = |position: Option<usize>| position.map_or(unlisted, |position| 2 * position + 1);
     let ranked =

@@ -40,7 +40,8 @@ pub(super) fn counted_alone(template: &Object<'_>, count: i32, members: &[Member
         Some("per-copy") => Counts::PerCopy,
         Some(_) => return Err(annotation.expected("sum or per-copy")),
     };
-    // Where members keep their own counts, those say nothing of the placement, and Karmada scales the template by their sum.
+    // Where members keep their own counts, those say nothing of the placement, and Karmada scales the template by their
+    // sum.
     if counts == Counts::Sum || template.keeps_replicas()? {
         return Ok(None);
     }

@@ -104,7 +104,7 @@ impl StatusRules {
         Self { reflected: Reflected::AllBut(Vec::new()), ..self }
     }
 
-    /// The generation that a status describes: its own word for it, else its conditions' newest.
+    /// The generation that a status describes: its `observedGeneration`, or else the newest of its conditions'.
     pub(crate) fn observed(&self, status: Field<'_>) -> Option<i64> {
         let own = generation::observed(status).filter(|_| self.observed_generation != ObservedGeneration::Omitted);
         own.or_else(|| rule::newest_condition(&self.fields, status))
@@ -168,7 +168,7 @@ impl StatusRules {
         Ok(self.reflection(object)?.into_iter().map(|(key, value)| (key.to_owned(), json!(value))).collect())
     }
 
-    /// The same without a copy.
+    /// Like `reflect`, but it borrows the values from the object.
     pub(crate) fn reflection<'a>(&self, object: &Object<'a>) -> Result<BTreeMap<&'a str, Reflection<'a>>> {
         let status = object.get("status");
         let fields = status.entries()?.filter(|(key, _)| self.reflects(key));

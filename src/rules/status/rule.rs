@@ -92,7 +92,7 @@ impl Rule {
     ) -> Result<Option<Value>> {
         match self {
             Self::Combine(combine) => combine.apply(reports, stored, fleet),
-            // Half an object may lack what its schema requires, so one that no member has goes whole.
+            // If no member has this object, remove all of it. The part without rules might lack a required field.
             Self::Fields(_) if reports.is_empty() => Ok(None),
             Self::Fields(fields) => {
                 let mut merged = base.to_map()?;
@@ -174,7 +174,7 @@ fn merge_entries(
     }))
 }
 
-/// What an entry is known by, and how many before it in the same list are known by that too.
+/// An entry's identity, and how many earlier entries of the same list have that identity too.
 type Identity = (String, usize);
 
 /// An item that has none of the `keys` is known by all its fields that `rule` does not combine.
