@@ -5,6 +5,7 @@ import contextlib
 import http.client
 import json
 import os
+import shutil
 import socket
 import ssl
 import subprocess
@@ -20,14 +21,22 @@ CHART = ROOT / "manifests/chart"
 DRAGOMAN = os.environ["DRAGOMAN"]
 
 
+def require(*programs: object) -> None:
+    missing = [str(program) for program in programs if not shutil.which(str(program))]
+    # An OSError would not do, since `eventually` takes that for a server that is still starting.
+    if missing:
+        raise RuntimeError(f"the tests need these programs, which were not found: {', '.join(missing)}")
+
+
 def run(*words: object, stdin: str = "", check: bool = True) -> subprocess.CompletedProcess[str]:
+    require(words[0])
     done = subprocess.run([str(word) for word in words], input=stdin, capture_output=True, text=True, timeout=180)
     assert not check or done.returncode == 0, f"{words}\n{done.stdout}\n{done.stderr}"
     return done
 
 
-def eventually(what: str, holds: Callable[[], object]) -> None:
-    deadline = time.monotonic() + 120
+def eventually(what: str, holds: Callable[[], object], seconds: float = 120) -> None:
+    deadline = time.monotonic() + seconds
     while time.monotonic() < deadline:
         with contextlib.suppress(OSError, http.client.HTTPException):
             if holds():
@@ -43,6 +52,7 @@ def free_ports(count: int) -> list[int]:
 
 @contextlib.contextmanager
 def process(log: Path, *words: object) -> Iterator[None]:
+    require(words[0])
     with log.open("w") as output:
         child = subprocess.Popen([str(word) for word in words], stdout=output, stderr=output, stdin=subprocess.DEVNULL)
     try:
@@ -70,12 +80,12 @@ class Endpoint:
         )
         self.last_used = 0.0
 
-    def request(self, method: str, path: str, body: Json = None) -> tuple[int, str]:
+    def request(self, method: str, path: str, body: Json = None, media_type: str = "") -> tuple[int, str]:
         # A history makes thousands of requests, so the connection is kept, but not until the server tires of it.
         if time.monotonic() - self.last_used > 1:
             self.connection.close()
         patch_type = "application/json-patch+json" if isinstance(body, list) else "application/apply-patch+yaml"
-        media_type = patch_type if method == "PATCH" else "application/json"
+        media_type = media_type or (patch_type if method == "PATCH" else "application/json")
         headers = {"Content-Type": media_type, "Authorization": f"Bearer {self.token}"}
         self.last_used = 0.0
         self.connection.request(method, path, None if body is None else json.dumps(body).encode(), headers)
@@ -84,8 +94,8 @@ class Endpoint:
         self.last_used = time.monotonic()
         return reply.status, text
 
-    def json(self, method: str, path: str, body: Json = None) -> Json:
-        status, text = self.request(method, path, body)
+    def json(self, method: str, path: str, body: Json = None, media_type: str = "") -> Json:
+        status, text = self.request(method, path, body, media_type)
         assert status in (200, 201), f"{method} {path}: {text}\n{json.dumps(body)}"
         return json.loads(text)
 
@@ -134,7 +144,7 @@ def webhook(home: Path, certificates: Path, *flags: object) -> Iterator[Webhook]
 
 
 @contextlib.contextmanager
-def cluster(home: Path, certificates: Path) -> Iterator[Cluster]:
+def cluster(home: Path, certificates: Path, *flags: object) -> Iterator[Cluster]:
     client, peer, secure = free_ports(3)
     store, peers = f"http://127.0.0.1:{client}", f"http://127.0.0.1:{peer}"
     api = Endpoint(secure, certificates / "ca.crt", token=os.urandom(16).hex())
@@ -176,6 +186,7 @@ def cluster(home: Path, certificates: Path) -> Iterator[Cluster]:
         "--feature-gates=ContainerRestartRules=true,DeploymentReplicaSetTerminatingReplicas=true",
         # No controller runs here to make a namespace's default account.
         "--disable-admission-plugins=ServiceAccount",
+        *flags,
     ]
     with process(home / "etcd.log", "etcd", *etcd), process(home / "apiserver.log", "kube-apiserver", *apiserver):
         eventually("the API server is ready", lambda: api.request("GET", "/readyz")[0] == 200)

@@ -12,9 +12,11 @@ import yaml
 import servers
 from servers import DRAGOMAN, eventually, run
 
-UPSTREAM = Path(os.environ.get("UPSTREAM", "/nonexistent"))
+if "UPSTREAM" not in os.environ:
+    pytest.skip("the checks against other projects' CRDs, since UPSTREAM is not set", allow_module_level=True)
+UPSTREAM = Path(os.environ["UPSTREAM"])
 CRDS = sorted(UPSTREAM.glob("crds/*.yaml"))
-pytestmark = pytest.mark.skipif(not CRDS, reason="UPSTREAM names no folder with crds/ and objects/")
+assert CRDS, f"UPSTREAM names {UPSTREAM}, which has no crds/*.yaml"
 
 
 def kinds(*flags):
