@@ -2,7 +2,10 @@
 # Installs what the checks need and the machine lacks. Source it from the project's root.
 
 TOOLS=${XDG_CACHE_HOME:-$HOME/.cache}/dragoman-tools
-PATH=$TOOLS/python/bin:$TOOLS/conda/bin:$PATH
+CONDA_PACKAGES=(kubernetes-server=1.34 kubernetes-client kubernetes-helm actionlint cargo-deny)
+# The folder is named after the list, so a checkout with another list does not take away programs that are in use.
+CONDA_TOOLS=$TOOLS/conda-$(echo "${CONDA_PACKAGES[*]}" | cksum | cut -d ' ' -f 1)
+PATH=$TOOLS/python/bin:$CONDA_TOOLS/bin:$PATH
 
 # need_debian COMMAND PACKAGE
 need_debian() {
@@ -15,16 +18,17 @@ need_debian() {
     apt-get install -y -qq --no-install-recommends "$2" >/dev/null
 }
 
-# need_conda PACKAGE...
 need_conda() {
-  [ "$(cat "$TOOLS/conda/packages" 2>/dev/null)" = "$*" ] && return
+  [ -f "$CONDA_TOOLS/complete" ] && return
   command -v micromamba >/dev/null || {
-    echo "micromamba is needed, to install $* from conda-forge" >&2
+    echo "micromamba is needed, to install ${CONDA_PACKAGES[*]} from conda-forge." >&2
+    echo "Get it with this command, and then try again in a new shell:" >&2
+    echo "  bash <(curl -fsSL https://micro.mamba.pm/install.sh)" >&2
     return 1
   }
-  rm -rf "$TOOLS/conda"
-  micromamba create -y -q -p "$TOOLS/conda" -c conda-forge "$@"
-  echo "$*" >"$TOOLS/conda/packages"
+  rm -rf "$CONDA_TOOLS"
+  micromamba create -y -q -p "$CONDA_TOOLS" -c conda-forge "${CONDA_PACKAGES[@]}"
+  touch "$CONDA_TOOLS/complete"
 }
 
 need_python() {
