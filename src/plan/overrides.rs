@@ -67,7 +67,12 @@ fn apply_one(
                 notes.extend(overriders.unapplied().map(|sort| format!("The {sort} of {name} is not applied here.")));
                 if overriders.changes_anything() {
                     let applied = overriders.apply(copy.get_or_insert_with(&start));
-                    applied.map_err(|path| format!("{name} fails at {path}"))?;
+                    let skipped = applied.map_err(|path| format!("{name} fails at {path}"))?;
+                    notes.extend(skipped.iter().map(|path| {
+                        format!(
+                            "{name} is not applied here at {path}. It fails unless the API server gives that a default."
+                        )
+                    }));
                 }
             }
         }

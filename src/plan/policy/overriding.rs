@@ -1,6 +1,6 @@
 //! OverridePolicy and ClusterOverridePolicy.
 
-use std::{collections::BTreeMap, slice};
+use std::collections::BTreeMap;
 
 use json_patch::{AddOperation, PatchOperation, RemoveOperation, ReplaceOperation, jsonptr::PointerBuf};
 use serde::{Deserialize, de::IgnoredAny};
@@ -107,8 +107,9 @@ impl Overriders {
         sorts.into_iter().filter(|(_, overriders)| !overriders.is_empty()).map(|(sort, _)| sort)
     }
 
-    /// Fails with the path that the object lacks.
-    pub fn apply(&self, object: &mut Value) -> Result<(), String> {
+    /// Fails with a path that the object lacks. Otherwise it gives the paths that it skipped because the object may
+    /// have them once it is stored.
+    pub fn apply(&self, object: &mut Value) -> Result<Vec<&PointerBuf>, &PointerBuf> {
         for (map, overriders) in [("labels", &self.labels_overrider), ("annotations", &self.annotations_overrider)] {
             for OfMap { operator, value } in overriders {
                 for (key, value) in value {
@@ -121,14 +122,55 @@ impl Overriders {
                 }
             }
         }
-        self.plaintext.iter().try_for_each(|Plaintext { path, operator, value }| {
-            let (path, value) = (path.clone(), value.clone());
-            let operation = match operator {
-                Operator::Add => PatchOperation::Add(AddOperation { path, value }),
-                Operator::Remove => PatchOperation::Remove(RemoveOperation { path }),
-                Operator::Replace => PatchOperation::Replace(ReplaceOperation { path, value }),
-            };
-            json_patch::patch(object, slice::from_ref(&operation)).map_err(|error| error.path.to_string())
-        })
+        let mut skipped = Vec::new();
+        for overrider in &self.plaintext {
+            let path = counted_from_the_start(&overrider.path, object);
+            if json_patch::patch(object, &[overrider.operation(path.clone())]).is_err() {
+                if !may_be_defaulted(&path, object) {
+                    return Err(&overrider.path);
+                }
+                skipped.push(&overrider.path);
+            }
+        }
+        Ok(skipped)
     }
+}
+
+impl Plaintext {
+    fn operation(&self, path: PointerBuf) -> PatchOperation {
+        let value = self.value.clone();
+        match self.operator {
+            Operator::Add => PatchOperation::Add(AddOperation { path, value }),
+            Operator::Remove => PatchOperation::Remove(RemoveOperation { path }),
+            Operator::Replace => PatchOperation::Replace(ReplaceOperation { path, value }),
+        }
+    }
+}
+
+/// Karmada's patch library counts a negative index from the end of its list.
+fn counted_from_the_start(path: &PointerBuf, object: &Value) -> PointerBuf {
+    let mut counted = PointerBuf::new();
+    for token in path.tokens() {
+        let from_end = || {
+            let length = object.pointer(counted.as_str())?.as_array()?.len();
+            length.checked_sub(token.encoded().strip_prefix('-')?.parse().ok()?)
+        };
+        match from_end() {
+            Some(index) => counted.push_back(index),
+            None => counted.push_back(token),
+        }
+    }
+    counted
+}
+
+/// Whether the API server may fill in what a path misses, before Karmada overrides it. It adds no list items and no
+/// metadata, and an object that has a UID has been through it already.
+fn may_be_defaulted(path: &PointerBuf, object: &Value) -> bool {
+    let mut parent = Some(object);
+    let mut missing = path.tokens().skip_while(|token| {
+        parent = parent.and_then(|parent| parent.pointer(&format!("/{}", token.encoded())));
+        parent.is_some()
+    });
+    let is_in_spec = path.as_str().starts_with("/spec/") && !path.as_str().contains("/metadata/");
+    is_in_spec && object["metadata"]["uid"].is_null() && missing.all(|token| token.to_index().is_err())
 }
