@@ -165,6 +165,7 @@ impl<'a> Scheduler<'a> {
         match self.placement.strategy() {
             _ if !self.demand.has_shares || selected.len() == 1 => Ok(weighing(&|_| Some(1))),
             Strategy::Duplicated => Ok(weighing(&|_| Some(1))),
+            Strategy::Aggregated | Strategy::DynamicWeight if !self.demand.takes_room => Ok(weighing(&|_| Some(1))),
             Strategy::Aggregated => Err(Outcome::unknown(selected, self.most(), FREE_RESOURCES)),
             Strategy::DynamicWeight => given.ok_or_else(|| Outcome::unknown(selected, self.most(), FREE_RESOURCES)),
             Strategy::StaticWeight(rules) => {

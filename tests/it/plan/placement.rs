@@ -110,6 +110,16 @@ fn what_depends_on_free_resources_is_not_guessed() {
 }
 
 #[test]
+fn free_resources_cannot_change_where_a_workload_goes_that_has_one_candidate_or_no_replicas() {
+    let aggregated = "replicaScheduling: {replicaDivisionPreference: Aggregated}";
+    let lone = placed(&format!("{aggregated}, clusterAffinity: {{clusterNames: [a]}}"));
+    assert!(shares(&lone) == json!({"a": 6}) && lone["notes"].to_string().contains("only if there is room"));
+    let stopped = web("containers: [{resources: {requests: {cpu: 1}}}]").replace("replicas: 6", "replicas: 0");
+    let stopped = planned(&(stopped + &policy("p", DEPLOYMENTS, aggregated) + &fleet()), "");
+    assert_eq!((&stopped["placement"], column(&stopped, "replicas")), (&json!("known"), json!([0, 0, 0])));
+}
+
+#[test]
 fn one_object_whose_clusters_the_input_lacks_does_not_stop_the_others() {
     let by_label = policy("p", DEPLOYMENTS, "clusterAffinity: {labelSelector: {matchLabels: {env: prod}}}");
     let by_name = policy("q", "{apiVersion: apps/v1, kind: Deployment, name: web}", DIVIDED);
