@@ -20,18 +20,17 @@ pub(super) fn review(entries: &mut [Entry<'_>], index: &Index) {
     for position in 0..entries.len() {
         let finding = entries.get(position).and_then(|autoscaler| {
             let workload = entries.get(scaled_by(autoscaler, index)?).filter(|workload| workload.is_split())?;
-            Some((judge(autoscaler, workload)?, workload.manifest))
+            Some((judge(autoscaler, workload), workload.manifest)).filter(|_| !autoscaler.reach.is_empty())
         });
-        let Some((((message, remedy), workload), autoscaler)) = finding.zip(entries.get_mut(position)) else {
+        let Some(((multiplied, workload), Entry { planned, .. })) = finding.zip(entries.get_mut(position)) else {
             continue;
         };
-        autoscaler.planned.warn(Code::MinimumMultiplied, message);
-        autoscaler.planned.remedy = Some((Code::MinimumMultiplied, remedy));
+        if let Some((message, remedy)) = multiplied {
+            planned.warn(Code::MinimumMultiplied, message);
+            planned.remedy = Some((Code::MinimumMultiplied, remedy));
+        }
         if workload.label(RETAIN_REPLICAS) != Some("true") {
-            autoscaler
-                .planned
-                .notes
-                .push(format!("Label {workload} with {RETAIN_REPLICAS}=true, or Karmada undoes its scaling."));
+            planned.notes.push(format!("Label {workload} with {RETAIN_REPLICAS}=true, or Karmada undoes its scaling."));
         }
     }
 }
@@ -55,7 +54,7 @@ fn scaled_by(Entry { manifest, .. }: &Entry<'_>, index: &Index) -> Option<usize>
 }
 
 fn judge(autoscaler: &Entry<'_>, workload: &Entry<'_>) -> Option<(String, Result<OverridePolicy, String>)> {
-    let key = minimum_key(autoscaler.manifest.gvk()).filter(|_| !autoscaler.reach.is_empty())?;
+    let key = minimum_key(autoscaler.manifest.gvk())?;
     let pointer = format!("/spec/{key}");
     let stated = autoscaler.manifest.value.pointer(&pointer)?;
     let minimum = i32::try_from(stated.as_i64()?).ok().filter(|minimum| *minimum > 1)?;
@@ -74,7 +73,7 @@ fn judge(autoscaler: &Entry<'_>, workload: &Entry<'_>) -> Option<(String, Result
     let beyond_one = webster((minimum - clusters).max(0), &sizes, Tiebreak::FirstName);
     let own = shares.iter().zip(beyond_one).map(|(share, more)| (share.name.as_str(), 1 + more));
     let message = format!(
-        "{key} {minimum} applies in each of {clusters} clusters, so {} never has fewer than {total} replicas",
+        "{key} {minimum} applies in each of {clusters} clusters, so they ask for at least {total} replicas of {}",
         workload.manifest
     );
     Some((message, OverridePolicy::sharing(autoscaler.manifest, "minimum-shares", &pointer, own)))

@@ -9,9 +9,10 @@ use super::{entry::Entry, planned::Certainty, remedy::OverridePolicy};
 use crate::{
     input::Fault,
     review::{
-        BudgetLimit, Code,
+        BudgetLimit, Code, Warning,
         divide::{Tiebreak, webster},
         dividing::Spread,
+        warning::OVERRIDES,
     },
     rules::selector::LabelSelector,
 };
@@ -50,7 +51,9 @@ struct Pods {
 }
 
 /// The positions of the workloads, by namespace and by each label of their pods. All are also under no label.
-struct Workloads(HashMap<(String, Option<(String, String)>), Vec<usize>>);
+struct Workloads(HashMap<(String, Option<Label>), Vec<usize>>);
+
+type Label = (String, String);
 
 impl Workloads {
     fn of(entries: &[Entry<'_>]) -> Self {
@@ -91,8 +94,15 @@ pub(super) fn review(entries: &mut [Entry<'_>]) -> Result<(), Fault> {
             .read(|budget| Ok((BudgetLimit::of(budget)?, LabelSelector::read(budget.at("spec.selector"))?)))?;
         let Some((limit, selector)) = limit.zip(selector) else { continue };
         let finding = judge(budget, limit, &workloads.selected(&budget.manifest.namespace, &selector, entries));
-        if let Some((Finding { consequence, remedy, note }, budget)) = finding.zip(entries.get_mut(position)) {
-            budget.planned.warnings.push(limit.copied(&consequence));
+        if let Some((Finding { consequence, remedy, note, only_overrides }, budget)) =
+            finding.zip(entries.get_mut(position))
+        {
+            let warning = limit.copied(&consequence);
+            budget.planned.warnings.push(if only_overrides {
+                Warning { remedy: OVERRIDES, ..warning }
+            } else {
+                warning
+            });
             budget.planned.remedy = Some((Code::BudgetCopied, remedy));
             budget.planned.notes.extend(note);
         }
@@ -104,6 +114,8 @@ struct Finding {
     consequence: String,
     remedy: Result<OverridePolicy, String>,
     note: Option<String>,
+    /// Any percentage of a member's only pod rounds up to that pod.
+    only_overrides: bool,
 }
 
 fn judge(budget: &Entry<'_>, limit: BudgetLimit, workloads: &[&Entry<'_>]) -> Option<Finding> {
@@ -111,7 +123,12 @@ fn judge(budget: &Entry<'_>, limit: BudgetLimit, workloads: &[&Entry<'_>]) -> Op
     let pointer = format!("/spec/{key}");
     let without_shares = |cause: &str| {
         let is_copied = budget.copies().any(|copy| copy.pointer(&pointer) == budget.manifest.value.pointer(&pointer));
-        is_copied.then(|| Finding { consequence: String::new(), remedy: Err(cause.to_owned()), note: None })
+        is_copied.then(|| Finding {
+            consequence: String::new(),
+            remedy: Err(cause.to_owned()),
+            note: None,
+            only_overrides: false,
+        })
     };
     if workloads.is_empty() {
         return without_shares("no workload in the input has the pods that it selects; add that workload")
@@ -155,12 +172,12 @@ fn judge(budget: &Entry<'_>, limit: BudgetLimit, workloads: &[&Entry<'_>]) -> Op
     // A share above a member's pods would be a promise that no one keeps, so count on the sure ones if they suffice.
     let sure: Vec<i32> = pods.values().map(|pods| pods.at_least).collect();
     let suffice = sure.iter().map(|pods| i64::from(*pods)).sum::<i64>() >= count.into();
-    let shares = shares(limit, &if suffice { sure } else { pods.values().map(|pods| pods.expected).collect() });
+    let shares = shares(limit, &if suffice { sure.clone() } else { pods.values().map(|pods| pods.expected).collect() });
     let note = Some(blocked(&shares)).filter(|stuck| !stuck.is_empty()).map(|stuck| {
         format!("Even with its own share of the budget, {stuck} could not be drained. Add replicas, or loosen {key}.")
     });
     let remedy = OverridePolicy::sharing(budget.manifest, "budget-shares", &pointer, pods.keys().copied().zip(shares));
-    Some(Finding { consequence, remedy, note })
+    Some(Finding { consequence, remedy, note, only_overrides: sure.contains(&1) })
 }
 
 #[cfg(test)]

@@ -10,6 +10,7 @@ use super::{
 };
 use crate::{
     Dependencies,
+    input::Manifest,
     review::{Code, Footprint, Warning},
     rules::{
         conditions::list_clusters,
@@ -101,7 +102,8 @@ pub(super) fn review(entries: &mut [Entry<'_>], index: &Index) {
     });
     let producers: HashMap<_, _> = secrets.collect();
     let warnings = |entry: &Entry<'_>| {
-        let judged = needs(entry).into_iter().filter_map(|(dependency, need)| {
+        let needs = needs(entry);
+        let judged = needs.iter().filter_map(|(dependency, need)| {
             let Target::Name(name) = &dependency.target else { return None };
             let producer =
                 || producers.get(&(dependency.namespace.clone(), name.clone())).filter(|_| dependency.kind == "Secret");
@@ -124,12 +126,12 @@ struct Need {
 }
 
 /// What an object's copies refer to, and where. An override may have changed that.
-fn needs<'e>(entry: &'e Entry<'_>) -> BTreeMap<&'e Dependency, Need> {
+fn needs(entry: &Entry<'_>) -> BTreeMap<Dependency, Need> {
     let mut needs = BTreeMap::new();
-    let mut add = |footprint: &'e Footprint, reach: &Reach| {
+    let mut add = |footprint: &Footprint, reach: &Reach| {
         let Some(Dependencies { followed, optional, .. }) = &footprint.dependencies else { return };
         for dependency in followed.iter().filter(|_| !reach.is_empty()) {
-            let need = needs.entry(dependency).or_insert(Need { reach: Reach::default(), is_optional: true });
+            let need = needs.entry(dependency.clone()).or_insert(Need { reach: Reach::default(), is_optional: true });
             need.reach.extend(reach);
             need.is_optional &= optional.contains(dependency);
         }
@@ -142,7 +144,20 @@ fn needs<'e>(entry: &'e Entry<'_>) -> BTreeMap<&'e Dependency, Need> {
         );
     }
     add(&entry.footprint, &unchanged);
+    let pulling = pull_secrets(entry.manifest).filter(|_| !entry.reach.is_empty());
+    needs.extend(pulling.map(|secret| (secret, Need { reach: entry.reach.clone(), is_optional: false })));
     needs
+}
+
+/// A ServiceAccount's pods need these, though no interpreter names them.
+fn pull_secrets(account: &Manifest) -> impl Iterator<Item = Dependency> {
+    let listed = account.value["imagePullSecrets"].as_array().filter(|_| account.gvk().is("", "ServiceAccount"));
+    listed.into_iter().flatten().filter_map(|secret| secret["name"].as_str()).map(|name| Dependency {
+        api_version: "v1".to_owned(),
+        kind: "Secret".to_owned(),
+        namespace: account.namespace.clone(),
+        target: Target::Name(name.to_owned()),
+    })
 }
 
 /// `supplier` is the dependency itself, or the object that produces it.
@@ -158,7 +173,12 @@ fn left_behind(entry: &Entry<'_>, dependency: &Dependency, needed: &Reach, suppl
         Warning::new(Code::DependencyNotFollowing, format!("{dependency} does not reach {clusters}, since {cause}"))
     };
     Some(if supplier.manifest.gvk().kind != dependency.kind {
-        warning(&format!("{}, which makes it, does not", supplier.manifest))
+        Warning {
+            remedy: "give what makes it a Duplicated policy that has those clusters",
+            ..warning(&format!("{}, which makes it, does not", supplier.manifest))
+        }
+    } else if entry.planned.kind == "ServiceAccount" {
+        warning("Karmada does not follow a ServiceAccount's pull secrets")
     } else if !entry.planned.dependencies.contains(dependency) {
         warning("only an override names it")
     } else if only_follows {

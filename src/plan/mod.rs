@@ -157,7 +157,7 @@ impl<'a> Planner<'a> {
             warnings.retain(|warning| standing.contains(&warning.message));
         }
         entry.planned.warnings.extend(warnings);
-        ordinals::review(entry)?;
+        ordinals::review(entry);
         jobs::review(entry);
         manifest.read(|object| {
             if manifest.gvk().is("batch", "Job") {
@@ -203,6 +203,10 @@ fn review_policy(entry: &mut Entry<'_>, spec: &PropagationSpec) {
                 "Karmada ignores spread constraints beside static or default weights".to_owned(),
             );
         }
+    }
+    let needs_room = matches!(placement.strategy(), Strategy::Aggregated | Strategy::DynamicWeight);
+    if needs_room && planned.placement == Certainty::Known && planned.replicas > Some(0) {
+        planned.notes.push("Karmada places it only if there is room for all its replicas.".to_owned());
     }
     let suspended = &spec.suspension.dispatching_on_clusters.cluster_names;
     if spec.suspension.dispatching || suspended.iter().any(|cluster| entry.scheduled.may_have(cluster)) {

@@ -32,9 +32,10 @@ pub(super) fn secrets(producer: &Manifest) -> Vec<String> {
         ("batch", "Job") => {
             let arguments = items(&producer.value, "/spec/template/spec/containers")
                 .flat_map(|container| items(container, "/args"));
-            arguments
-                .filter_map(|argument| Some(argument.as_str()?.strip_prefix("--secret-name=")?.to_owned()))
-                .collect()
+            let arguments: Vec<_> = arguments.filter_map(Value::as_str).collect();
+            // Its other Job has the same flag, and only reads the Secret.
+            let names = arguments.iter().filter_map(|argument| argument.strip_prefix("--secret-name="));
+            names.filter(|_| arguments.contains(&"create")).map(str::to_owned).collect()
         }
         // Crossplane's resources, which are of many groups.
         _ => texts(producer.value.pointer("/spec/writeConnectionSecretToRef").into_iter(), "name"),

@@ -6,7 +6,7 @@ pub(crate) mod divide;
 pub(crate) mod dividing;
 mod footprint;
 mod machines;
-mod warning;
+pub(crate) mod warning;
 
 pub(crate) use admission::{admit, admit_despite};
 pub(crate) use budget::BudgetLimit;

@@ -8,6 +8,8 @@ use serde::Serialize;
 use crate::{Object, Result, error::suggestion, options::Options};
 
 const IGNORE: &str = "dragoman/ignore-warnings";
+pub(crate) const OVERRIDES: &str =
+    "apply what `dragoman plan --overrides` prints, and again whenever that number changes";
 
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Warning {
@@ -48,12 +50,12 @@ impl Code {
         match self {
             Self::BudgetCopied => "use a percentage, or apply what `dragoman plan --overrides` prints",
             Self::RollingUpdateMultiplied => "use a percentage",
-            Self::PartitionCopied | Self::MinimumMultiplied => "apply what `dragoman plan --overrides` prints",
+            Self::PartitionCopied | Self::MinimumMultiplied => OVERRIDES,
             Self::IndexesOverlap => {
                 "first apply what `dragoman plan --overrides` prints, and add JOB_COMPLETION_INDEX_OFFSET to the index"
             }
             Self::OrdinalsRepeat => {
-                "keep it in one cluster, or before you create it give each cluster its own spec.ordinals.start in an OverridePolicy"
+                "keep it in one cluster, or before you create it override /spec/ordinals in each with its own value, such as {start: 100}"
             }
             Self::NotDivisible => {
                 "for one copy, make the policy Duplicated, with a spread constraint by cluster whose minGroups and maxGroups are 1"
@@ -71,7 +73,9 @@ impl Code {
             }
             Self::FailoverNotAwaited => "annotate the Job with dragoman/await-failover: \"true\"",
             Self::RunsAgain => "remove the time to live, and delete the template when it is done",
-            Self::ShadowedByLua => "delete the customization, once `dragoman diff` says that the two agree",
+            Self::ShadowedByLua => {
+                "see what would change with `dragoman diff`, delete the customization, and touch each object so that Karmada asks again"
+            }
             Self::KindMisspelt => "write the kind in that letter case",
         }
     }

@@ -1,4 +1,4 @@
-//! Holding profiles against CRDs. A path that the CRD lacks is no error in a request: it reads as a field that is unset.
+//! Holding profiles against CRDs. In a request, a path that the CRD lacks is no error: it reads as an unset field.
 
 mod aggregate;
 mod fields;

@@ -66,6 +66,12 @@ fn a_budget_is_shared_out_and_a_member_that_cannot_be_drained_is_named() {
 }
 
 #[test]
+fn a_percentage_is_no_remedy_for_a_member_with_one_pod() {
+    let remedy = |clusters| found(&read("examples/manifests/shop.yaml"), clusters, "remedy")[0].to_string();
+    assert!(remedy("--clusters a,b").contains("percentage") && !remedy("--clusters a=5,b=1").contains("percentage"));
+}
+
+#[test]
 fn the_printed_overrides_clear_the_warnings() {
     let input = read("examples/manifests/shop.yaml") + "---\n" + &read("examples/manifests/sweep.yaml");
     let overrides = plan(&input, "--clusters a,b --overrides").ok();
@@ -93,6 +99,15 @@ fn a_partition_is_shared_out_so_that_as_many_pods_update_as_in_one_cluster() {
         (json!({"spec": {"updateStrategy": {"rollingUpdate": {}}}}), "/spec/updateStrategy/rollingUpdate/partition");
     assert_eq!(mended(&set(9), "partition-copied", template, pointer), json!([3, 3, 3]));
     assert!(codes(&set(0), "").is_empty() && codes(&set(12), "").is_empty());
+
+    let of_nine = plan(&set(9), "--overrides").ok();
+    for (partition, meant) in [(0, 12), (6, 6), (12, 0)] {
+        let stale = found(&format!("{}---\n{of_nine}", set(partition)), "", "message");
+        let message = format!(
+            "overrides replace partition {partition} in every member, so 3 of the pods update, and not {meant}"
+        );
+        assert_eq!(stale, [message]);
+    }
 }
 
 #[test]
@@ -157,5 +172,24 @@ fn an_overrider_that_is_not_applied_is_named_and_one_that_fails_is_a_warning() {
         planned(&image, "")["notes"],
         json!(["The imageOverrider of OverridePolicy default/in-b is not applied here."])
     );
-    assert_eq!(codes(&with(&set("/spec/strategy/type", json!("Recreate"))), ""), ["override-fails"]);
+    for lacking in ["/spec/template/spec/containers/0/image", "/metadata/annotations/a"] {
+        assert_eq!(codes(&with(&set(lacking, json!("x"))), ""), ["override-fails"]);
+    }
+}
+
+#[test]
+fn an_override_of_what_the_api_server_may_default_fails_only_for_an_object_that_it_has_stored() {
+    let input = web("")
+        + &policy("p", DEPLOYMENTS, COPIED)
+        + &override_in_b(DEPLOYMENTS, &set("/spec/strategy/type", json!("Recreate")));
+    assert!(plan(&input, "--strict").ok().contains("is not applied here at /spec/strategy/type"));
+    assert_eq!(codes(&input.replace("name: web", "name: web, uid: u"), ""), ["override-fails"]);
+}
+
+#[test]
+fn a_negative_index_counts_from_the_end() {
+    let requests = set("/spec/template/spec/containers/-1/resources", json!({"requests": {"cpu": "2"}}));
+    let pod = "containers: [{resources: {requests: {cpu: 3}}}, {resources: {requests: {cpu: 1}}}]";
+    let input = web(pod) + &policy("p", DEPLOYMENTS, COPIED) + &override_in_b(DEPLOYMENTS, &requests);
+    assert_eq!(column(&planned(&input, "--strict"), "resources"), json!([{"cpu": "24"}, {"cpu": "30"}]));
 }

@@ -176,3 +176,31 @@ fn a_flag_or_an_annotation_silences_one_code_and_no_other() {
     plan(&ignoring("dependency-mising"), "--clusters a,b").fails(1, "did you mean `dependency-missing`?");
     plan(&input, "--clusters a,b --ignore nothing").fails(2, "dependency-missing");
 }
+
+#[test]
+fn a_service_accounts_pull_secret_needs_a_policy_of_its_own() {
+    let input = web("serviceAccountName: robot")
+        + &object("v1/ServiceAccount", "robot", "imagePullSecrets: [{name: pull}]")
+        + &object("v1/Secret", "pull", "")
+        + &policy_with("p", DEPLOYMENTS, DIVIDED, "propagateDeps: true");
+    assert_eq!(codes(&input, ""), ["dependency-not-following"]);
+    plan(&(input + &policy("q", "{apiVersion: v1, kind: Secret}", COPIED)), "--strict").ok();
+}
+
+#[test]
+fn the_job_that_makes_a_secret_must_run_wherever_that_is_needed() {
+    let job = |verb| {
+        let spec = format!("spec: {{template: {{spec: {{containers: [{{args: [{verb}, --secret-name=tls]}}]}}}}}}");
+        object("batch/v1/Job", verb, &spec)
+    };
+    let copying = |verb| {
+        let selectors = format!("{DEPLOYMENTS}, {{apiVersion: batch/v1, kind: Job, name: {verb}}}");
+        web("volumes: [{name: v, secret: {secretName: tls}}]")
+            + &job("create")
+            + &job("patch")
+            + &policy("p", &selectors, COPIED)
+    };
+    plan(&copying("create"), "--strict").ok();
+    let message = "Secret/tls does not reach a, b, since Job default/create, which makes it, does not";
+    assert_eq!(found(&copying("patch"), "", "message"), [message]);
+}
