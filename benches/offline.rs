@@ -1,0 +1,101 @@
+//! How the offline commands' time grows with their input. It fails if ten times the input takes over 20 times as long.
+
+mod support;
+
+use std::{
+    fs,
+    process::Stdio,
+    time::{Duration, Instant},
+};
+
+use serde_json::{Value, json};
+use support::dragoman;
+use tempfile::TempDir;
+
+const MOST_GROWTH: f64 = 20.0;
+
+/// A command's arguments, and the objects in each of its files.
+type Run = (&'static str, Vec<(&'static str, Vec<Value>)>);
+
+/// A run with so many of something.
+type Scaled = fn(usize) -> Run;
+
+fn object(api_version: &str, kind: &str, name: &str, spec: Value) -> Value {
+    json!({"apiVersion": api_version, "kind": kind, "metadata": {"name": name, "labels": {"app": name}}, "spec": spec})
+}
+
+/// A workload, its settings, its budget and its policy for every four objects, all in one namespace.
+fn plan(objects: usize) -> Run {
+    let application = |number| {
+        let name = format!("app-{number}");
+        let (labels, volumes) = (json!({"app": name}), json!([{"name": "v", "configMap": {"name": name}}]));
+        let template = json!({"metadata": {"labels": labels}, "spec": {"volumes": volumes}});
+        let selectors = json!([
+            {"apiVersion": "apps/v1", "kind": "Deployment", "name": name},
+            {"apiVersion": "policy/v1", "kind": "PodDisruptionBudget", "labelSelector": {"matchLabels": labels}},
+        ]);
+        let placement = json!({"clusterAffinity": {"clusterNames": ["a", "b", "c"]}, "replicaScheduling": {}});
+        let policy = json!({"resourceSelectors": selectors, "placement": placement, "propagateDeps": true});
+        [
+            object("apps/v1", "Deployment", &name, json!({"replicas": 6, "template": template})),
+            object("v1", "ConfigMap", &name, Value::Null),
+            object("policy/v1", "PodDisruptionBudget", &name, json!({"minAvailable": 3, "selector": {"matchLabels": labels}})),
+            object("policy.karmada.io/v1alpha1", "PropagationPolicy", &name, policy),
+        ]
+    };
+    ("plan -f input.yaml", vec![("input.yaml", (0..objects / 4).flat_map(application).collect())])
+}
+
+fn retain(desired: Value, observed: Value) -> Run {
+    let files = vec![("desired.yaml", vec![desired]), ("observed.yaml", vec![observed])];
+    ("interpret --operation Retain -f desired.yaml --observed-file observed.yaml", files)
+}
+
+/// Every other line of the diff is new.
+fn retain_ports(ports: usize) -> Run {
+    let service = |is_observed: bool| {
+        let port = |port| json!({"name": format!("p{port}"), "port": port, "nodePort": is_observed.then_some(port)});
+        object("v1", "Service", "web", json!({"type": "NodePort", "ports": (1..=ports).map(port).collect::<Value>()}))
+    };
+    retain(service(false), service(true))
+}
+
+/// Every line of a long list is replaced, and the lines repeat.
+fn retain_volumes(volumes: usize) -> Run {
+    let pod = |name: &str| {
+        let volume = |number| json!({"name": format!("{name}-{number}"), "emptyDir": {"medium": "Memory"}});
+        let spec = json!({"containers": [{"name": "main"}], "volumes": (0..volumes).map(volume).collect::<Value>()});
+        object("v1", "Pod", "web", spec)
+    };
+    retain(pod("desired"), pod("observed"))
+}
+
+/// The best of three runs.
+fn time((arguments, files): Run) -> Duration {
+    let folder = TempDir::new().unwrap();
+    for (name, objects) in files {
+        let documents: String = objects.iter().map(|object| format!("---\n{object}\n")).collect();
+        fs::write(folder.path().join(name), documents).unwrap();
+    }
+    let once = |_| {
+        let mut command = dragoman(&arguments.split(' ').collect::<Vec<_>>());
+        let start = Instant::now();
+        let output = command.current_dir(&folder).stderr(Stdio::inherit()).output().unwrap();
+        assert!(output.status.success() && output.stdout.len() > 10_000, "{arguments} had little to say");
+        start.elapsed()
+    };
+    (0..3).map(once).min().unwrap()
+}
+
+fn main() {
+    println!("{:28}{:>10}{:>10}{:>8}", "INPUT", "1,000", "10,000", "GROWTH");
+    let runs: [(&str, Scaled); 3] =
+        [("plan: objects", plan), ("Retain: a Service's ports", retain_ports), ("Retain: a Pod's volumes", retain_volumes)];
+    let growths = runs.map(|(name, run)| {
+        let [small, large] = [1_000, 10_000].map(|size| time(run(size)));
+        let growth = large.div_duration_f64(small);
+        println!("{name:28}{small:>10.0?}{large:>10.0?}{growth:>8.1}");
+        growth
+    });
+    assert!(growths.iter().all(|growth| *growth <= MOST_GROWTH), "time grows faster than the input");
+}
