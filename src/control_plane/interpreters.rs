@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{binding::Metadata, rules::Rules};
+use super::{binding::Metadata, built_in::BuiltIn, rules::Rules};
 use crate::{Operation, gvk::Gvk};
 
 pub(super) const CONFIG_VERSION: &str = "config.karmada.io/v1alpha1";
@@ -84,6 +84,11 @@ impl Interpreters {
     pub(super) fn other(&self, gvk: Gvk<'_>, operation: Operation) -> Option<String> {
         self.customization(gvk, operation)
             .or_else(|| Some(format!("{CONFIGURATION} {}", self.webhook(gvk, operation)?)))
+    }
+
+    /// Whether anything but Dragoman can answer, Karmada's own interpreters included.
+    pub(super) fn has_other(&self, gvk: Gvk<'_>, operation: Operation) -> bool {
+        BuiltIn::of(gvk, operation).is_some() || self.other(gvk, operation).is_some()
     }
 
     /// Whether Karmada asks Dragoman today.

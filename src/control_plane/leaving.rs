@@ -47,7 +47,6 @@ impl Leaving<'_> {
         let mut findings = Findings::default();
         for binding in &self.fleet.bindings {
             let withdrawn = Operation::ALL.into_iter().filter(|operation| self.withdraws(binding, *operation));
-            findings.compared += usize::from(withdrawn.clone().next().is_some());
             findings.list.extend(withdrawn.filter_map(|operation| self.consequence(binding, operation)));
         }
         let (stale, unread) = self.stale()?;

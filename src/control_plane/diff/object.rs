@@ -6,7 +6,6 @@ use crate::{
     Error, Object, Operation, Registry,
     control_plane::{
         binding::{Binding, Work},
-        built_in::BuiltIn,
         findings::{Consequence, Finding},
         interpreters::Interpreters,
         rules::Rules,
@@ -51,7 +50,7 @@ impl<'a> Compared<'a> {
     }
 
     pub fn has_other_interpreter(&self, operation: Operation) -> bool {
-        BuiltIn::of(self.gvk(), operation).is_some() || self.interpreters.other(self.gvk(), operation).is_some()
+        self.interpreters.has_other(self.gvk(), operation)
     }
 
     /// Whether the reflected statuses may lack fields that Dragoman reads. That is so only if another interpreter wrote

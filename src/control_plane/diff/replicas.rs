@@ -10,7 +10,6 @@ use crate::{
     Replicas,
     control_plane::{
         binding::{Binding, Scheduling},
-        built_in::BuiltIn,
         findings::Consequence::{Change, Unknown},
         fleet::Fleet,
     },
@@ -25,10 +24,7 @@ type Shares = BTreeMap<String, i32>;
 /// Whether Karmada's gate MultiplePodTemplatesScheduling is on. Only the bindings can tell.
 pub(super) fn has_components(fleet: &Fleet<'_>) -> Option<bool> {
     let is_asked = |binding: &Binding| {
-        let gvk = binding.template().gvk();
-        let has_interpreter = BuiltIn::of(gvk, InterpretComponent).is_some()
-            || fleet.interpreters.other(gvk, InterpretComponent).is_some();
-        binding.spec.placement.is_some() && has_interpreter
+        binding.spec.placement.is_some() && fleet.interpreters.has_other(binding.template().gvk(), InterpretComponent)
     };
     let has_any = fleet.bindings.iter().any(|binding| !binding.spec.components.is_empty());
     (has_any || fleet.bindings.iter().any(is_asked)).then_some(has_any)
