@@ -5,7 +5,11 @@ use std::{fmt, ops::Deref, path::PathBuf};
 use serde_json::Value;
 
 use super::{Fault, Parsed, Source, read_sources};
-use crate::{Object, Result, gvk::Gvk, json::Document};
+use crate::{
+    Object, Result,
+    gvk::Gvk,
+    json::{Document, Path},
+};
 
 /// Common kinds that have no namespace. kubectl asks the API server, and we have none to ask.
 const CLUSTER_SCOPED: [&str; 15] = [
@@ -96,6 +100,12 @@ impl Manifest {
 
     pub fn name(&self) -> &str {
         Some(self.text("/metadata/name")).filter(|name| !name.is_empty()).unwrap_or(self.text("/metadata/generateName"))
+    }
+
+    /// For an object that others know by its name.
+    pub fn required_name(&self) -> Result<&str, Fault> {
+        let nameless = || self.fault_at(&Path::dotted("metadata"), "metadata.name: is required");
+        Some(self.name()).filter(|name| !name.is_empty()).ok_or_else(nameless)
     }
 
     /// `namespace/name`, or the name alone for a cluster-scoped object.

@@ -106,7 +106,7 @@ impl<'a> Fleet<'a> {
             let ClusterObject { metadata, mut spec, status } = manifest.without_nulls().decode()?;
             spec.zones.extend(spec.zone.take().filter(|zone| !zone.is_empty()));
             let served = status.map(|status| status.api_enablements.into_iter().flat_map(Enablement::kinds).collect());
-            described.insert(manifest.name(), Description { labels: metadata.labels, spec, served });
+            described.insert(manifest.required_name()?, Description { labels: metadata.labels, spec, served });
         }
         Ok(Self { described, list })
     }

@@ -93,6 +93,7 @@ impl<'a, Spec: PolicySpec> Policy<'a, Spec> {
         struct Whole<Spec> {
             spec: Spec,
         }
+        manifest.required_name()?;
         let policy = Self { manifest, spec: manifest.without_nulls().decode::<Whole<Spec>>()?.spec };
         let own_namespace = policy.spec.selectors().iter().enumerate().try_for_each(|(at, selector)| {
             let is_own = policy.namespace().zip(selector.namespace()).is_none_or(|(own, named)| own == named);

@@ -171,6 +171,13 @@ fn a_mistake_in_a_policy_is_an_error_with_its_line() {
 }
 
 #[test]
+fn a_policy_or_a_cluster_without_a_name_is_an_error() {
+    for nameless in [policy("''", DEPLOYMENTS, COPIED), object("cluster.karmada.io/v1alpha1/Cluster", "null", "")] {
+        plan(&(web("") + &nameless), "--clusters a").fails(1, "metadata.name: is required");
+    }
+}
+
+#[test]
 fn plain_copies_and_unknown_kinds_are_counted_unless_all_are_asked_for() {
     let many = |kind| (0..60).map(|number| object(kind, &format!("n{number}"), "")).collect::<String>();
     let input = web("") + &many("v1/ConfigMap") + &many("example.org/v1/Widget");
