@@ -39,7 +39,12 @@ fn plan(objects: usize) -> Run {
         [
             object("apps/v1", "Deployment", &name, json!({"replicas": 6, "template": template})),
             object("v1", "ConfigMap", &name, Value::Null),
-            object("policy/v1", "PodDisruptionBudget", &name, json!({"minAvailable": 3, "selector": {"matchLabels": labels}})),
+            object(
+                "policy/v1",
+                "PodDisruptionBudget",
+                &name,
+                json!({"minAvailable": 3, "selector": {"matchLabels": labels}}),
+            ),
             object("policy.karmada.io/v1alpha1", "PropagationPolicy", &name, policy),
         ]
     };
@@ -54,8 +59,10 @@ fn retain(desired: Value, observed: Value) -> Run {
 /// Every other line of the diff is new.
 fn retain_ports(ports: usize) -> Run {
     let service = |is_observed: bool| {
-        let port = |port| json!({"name": format!("p{port}"), "port": port, "nodePort": is_observed.then_some(port)});
-        object("v1", "Service", "web", json!({"type": "NodePort", "ports": (1..=ports).map(port).collect::<Value>()}))
+        let port = |port| if is_observed { json!({"port": port, "nodePort": port}) } else { json!({"port": port}) };
+        let mut service = object("v1", "Service", "web", json!({"ports": (1..=ports).map(port).collect::<Value>()}));
+        service["metadata"]["annotations"] = json!({"dragoman/retain": "/spec/ports"});
+        service
     };
     retain(service(false), service(true))
 }
@@ -89,8 +96,11 @@ fn time((arguments, files): Run) -> Duration {
 
 fn main() {
     println!("{:28}{:>10}{:>10}{:>8}", "INPUT", "1,000", "10,000", "GROWTH");
-    let runs: [(&str, Scaled); 3] =
-        [("plan: objects", plan), ("Retain: a Service's ports", retain_ports), ("Retain: a Pod's volumes", retain_volumes)];
+    let runs: [(&str, Scaled); 3] = [
+        ("plan: objects", plan),
+        ("Retain: a Service's ports", retain_ports),
+        ("Retain: a Pod's volumes", retain_volumes),
+    ];
     let growths = runs.map(|(name, run)| {
         let [small, large] = [1_000, 10_000].map(|size| time(run(size)));
         let growth = large.div_duration_f64(small);
