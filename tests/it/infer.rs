@@ -203,6 +203,17 @@ fn claims_and_references_are_found_wherever_they_lie() {
 }
 
 #[test]
+fn a_reference_may_name_a_file_in_what_it_names() {
+    answers(
+        &of_spec(
+            "script: {FIELDS: {configMap: {FIELDS: {name: TEXT, file: TEXT}}, volumeClaim: {FIELDS: {name: TEXT, fileName: TEXT}}}}",
+        ),
+        "object: {spec: {script: {configMap: {name: a, file: b}}}}, expect: {dependencies: [v1/ConfigMap/a]}
+         object: {spec: {script: {volumeClaim: {name: a, fileName: b}}}}, expect: {dependencies: [v1/PersistentVolumeClaim/a]}",
+    );
+}
+
+#[test]
 fn good_counts_do_not_outweigh_a_ready_condition_that_is_false() {
     answers(
         &of_status(&[], "readyReplicas: COUNT, conditions: CONDITIONS"),

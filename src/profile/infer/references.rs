@@ -19,7 +19,7 @@ const KINDS: [(&str, &[&str]); 4] = [
 const POINTERS: [&str; 7] = ["ref", "refs", "reference", "references", "selector", "name", "names"];
 const BEFORE_POINTERS: [&str; 4] = ["key", "target", "env", "source"];
 /// What a reference may have beside its `name`, besides fields that name keys.
-const COMPANIONS: [&str; 18] = [
+const COMPANIONS: [&str; 20] = [
     "name",
     "namespace",
     "optional",
@@ -36,6 +36,8 @@ const COMPANIONS: [&str; 18] = [
     "path",
     "mountPath",
     "subPath",
+    "file",
+    "fileName",
     "readOnly",
     "type",
 ];
