@@ -254,6 +254,21 @@ fn a_phase_is_judged_and_merged_by_the_usual_names() {
 }
 
 #[test]
+fn a_stage_is_a_phase() {
+    answers(
+        &of_status(
+            &[],
+            "stage: {type: string, enum: [initialization, started, finished, error]}, conditions: CONDITIONS",
+        ),
+        "object: {status: {stage: started}}, expect: {healthy: true}
+         object: {status: {stage: error}}, expect: {healthy: false}
+         object: {status: {stage: initialization}}, expect: {healthy: false}
+         members: {a: {stage: finished}, b: {stage: error}}, expect: {status: {stage: error}}
+         members: {a: {stage: finished}, b: {stage: started}}, expect: {status: {stage: started}}",
+    );
+}
+
+#[test]
 fn counters_add_up_inside_nested_objects() {
     let member = "{proxy: {ready: 1, port: 80}, roles: {worker: {active: 2}}}";
     answers(

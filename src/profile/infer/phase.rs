@@ -4,12 +4,12 @@ use regex::Regex;
 
 const FAILED: &str =
     "(?i)fail|error|degraded|invalid|unhealthy|unavailable|unready|unrecoverable|not.?(ready|running)|^red$";
-const STARTING: &str = "(?i)unknown|pending|waiting|creating|initiali[sz]ing|provisioning|starting|^new$";
+const STARTING: &str = "(?i)unknown|pending|waiting|creating|initiali[sz](ing|ation)|provisioning|starting|^new$";
 const SERVING: &str = "(?i)running|^active|available|ready|healthy|green";
 const DONE: &str = "(?i)succe|^complete|finished|^done$";
 
 /// The names of fields that hold a phase, the most telling first.
-pub(super) const FIELDS: [&str; 4] = ["health", "phase", "state", "status"];
+pub(super) const FIELDS: [&str; 5] = ["health", "phase", "state", "status", "stage"];
 
 /// The patterns with their ranks, from worst to best. A phase that fits none ranks in between.
 const RANKS: [(&str, u8); 4] = [(FAILED, 0), (STARTING, 1), (SERVING, 3), (DONE, 4)];
