@@ -164,6 +164,16 @@ fn a_pod_that_lies_flat_is_the_replica_and_an_override_or_a_helper_is_not() {
 }
 
 #[test]
+fn a_setting_with_two_places_counts_wherever_it_is_set() {
+    answers(
+        &of_spec("replicas: COUNT, resources: RESOURCES, kubernetesConfig: {FIELDS: {resources: RESOURCES}}"),
+        "object: {spec: {resources: {requests: {cpu: 2}}}}, expect: {requests: {cpu: '2'}}
+         object: {spec: {kubernetesConfig: {resources: {requests: {cpu: 3}}}}}, expect: {requests: {cpu: '3'}}
+         object: {spec: {}}, expect: {requests: {}}",
+    );
+}
+
+#[test]
 fn a_template_without_a_schema_is_the_replica() {
     answers(
         &of_spec("replicas: COUNT, serverTemplate: OPAQUE, serviceTemplate: OPAQUE"),

@@ -1,5 +1,7 @@
 //! Pods and claim templates, and which of the pods is a replica.
 
+use std::iter::successors;
+
 use super::{
     place::{Place, Read, Words},
     references::{References, reads_as_container},
@@ -162,16 +164,16 @@ fn is_for_a_helper(pod: &Path, holder: &Path) -> bool {
 
 /// Nothing, unless there are `resources` that can only be those of the replica's own container.
 fn flat_pod(holder: &Place<'_>) -> Vec<String> {
-    let mut groups = vec![holder.clone()];
-    for _ in 0..2 {
-        let inner = groups.iter().flat_map(Place::fields).map(|(_, field)| field);
-        let inner = inner.filter(|field| field.name.starts_with(&GROUPINGS) && !field.name.has(&CHANGES));
-        groups.extend(inner.collect::<Vec<_>>());
-    }
+    let levels = successors(Some(vec![holder.clone()]), |outer| {
+        let inner = outer.iter().flat_map(Place::fields).map(|(_, field)| field);
+        Some(inner.filter(|field| field.name.starts_with(&GROUPINGS) && !field.name.has(&CHANGES)).collect())
+    });
     // A true pod spec's own `resources` are those of all its containers.
-    groups.retain(|group| !group.schema.requires("containers"));
+    let groups: Vec<_> = levels.take(3).flatten().filter(|group| !group.schema.requires("containers")).collect();
+    // A schema may offer one setting in two places, of which the operator reads the one that its users set.
     let find = |name: &str, fits: fn(Schema<'_>) -> bool| {
-        groups.iter().map(|group| group.field(name)).find(|field| fits(field.schema)).map(|field| optional(&field.path))
+        let fields = groups.iter().map(|group| group.field(name)).filter(|field| fits(field.schema));
+        fields.map(|field| optional(&field.path)).reduce(|first, next| format!("{first}.or({next})"))
     };
     let Some(resources) = find("resources", |field| field.has("requests") || field.is("object") && field.is_opaque())
     else {
