@@ -13,8 +13,8 @@ pub(crate) struct Options {
     pub counts: Counts,
     /// Karmada's scheduler runs with `--enable-empty-workload-propagation`, so a share of 0 may be a real one.
     pub empty_workload_propagation: bool,
-    /// What a member's admission added goes at each update, unless the object is annotated.
-    pub drops_unowned: bool,
+    /// What nobody owns in a member is kept, unless the object is annotated.
+    pub retains_unowned: bool,
     /// The codes of the warnings that are not to be given.
     pub ignored_warnings: Vec<String>,
 }

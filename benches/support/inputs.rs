@@ -62,7 +62,8 @@ fn retain_injected(variables: usize) -> Value {
     observed["metadata"]["managedFields"] = json!([karmada, controller]);
 
     let mut desired = observed.clone();
-    json_patch::merge(&mut desired, &json!({"metadata": {"managedFields": null}, "status": null}));
+    let metadata = json!({"managedFields": null, "annotations": {"dragoman/retain-unowned": "true"}});
+    json_patch::merge(&mut desired, &json!({"metadata": metadata, "status": null}));
     list(&mut desired, &env).remove(0);
     list(&mut observed, &env).push(variable("REGION".to_owned()));
     list(&mut observed, containers).push(json!({"name": "mesh", "image": "example.org/mesh:1"}));

@@ -1,6 +1,8 @@
 apiVersion: apps/v1
 kind: Deployment
-metadata: {name: web}
+metadata:
+  name: web
+  annotations: {dragoman/retain-unowned: "true"}
 spec:
   template:
     spec:

@@ -53,8 +53,9 @@ apiVersions: {}
 counts: sum
 # Set this if karmada-scheduler runs with --enable-empty-workload-propagation. Otherwise a share of 0 is refused.
 emptyWorkloadPropagation: false
-# Keep what a member's admission has added to an object, such as a sidecar, when Karmada updates it.
-retainUnowned: true
+# Keep every field that nobody owns in a member, such as an injected sidecar. It has no effect on Karmada 1.19 and later.
+# Name the fields with the annotation dragoman/retain instead.
+retainUnowned: false
 
 logFormat: json
 logRevisions: false

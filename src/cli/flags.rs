@@ -28,8 +28,8 @@ pub(super) struct RegistryArgs {
     /// Accept a share of 0. Set this if karmada-scheduler has the flag of the same name
     #[arg(long, env = "DRAGOMAN_ENABLE_EMPTY_WORKLOAD_PROPAGATION", value_parser = BoolishValueParser::new())]
     enable_empty_workload_propagation: bool,
-    /// Keep the fields of a member's object that nobody owns, such as an injected sidecar
-    #[arg(long, env = "DRAGOMAN_RETAIN_UNOWNED", value_name = "BOOL", default_value = "true", action = ArgAction::Set, value_parser = BoolishValueParser::new())]
+    /// Keep the fields of a member's object that nobody owns, such as an injected sidecar. It has no effect on Karmada 1.19 and later
+    #[arg(long, env = "DRAGOMAN_RETAIN_UNOWNED", value_name = "BOOL", default_value = "false", action = ArgAction::Set, value_parser = BoolishValueParser::new())]
     retain_unowned: bool,
 }
 
@@ -40,7 +40,7 @@ impl RegistryArgs {
             api_versions: self.api_versions.clone().unwrap_or_default(),
             counts: self.counts,
             empty_workload_propagation: self.enable_empty_workload_propagation,
-            drops_unowned: !self.retain_unowned,
+            retains_unowned: self.retain_unowned,
             ignored_warnings: Vec::new(),
         };
         base

@@ -17,7 +17,7 @@ EVERYTHING = {
     "apiVersions": {"A.example.org": "v1", "B.example.org": "v2"},
     "counts": "per-copy",
     "emptyWorkloadPropagation": True,
-    "retainUnowned": False,
+    "retainUnowned": True,
     "logRevisions": True,
     "extraArgs": ["--max-connections=64"],
     "podDisruptionBudget": {"minAvailable": "50%"},

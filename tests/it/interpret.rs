@@ -59,7 +59,7 @@ fn retain_says_why_each_field_is_kept() {
     let folder =
         Folder::new().with("desired.yaml", SERVICE.replace("name: web", annotations)).with("observed.yaml", observed);
     let retain = "interpret --operation Retain -f desired.yaml --observed-file observed.yaml";
-    let shown = folder.run(retain).ok();
+    let shown = folder.run(&format!("{retain} --retain-unowned=true")).ok();
     for reason in [
         "/spec/clusterIP: the member allocated it",
         "/spec/sessionAffinity: the manager tuner wrote it",
@@ -68,7 +68,7 @@ fn retain_says_why_each_field_is_kept() {
     ] {
         assert!(shown.contains(reason), "{shown}");
     }
-    let kept = folder.run(&format!("{retain} --retain-unowned=false -o json")).json()["objects"][0]["kept"].take();
+    let kept = folder.run(&format!("{retain} -o json")).json()["objects"][0]["kept"].take();
     assert_eq!(kept.as_array().unwrap().len(), 3);
     assert_eq!(kept[0], json!({"path": "/spec/clusterIP", "reason": "the member allocated it"}));
 }

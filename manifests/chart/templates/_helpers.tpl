@@ -87,8 +87,8 @@ securityContext:
 {{- if .Values.emptyWorkloadPropagation }}
 - {name: DRAGOMAN_ENABLE_EMPTY_WORKLOAD_PROPAGATION, value: "true"}
 {{- end }}
-{{- if eq (.Values.retainUnowned | toString) "false" }}
-- {name: DRAGOMAN_RETAIN_UNOWNED, value: "false"}
+{{- if eq (.Values.retainUnowned | toString) "true" }}
+- {name: DRAGOMAN_RETAIN_UNOWNED, value: "true"}
 {{- end }}
 {{- end }}
 

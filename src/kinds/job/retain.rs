@@ -50,7 +50,7 @@ fn is_elastic(job: &Object<'_>) -> Result<bool> {
 mod tests {
     use serde_json::Value;
 
-    use crate::testing::{KARMADA, TestRequest, yaml};
+    use crate::testing::{TestRequest, yaml};
 
     fn job(spec: &str) -> TestRequest {
         TestRequest::new("batch/v1", "Job", &format!("spec: {spec}"))
@@ -81,11 +81,10 @@ mod tests {
         );
         let template = "{metadata: {labels: {job-name: x, tier: old}}, spec: {subdomain: old, tolerations: [{key: a}], schedulingGates: [{name: added}]}}";
         let sent = |status: &str| {
-            let owned = "spec: {template: {metadata: {labels: {tier: {}}}, spec: {tolerations: {}}}}";
             let observed = format!("{{spec: {{suspend: true, template: {template}}}, status: {status}}}");
-            desired.retained_from(&observed, &[(KARMADA, owned)])["spec"]["template"].take()
+            desired.retained(&observed)["spec"]["template"].take()
         };
-        let expected = "{metadata: {labels: {job-name: x, tier: new}}, spec: {subdomain: old, nodeSelector: {zone: b}, affinity: {nodeAffinity: {a: 2}}, schedulingGates: [{name: added}]}}";
+        let expected = "{metadata: {labels: {job-name: x, tier: new}}, spec: {subdomain: old, nodeSelector: {zone: b}, affinity: {nodeAffinity: {a: 2}}}}";
         assert_eq!(sent("{}"), yaml(expected));
         assert_eq!(sent("{startTime: '2026-01-01T00:00:00Z'}"), yaml(template));
     }

@@ -33,7 +33,7 @@ pub(crate) fn retain(
     managers.extend(desired.annotation_list(RETAINED_MANAGERS)?);
     let is_queued = queue::is_queued(desired);
     managers.extend(is_queued.then_some(queue::MANAGER));
-    let keeps_unowned = desired.annotation_flag(RETAINS_UNOWNED)?.unwrap_or(!options.drops_unowned);
+    let keeps_unowned = desired.annotation_flag(RETAINS_UNOWNED)?.unwrap_or(options.retains_unowned);
 
     // A named manager may also have changed a value that both have.
     let needs_owners = !managers.is_empty() || ownership::member_has_more(desired, observed);

@@ -210,6 +210,7 @@ mod tests {
 
     fn widget(annotations: &str, spec: &str) -> TestRequest {
         TestRequest::widget("", &format!("{{metadata: {{annotations: {{{annotations}}}}}, spec: {spec}}}"))
+            .under(Options { retains_unowned: true, ..Options::default() })
     }
 
     /// The spec that the member is sent, where Karmada owns `owned` of it.
@@ -344,14 +345,15 @@ mod tests {
     }
 
     #[test]
-    fn the_annotation_and_the_flag_turn_it_off_and_the_annotation_wins() {
-        let keeps = |annotation: &str, drops_unowned| {
-            let widget = widget(annotation, "{}").under(Options { drops_unowned, ..Options::default() });
+    fn only_the_annotation_or_the_flag_turns_it_on_and_the_annotation_wins() {
+        let keeps = |annotation: &str, options| {
+            let widget = widget(annotation, "{}").under(options);
             widget.retained_from("spec: {size: 1, added: 1}", &[(KARMADA, "spec: {size: {}}")])["spec"]
                 == yaml("added: 1")
         };
-        assert!(keeps("", false) && keeps("dragoman/retain-unowned: 'true'", true));
-        assert!(!keeps("", true) && !keeps("dragoman/retain-unowned: 'false'", false));
+        let flag = || Options { retains_unowned: true, ..Options::default() };
+        assert!(keeps("", flag()) && keeps("dragoman/retain-unowned: 'true'", Options::default()));
+        assert!(!keeps("", Options::default()) && !keeps("dragoman/retain-unowned: 'false'", flag()));
     }
 
     #[test]
