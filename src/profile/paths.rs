@@ -6,12 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::shorthand::OneOrMany;
-use crate::{
-    error::excerpt,
-    json::{Path, Step},
-};
-
-const MAX_ALTERNATIVES: usize = 256;
+use crate::json::{Path, Step};
 
 /// A path such as `spec.template`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema)]
@@ -51,25 +46,7 @@ impl TryFrom<String> for Alternatives {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
-        let (mut pending, mut paths) = (vec![text.clone()], Vec::new());
-        while let Some(next) = pending.pop() {
-            match first_braces(&next) {
-                Some((before, choices, after)) => pending.extend(
-                    choices
-                        .rsplit(',')
-                        .take(MAX_ALTERNATIVES + 1)
-                        .map(|choice| format!("{before}{}{after}", choice.trim())),
-                ),
-                None => paths.push(OnePath::try_from(next)?.0),
-            }
-            if pending.len() + paths.len() > MAX_ALTERNATIVES || text.len() > 4096 {
-                return Err(format!(
-                    "bad path `{}`: it is too long, or stands for more than {MAX_ALTERNATIVES} paths",
-                    excerpt(&text, 100)
-                ));
-            }
-        }
-        Ok(Self(paths))
+        Path::alternatives(&text).map(Self).map_err(|error| error.to_string())
     }
 }
 
@@ -81,14 +58,6 @@ impl From<String> for StatusPaths {
                 .map_or_else(|_| vec![Path::default().join(inside)], |paths| paths.0),
         )
     }
-}
-
-/// Splits around the first braces that are not part of a quoted key.
-fn first_braces(text: &str) -> Option<(&str, &str, &str)> {
-    let is_outside_brackets = |before: &&str| before.matches('[').count() == before.matches(']').count();
-    let before = text.match_indices('{').filter_map(|(at, _)| text.get(..at)).find(is_outside_brackets)?;
-    let (choices, after) = text.get(before.len() + 1..)?.split_once('}')?;
-    Some((before, choices, after))
 }
 
 impl From<OneOrMany<Alternatives>> for Paths {
@@ -126,24 +95,4 @@ impl Deref for Paths {
 pub(super) fn within_item(path: &Path) -> Option<Path> {
     let (first, rest) = path.steps().split_first()?;
     (first == &Step::Key("item".to_owned())).then(|| rest.to_vec().into())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn expanded(text: &str) -> Result<Vec<String>, String> {
-        Alternatives::try_from(text.to_owned()).map(|paths| paths.0.iter().map(Path::to_string).collect())
-    }
-
-    #[test]
-    fn braces_expand_in_order_but_not_inside_a_quoted_key() {
-        assert_eq!(expanded("a.{b, c.d}.{x,y}").unwrap(), ["a.b.x", "a.b.y", "a.c.d.x", "a.c.d.y"]);
-        assert_eq!(expanded(r#"a["{b,c}"]"#).unwrap(), [r#"a["{b,c}"]"#]);
-    }
-
-    #[test]
-    fn an_explosion_of_alternatives_is_refused() {
-        assert!(expanded(&"{a,b}".repeat(40)).unwrap_err().contains("more than 256 paths"));
-    }
 }

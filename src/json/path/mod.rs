@@ -1,0 +1,77 @@
+//! Paths such as `spec.workers[*].template` and `metadata.labels["app.kubernetes.io/name"]`.
+
+mod edit;
+mod text;
+
+use json_patch::jsonptr::PointerBuf;
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Step {
+    /// A key of an object, or in a list a position.
+    Key(String),
+    /// Every item of a list or every value of an object.
+    Every,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Path(Vec<Step>);
+
+impl Path {
+    /// A path of plain dotted keys and `*`, as the native kinds write them.
+    pub fn dotted(path: &str) -> Self {
+        Self(path.split('.').map(|key| if key == "*" { Step::Every } else { Step::Key(key.to_owned()) }).collect())
+    }
+
+    /// As an RFC 6901 pointer, for a path without wildcards.
+    pub fn to_pointer(&self) -> String {
+        PointerBuf::from_tokens(self.0.iter().filter_map(Step::key)).to_string()
+    }
+
+    pub fn steps(&self) -> &[Step] {
+        &self.0
+    }
+
+    pub fn join(&self, key: &str) -> Self {
+        self.then(Step::Key(key.to_owned()))
+    }
+
+    pub fn then(&self, step: Step) -> Self {
+        Self(self.0.iter().cloned().chain([step]).collect())
+    }
+
+    pub fn followed_by(&self, steps: &[Step]) -> Self {
+        Self([&self.0, steps].concat())
+    }
+
+    /// The path to the parent, and the last key; nothing if the path ends in a wildcard.
+    pub fn split_key(&self) -> Option<(Self, &str)> {
+        match self.0.split_last()? {
+            (Step::Key(key), parent) => Some((parent.to_vec().into(), key)),
+            (Step::Every, _) => None,
+        }
+    }
+
+    /// The keys, unless there is a wildcard among them.
+    pub fn keys(&self) -> Option<Vec<&str>> {
+        self.0.iter().map(Step::key).collect()
+    }
+
+    pub fn starts_with(&self, key: &str) -> bool {
+        self.0.first().and_then(Step::key) == Some(key)
+    }
+}
+
+impl Step {
+    pub fn key(&self) -> Option<&str> {
+        match self {
+            Self::Key(key) => Some(key),
+            Self::Every => None,
+        }
+    }
+}
+
+impl From<Vec<Step>> for Path {
+    fn from(steps: Vec<Step>) -> Self {
+        Self(steps)
+    }
+}

@@ -1,0 +1,174 @@
+//! How a path is written.
+
+use std::{fmt, str::FromStr};
+
+use json_patch::jsonptr::Pointer;
+use serde_json::Value;
+
+use super::{Path, Step};
+use crate::error::excerpt;
+
+/// Deep enough for any CRD, and shallow enough for the functions that recurse on steps.
+const MAX_STEPS: usize = 64;
+const MAX_ALTERNATIVES: usize = 256;
+
+#[derive(Debug, thiserror::Error)]
+#[error("bad path `{path}`: {problem}")]
+pub(crate) struct BadPath {
+    path: String,
+    problem: &'static str,
+}
+
+impl BadPath {
+    fn new(path: &str, problem: &'static str) -> Self {
+        Self { path: excerpt(path, 200).into_owned(), problem }
+    }
+}
+
+impl Path {
+    /// Reads an RFC 6901 pointer.
+    pub fn from_pointer(pointer: &str) -> Option<Self> {
+        let pointer = Pointer::parse(pointer).ok()?;
+        let steps: Vec<Step> = pointer.tokens().map(|token| Step::Key(token.decoded().into_owned())).collect();
+        (1..=MAX_STEPS).contains(&steps.len()).then_some(Self(steps))
+    }
+
+    /// Reads a path in which `a.{b,c}` stands for both `a.b` and `a.c`.
+    pub fn alternatives(text: &str) -> Result<Vec<Self>, BadPath> {
+        let (mut pending, mut paths) = (vec![text.to_owned()], Vec::new());
+        while let Some(next) = pending.pop() {
+            match first_braces(&next) {
+                Some((before, choices, after)) => pending.extend(
+                    choices
+                        .rsplit(',')
+                        .take(MAX_ALTERNATIVES + 1)
+                        .map(|choice| format!("{before}{}{after}", choice.trim())),
+                ),
+                None => paths.push(next.parse()?),
+            }
+            if pending.len() + paths.len() > MAX_ALTERNATIVES || text.len() > 4096 {
+                return Err(BadPath::new(text, "it is too long, or stands for more than 256 paths"));
+            }
+        }
+        Ok(paths)
+    }
+}
+
+fn is_plain(character: char) -> bool {
+    character.is_alphanumeric() || matches!(character, '_' | '-')
+}
+
+fn is_position(key: &str) -> bool {
+    !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+impl FromStr for Path {
+    type Err = BadPath;
+
+    fn from_str(text: &str) -> Result<Self, BadPath> {
+        let bad = |problem| BadPath::new(text, problem);
+        // kubectl and CRDs write a leading dot.
+        let mut rest = text.strip_prefix('.').unwrap_or(text);
+        let mut steps = Vec::new();
+        loop {
+            let (step, after) = match rest.strip_prefix('[') {
+                Some(inside) => bracketed(inside).ok_or_else(|| {
+                    bad(r#"brackets hold *, a position or a quoted key, as in a[*], a[0] and a["b.c"]"#)
+                })?,
+                None => plain(rest).ok_or_else(|| bad("a key is missing; write it as in spec.template.spec"))?,
+            };
+            steps.push(step);
+            if steps.len() > MAX_STEPS {
+                return Err(bad("it has more than 64 steps"));
+            }
+            rest = match after.strip_prefix('.') {
+                Some(next) => next,
+                None if after.is_empty() => return Ok(Self(steps)),
+                None if after.starts_with('[') => after,
+                None => return Err(bad(r#"quote a key that has more than letters, digits, - and _, as in a["b/c"]"#)),
+            };
+        }
+    }
+}
+
+/// Splits around the first braces that are not part of a quoted key.
+fn first_braces(text: &str) -> Option<(&str, &str, &str)> {
+    let is_outside_brackets = |before: &&str| before.matches('[').count() == before.matches(']').count();
+    let before = text.match_indices('{').filter_map(|(at, _)| text.get(..at)).find(is_outside_brackets)?;
+    let (choices, after) = text.get(before.len() + 1..)?.split_once('}')?;
+    Some((before, choices, after))
+}
+
+fn plain(text: &str) -> Option<(Step, &str)> {
+    if let Some(rest) = text.strip_prefix('*') {
+        return Some((Step::Every, rest));
+    }
+    let (key, rest) = text.split_at_checked(text.find(|c| !is_plain(c)).unwrap_or(text.len()))?;
+    (!key.is_empty()).then(|| (Step::Key(key.to_owned()), rest))
+}
+
+fn bracketed(text: &str) -> Option<(Step, &str)> {
+    if text.starts_with('"') {
+        let mut strings = serde_json::Deserializer::from_str(text).into_iter::<String>();
+        let key = strings.next()?.ok()?;
+        return Some((Step::Key(key), text.get(strings.byte_offset()..)?.strip_prefix(']')?));
+    }
+    if let Some(quoted) = text.strip_prefix('\'') {
+        return quoted.split_once("']").map(|(key, rest)| (Step::Key(key.to_owned()), rest));
+    }
+    match text.split_once(']')? {
+        ("*" | "", rest) => Some((Step::Every, rest)),
+        (position, rest) => is_position(position).then(|| (Step::Key(position.to_owned()), rest)),
+    }
+}
+
+impl fmt::Display for Path {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (position, step) in self.0.iter().enumerate() {
+            let dot = if position == 0 { "" } else { "." };
+            match step {
+                Step::Every => write!(f, "{dot}*")?,
+                Step::Key(key) if is_position(key) => write!(f, "[{key}]")?,
+                Step::Key(key) if !key.is_empty() && key.chars().all(is_plain) => write!(f, "{dot}{key}")?,
+                Step::Key(key) => write!(f, "[{}]", Value::from(key.as_str()))?,
+            }
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+
+    use super::*;
+
+    #[test]
+    fn every_spelling_reads_as_the_same_path() {
+        for text in [
+            r#"spec.num-masters.*["a.b/c"][0]"#,
+            ".spec.num-masters[*]['a.b/c'].0",
+            r#"spec["num-masters"][]["a.b/c"][0]"#,
+        ] {
+            assert_eq!(text.parse::<Path>().unwrap().to_string(), r#"spec.num-masters.*["a.b/c"][0]"#);
+        }
+    }
+
+    #[test]
+    fn malformed_paths_are_rejected() {
+        for text in ["", "a..b", "a.", "a[", "a[x]", "a[0]b", "a b", "a/b", "{.spec}", "a*", r#"a["b]"#] {
+            assert!(text.parse::<Path>().is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn braces_expand_in_order_but_not_inside_a_quoted_key() {
+        let expanded = |text| Path::alternatives(text).unwrap().iter().map(Path::to_string).collect::<Vec<_>>();
+        assert_eq!(expanded("a.{b, c.d}.{x,y}"), ["a.b.x", "a.b.y", "a.c.d.x", "a.c.d.y"]);
+        assert_eq!(expanded(r#"a["{b,c}"]"#), [r#"a["{b,c}"]"#]);
+    }
+
+    #[test]
+    fn an_explosion_of_alternatives_is_refused() {
+        assert!(Path::alternatives(&"{a,b}".repeat(40)).unwrap_err().to_string().contains("more than 256 paths"));
+    }
+}
