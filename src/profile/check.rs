@@ -90,7 +90,7 @@ pub(super) fn check(profile: &Profile) -> Checked {
         top.paths(&format!("retain.{position}"), &retained.path)?;
         Place { has_observed: true, ..Place::default() }
             .expressions(&format!("retain.{position}.when"), &retained.when)?;
-        let has_wildcard = retained.path.iter().any(|path| path.keys().is_none());
+        let has_wildcard = retained.path.iter().any(Path::has_wildcard);
         require(
             has_wildcard || retained.key.is_empty(),
             &format!("retain.{position}.key"),
@@ -145,7 +145,7 @@ fn replicas(top: &Place, count: &Count, profile: &Profile) -> Checked {
 fn component(mut place: Place, part: &Part) -> Checked {
     place.paths("each", &part.each)?;
     place.paths("at", &part.at)?;
-    require(part.at.iter().all(|path| path.keys().is_some()), &place.key("at"), "a wildcard belongs in `each`")?;
+    require(!part.at.iter().any(Path::has_wildcard), &place.key("at"), "a wildcard belongs in `each`")?;
     place.has_item = !(part.each.is_empty() && part.at.is_empty());
     require(
         place.has_item || part.name.is_some(),
@@ -290,7 +290,7 @@ impl Place {
         )?;
         if let Some(path) = &operand.path {
             require(
-                path.keys().is_some(),
+                !path.has_wildcard(),
                 &self.key(key),
                 format_args!("bad path `{}`: one value cannot come from a wildcard", **path),
             )?;

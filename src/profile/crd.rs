@@ -130,7 +130,7 @@ impl<'a> Schema<'a> {
     pub fn at(self, path: &Path) -> Self {
         path.steps().iter().fold(self, |schema, step| match step {
             Step::Key(key) => schema.property(key),
-            Step::Every => schema.entry(),
+            Step::Every | Step::Pick(_) => schema.entry(),
         })
     }
 

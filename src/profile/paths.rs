@@ -24,7 +24,7 @@ pub(super) struct Paths {
     counts: Vec<usize>,
 }
 
-/// Fields of a status. A text that is no path has always been read as one key, and still is.
+/// Fields of a status. A text that is no path, or that picks an item, is read as one key, so that released profiles load.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema)]
 #[serde(from = "String")]
 #[schemars(with = "String")]
@@ -53,10 +53,8 @@ impl TryFrom<String> for Alternatives {
 impl From<String> for StatusPaths {
     fn from(text: String) -> Self {
         let inside = text.trim_start_matches('.').strip_prefix("status.").unwrap_or(&text);
-        Self(
-            Alternatives::try_from(inside.to_owned())
-                .map_or_else(|_| vec![Path::default().join(inside)], |paths| paths.0),
-        )
+        let paths = Path::alternatives(inside).ok().filter(|paths| !paths.iter().any(Path::has_pick));
+        Self(paths.unwrap_or_else(|| vec![Path::default().join(inside)]))
     }
 }
 
@@ -95,4 +93,25 @@ impl Deref for Paths {
 pub(super) fn within_item(path: &Path) -> Option<Path> {
     let (first, rest) = path.steps().split_first()?;
     (first == &Step::Key("item".to_owned())).then(|| rest.to_vec().into())
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{TestRequest, yaml};
+
+    #[test]
+    fn a_count_and_a_reference_can_be_in_an_item_that_is_picked_by_a_field() {
+        let profile = "
+            replicas: {path: 'spec.roles[name=worker].size', default: 1, divisible: true}
+            references: [{path: 'spec.ports[number=443].secret', kind: Secret}]";
+        let ports = "[{number: 80, secret: a}, {number: 443, secret: b}, {number: 443, secret: c}]";
+        let roles = |worker| format!("[{{name: leader, size: 1}}, {{name: worker, size: {worker}}}]");
+        let widget = TestRequest::widget(profile, &format!("spec: {{roles: {}, ports: {ports}}}", roles(6)));
+        assert_eq!(widget.answer("InterpretReplica")["replicas"], 6);
+        assert_eq!(widget.revised(2)["spec"]["roles"], yaml(&roles(2)));
+        assert_eq!(widget.dependencies(), ["Secret/b", "Secret/c"]);
+
+        let without = TestRequest::widget(profile, "spec: {roles: [{name: leader}]}").with("replicas", "2");
+        assert!(without.refusal("ReviseReplica").contains("lacks the item that `spec.roles[name=worker].size` names"));
+    }
 }

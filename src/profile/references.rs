@@ -68,6 +68,7 @@ impl Reference {
                 let fields = match last {
                     Step::Key(key) => vec![item.child(key).reachable()?],
                     Step::Every => item.children().map(|(_, value)| value).collect(),
+                    Step::Pick(pick) => item.picked(pick).map(|(_, value)| value).collect(),
                 };
                 // Beside a `secretName`, a `namespace` could be about anything.
                 let beside = if last.key() == Some("name") { item.get("namespace") } else { item.absent() };

@@ -167,6 +167,9 @@ fn rules(profile: &Profile) -> Result<StatusRules, Mistake> {
             [Step::Key(first)] if first == "observedGeneration" => {
                 Err(mistake("observedGeneration follows a rule of its own; leave it out".to_owned()))
             }
+            _ if path.has_pick() => {
+                Err(mistake(format!("`{path}` picks one item; a rule holds for all, so write `*`")))
+            }
             steps => Rule::insert(&mut fields, steps, combine).map_err(|RuleConflict| {
                 mistake(format!("`{path}` overlaps another field's rule; state each field once, by name"))
             }),

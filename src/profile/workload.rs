@@ -112,7 +112,7 @@ impl Profile {
             return Ok(());
         }
         current.count()?;
-        patch.set(&path.keys().unwrap_or_default(), share);
+        patch.set(&object.keys_to(path)?, share);
         Ok(())
     }
 

@@ -1,4 +1,4 @@
-//! Changing an owned value at a path.
+//! Changing an owned value at a path that picks no item by a field.
 
 use json_patch::jsonptr::PointerBuf;
 use serde_json::Value;
@@ -21,7 +21,7 @@ impl Path {
                     key.parse::<usize>().ok().and_then(|position| items.get_mut(position)).into_iter().collect()
                 }
                 (Step::Key(key), parent) => parent.get_mut(key).into_iter().collect(),
-                (Step::Every, _) => Vec::new(),
+                (Step::Every | Step::Pick(_), _) => Vec::new(),
             }
         };
         self.0

@@ -11,6 +11,15 @@ pub(crate) enum Step {
     Key(String),
     /// Every item of a list or every value of an object.
     Every,
+    Pick(Pick),
+}
+
+/// The items of a list whose `field` has this value, as in `containers[name=mesh]`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Pick {
+    pub field: String,
+    /// A number or a boolean is compared by its text.
+    pub value: String,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -43,15 +52,23 @@ impl Path {
         Self([&self.0, steps].concat())
     }
 
-    /// The path to the parent, and the last key; nothing if the path ends in a wildcard.
+    /// The path to the parent, and the last key; nothing if the path does not end in a key.
     pub fn split_key(&self) -> Option<(Self, &str)> {
         match self.0.split_last()? {
             (Step::Key(key), parent) => Some((parent.to_vec().into(), key)),
-            (Step::Every, _) => None,
+            (Step::Every | Step::Pick(_), _) => None,
         }
     }
 
-    /// The keys, unless there is a wildcard among them.
+    pub fn has_wildcard(&self) -> bool {
+        self.0.contains(&Step::Every)
+    }
+
+    pub fn has_pick(&self) -> bool {
+        self.0.iter().any(|step| matches!(step, Step::Pick(_)))
+    }
+
+    /// The keys, unless there is a wildcard or a pick among them.
     pub fn keys(&self) -> Option<Vec<&str>> {
         self.0.iter().map(Step::key).collect()
     }
@@ -65,7 +82,7 @@ impl Step {
     pub fn key(&self) -> Option<&str> {
         match self {
             Self::Key(key) => Some(key),
-            Self::Every => None,
+            Self::Every | Self::Pick(_) => None,
         }
     }
 }

@@ -5,12 +5,13 @@ use std::{fmt, str::FromStr};
 use json_patch::jsonptr::Pointer;
 use serde_json::Value;
 
-use super::{Path, Step};
+use super::{Path, Pick, Step};
 use crate::error::excerpt;
 
 /// Deep enough for any CRD, and shallow enough for the functions that recurse on steps.
 const MAX_STEPS: usize = 64;
 const MAX_ALTERNATIVES: usize = 256;
+const QUOTES: [char; 2] = ['"', '\''];
 
 #[derive(Debug, thiserror::Error)]
 #[error("bad path `{path}`: {problem}")]
@@ -26,10 +27,11 @@ impl BadPath {
 }
 
 impl Path {
-    /// Reads an RFC 6901 pointer.
+    /// Reads an RFC 6901 pointer, in which `*` is a wildcard.
     pub fn from_pointer(pointer: &str) -> Option<Self> {
         let pointer = Pointer::parse(pointer).ok()?;
-        let steps: Vec<Step> = pointer.tokens().map(|token| Step::Key(token.decoded().into_owned())).collect();
+        let step = |key: &str| if key == "*" { Step::Every } else { Step::Key(key.to_owned()) };
+        let steps: Vec<Step> = pointer.tokens().map(|token| step(&token.decoded())).collect();
         (1..=MAX_STEPS).contains(&steps.len()).then_some(Self(steps))
     }
 
@@ -58,6 +60,15 @@ fn is_plain(character: char) -> bool {
     character.is_alphanumeric() || matches!(character, '_' | '-')
 }
 
+fn is_plain_key(key: &str) -> bool {
+    !key.is_empty() && key.chars().all(is_plain)
+}
+
+/// Anything else needs quotes, so that `[name==a]`, `[name=a*]` and `[a=b,c=d]` are errors and do not just match nothing.
+fn is_bare_value(value: &str) -> bool {
+    !value.is_empty() && value.chars().all(|character| is_plain(character) || "./:@".contains(character))
+}
+
 fn is_position(key: &str) -> bool {
     !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_digit())
 }
@@ -72,9 +83,9 @@ impl FromStr for Path {
         let mut steps = Vec::new();
         loop {
             let (step, after) = match rest.strip_prefix('[') {
-                Some(inside) => bracketed(inside).ok_or_else(|| {
-                    bad(r#"brackets hold *, a position or a quoted key, as in a[*], a[0] and a["b.c"]"#)
-                })?,
+                Some(inside) => {
+                    bracketed(inside).ok_or_else(|| bad(r#"write brackets as in a[*], a[0], a[name=b] or a["b.c"]"#))?
+                }
                 None => plain(rest).ok_or_else(|| bad("a key is missing; write it as in spec.template.spec"))?,
             };
             steps.push(step);
@@ -108,18 +119,37 @@ fn plain(text: &str) -> Option<(Step, &str)> {
 }
 
 fn bracketed(text: &str) -> Option<(Step, &str)> {
-    if text.starts_with('"') {
-        let mut strings = serde_json::Deserializer::from_str(text).into_iter::<String>();
-        let key = strings.next()?.ok()?;
-        return Some((Step::Key(key), text.get(strings.byte_offset()..)?.strip_prefix(']')?));
-    }
-    if let Some(quoted) = text.strip_prefix('\'') {
-        return quoted.split_once("']").map(|(key, rest)| (Step::Key(key.to_owned()), rest));
+    if text.starts_with(QUOTES) {
+        return quoted(text).map(|(key, rest)| (Step::Key(key), rest));
     }
     match text.split_once(']')? {
         ("*" | "", rest) => Some((Step::Every, rest)),
-        (position, rest) => is_position(position).then(|| (Step::Key(position.to_owned()), rest)),
+        (position, rest) if is_position(position) => Some((Step::Key(position.to_owned()), rest)),
+        _ => pick(text).map(|(pick, rest)| (Step::Pick(pick), rest)),
     }
+}
+
+fn pick(text: &str) -> Option<(Pick, &str)> {
+    let (field, rest) = text.split_once('=')?;
+    let (field, rest) = (field.trim(), rest.trim_start());
+    let (value, rest) = match rest.starts_with(QUOTES) {
+        true => quoted(rest)?,
+        false => {
+            let (value, rest) = rest.split_once(']').filter(|(value, _)| is_bare_value(value.trim_end()))?;
+            (value.trim_end().to_owned(), rest)
+        }
+    };
+    is_plain_key(field).then(|| (Pick { field: field.to_owned(), value }, rest))
+}
+
+/// A quoted text, and what follows the bracket after it.
+fn quoted(text: &str) -> Option<(String, &str)> {
+    if let Some(inside) = text.strip_prefix('\'') {
+        return inside.split_once("']").map(|(inside, rest)| (inside.to_owned(), rest));
+    }
+    let mut strings = serde_json::Deserializer::from_str(text).into_iter::<String>();
+    let inside = strings.next()?.ok()?;
+    Some((inside, text.get(strings.byte_offset()..)?.strip_prefix(']')?))
 }
 
 impl fmt::Display for Path {
@@ -129,8 +159,10 @@ impl fmt::Display for Path {
             match step {
                 Step::Every => write!(f, "{dot}*")?,
                 Step::Key(key) if is_position(key) => write!(f, "[{key}]")?,
-                Step::Key(key) if !key.is_empty() && key.chars().all(is_plain) => write!(f, "{dot}{key}")?,
+                Step::Key(key) if is_plain_key(key) => write!(f, "{dot}{key}")?,
                 Step::Key(key) => write!(f, "[{}]", Value::from(key.as_str()))?,
+                Step::Pick(Pick { field, value }) if is_bare_value(value) => write!(f, "[{field}={value}]")?,
+                Step::Pick(Pick { field, value }) => write!(f, "[{field}={}]", Value::from(value.as_str()))?,
             }
         }
         Ok(())
@@ -170,5 +202,17 @@ mod tests {
     #[test]
     fn an_explosion_of_alternatives_is_refused() {
         assert!(Path::alternatives(&"{a,b}".repeat(40)).unwrap_err().to_string().contains("more than 256 paths"));
+    }
+
+    #[test]
+    fn an_item_is_picked_by_a_bare_or_a_quoted_value() {
+        let written = |text: &str| text.parse::<Path>().map(|path| path.to_string()).ok();
+        for text in ["a[name=b.c/d].e", "a[ name = b.c/d ].e", r#"a[name="b.c/d"].e"#, "a[name='b.c/d'].e"] {
+            assert_eq!(written(text).unwrap(), "a[name=b.c/d].e");
+        }
+        assert_eq!(written("a[name='b] c']").unwrap(), r#"a[name="b] c"]"#);
+        for text in ["a[name=]", "a[=b]", "a[name==b]", "a[name=b*]", "a[b=c,d=e]", "a[b.c=d]", "a[name=b"] {
+            assert_eq!(written(text), None, "{text}");
+        }
     }
 }

@@ -57,6 +57,11 @@ fn look_up<'a>(schema: Schema<'a>, steps: &[Step], position: usize) -> Lookup<'a
         Step::Key(key) if schema.is("array") && key.parse::<usize>().is_err() => {
             Lookup::Missing { parent: schema, position }
         }
+        Step::Pick(pick) if schema.is("array") => match look_up(schema.entry(), &[Step::Key(pick.field.clone())], 0) {
+            Lookup::Found(_) => below(schema.entry()),
+            Lookup::Missing { parent, .. } => Lookup::Missing { parent, position },
+        },
+        Step::Pick(_) if !schema.text("type").is_empty() => Lookup::Missing { parent: schema, position },
         _ if schema.entry().exists() => below(schema.entry()),
         _ if !schema.exists() || schema.is_open() || schema.get("additionalProperties").is_some() => {
             Lookup::Found(Vec::new())
@@ -79,7 +84,10 @@ fn any_of<'a>(lookups: impl Iterator<Item = Lookup<'a>>) -> Lookup<'a> {
 
 fn missing(field: &Path, position: usize, parent: Schema<'_>) -> String {
     let up_to = |count: usize| Path::from(field.steps().iter().take(count).cloned().collect::<Vec<_>>());
-    let key = field.steps().get(position).and_then(Step::key).unwrap_or_default();
+    let key = match field.steps().get(position) {
+        Some(Step::Pick(pick)) => &pick.field,
+        step => step.and_then(Step::key).unwrap_or_default(),
+    };
     let remedy = match parent.text("type") {
         "array" => format!("; `{0}` is a list, so write `{0}.*.{key}`", up_to(position)),
         "object" | "" => suggestion(key, parent.properties().map(|(name, _)| name)),

@@ -78,6 +78,7 @@ impl Walk<'_> {
         match step {
             Step::Key(key) => enter(key),
             Step::Every => desired.children().try_for_each(|(key, _)| enter(key)),
+            Step::Pick(_) => Ok(()),
         }
     }
 
@@ -96,6 +97,7 @@ impl Walk<'_> {
         let items = owners.and_then(Owners::of_items);
         let pairs: Vec<(usize, usize)> = match step {
             Step::Key(key) => key.parse().ok().map(|position| (position, position)).into_iter().collect(),
+            Step::Pick(_) => Vec::new(),
             Step::Every => {
                 let stated = Some(ItemKey::of(self.kept.key)).filter(|key| !key.0.is_empty() && key.fits(observed));
                 let key = stated.or_else(|| items.as_ref().map(|items| items.key.clone()));

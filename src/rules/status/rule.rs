@@ -53,7 +53,7 @@ impl Rule {
     fn leading_to(steps: &[Step], combine: Combine) -> Self {
         steps.iter().rev().fold(Self::Combine(combine), |inner, step| match step {
             Step::Key(key) => Self::Fields(vec![(key.clone(), inner)]),
-            Step::Every => Self::Entries { keys: vec!["name".to_owned()], entry: Box::new(inner) },
+            Step::Every | Step::Pick(_) => Self::Entries { keys: vec!["name".to_owned()], entry: Box::new(inner) },
         })
     }
 
