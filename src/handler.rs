@@ -161,8 +161,10 @@ impl Handler {
         self
     }
 
-    /// Offers Retain: `f` gets the desired and the observed object, and patches the desired one. What nobody owns in
-    /// the member has been kept by then, and the annotation `dragoman/retain` is honoured afterwards.
+    /// Offers Retain: `f` gets the desired and the observed object, and patches the desired one. The annotation
+    /// `dragoman/retain` is honoured afterwards.
+    ///
+    /// After a conflict, Karmada asks about the object that it has already patched. `f` still gets the template.
     pub fn retain(
         mut self,
         f: impl Fn(&Object<'_>, &Object<'_>, &mut Patch) -> Result<()> + Send + Sync + 'static,
@@ -326,10 +328,8 @@ impl Handler {
 
     fn retained(&self, desired: &Object<'_>, observed: &Object<'_>, options: &Options) -> Result<Change> {
         let of_kind = self.offered(&self.functions.retain, Operation::Retain)?;
-        let Operations { list, explanations } =
-            retain::retain(desired, observed, &self.retained_managers, options, |observed, patch| {
-                of_kind(desired, observed, patch)
-            })?;
+        let Operations { list, explanations, .. } =
+            retain::retain(desired, observed, &self.retained_managers, options, &**of_kind)?;
         Ok(Change { operations: list, explanations, ..Change::default() })
     }
 

@@ -6,7 +6,10 @@ use base64::{Engine, engine::general_purpose::STANDARD};
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
-use crate::{Handler, Registry, cost::Allowance, input::Source, json::ParseLimits, options::Options, profile};
+use crate::{
+    Handler, Registry, cost::Allowance, input::Source, json::ParseLimits, options::Options, profile,
+    rules::retain::remove_note,
+};
 
 static BUILTIN: LazyLock<Arc<Registry>> = LazyLock::new(|| Arc::new(Registry::builtin().unwrap()));
 
@@ -113,7 +116,7 @@ impl TestRequest {
         response["status"]["message"].as_str().unwrap().to_owned()
     }
 
-    fn patched(&self, operation: &str) -> Value {
+    pub fn patched(&self, operation: &str) -> Value {
         let mut object = self.request["object"].clone();
         if let Some(patch) = self.answer(operation)["patch"].as_str() {
             json_patch::patch(
@@ -129,8 +132,20 @@ impl TestRequest {
         self.with("replicas", &share.to_string()).patched("ReviseReplica")
     }
 
+    /// What the member is sent, but for the note.
     pub fn retained(&self, observed: &str) -> Value {
-        self.with("observedObject", observed).patched("Retain")
+        self.retained_value(yaml(observed))
+    }
+
+    fn retained_value(&self, observed: Value) -> Value {
+        let mut retained = self.with_value("observedObject", observed).patched("Retain");
+        remove_note(&mut retained);
+        retained
+    }
+
+    /// The request that Karmada makes when its update from this member's object has met a conflict.
+    pub fn after_conflict_with(&self, observed: &str) -> Self {
+        self.with_value("object", self.with("observedObject", observed).patched("Retain"))
     }
 
     /// Like `retained`, with what each manager owns. A key such as `name=a` stands for a list's item.
@@ -142,7 +157,7 @@ impl TestRequest {
         let mut observed = yaml(observed);
         observed["apiVersion"] = api_version.clone();
         observed["metadata"]["managedFields"] = entries.collect();
-        self.with_value("observedObject", observed).patched("Retain")
+        self.retained_value(observed)
     }
 
     /// The aggregated status, which a second pass must leave alone.

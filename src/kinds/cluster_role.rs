@@ -6,9 +6,9 @@ use crate::{Handler, Keep};
 pub(super) fn handler() -> Handler {
     native::<ClusterRole>().opt_in().retain(|desired, observed, patch| {
         if desired.get("aggregationRule").exists() {
-            patch.because("the member's controller fills an aggregated role").keep(
+            patch.because("the member's controller fills an aggregated role").unnoted().keep(
                 "rules",
-                Keep::Always,
+                Keep::Exactly,
                 desired,
                 observed,
             )?;

@@ -16,7 +16,7 @@ pub(super) fn handler() -> Handler {
 }
 
 fn retain(desired: &Object<'_>, observed: &Object<'_>, patch: &mut Patch) -> Result<()> {
-    patch.because("it is immutable once the member has set it");
+    patch.because("it is immutable once the member has set it").unnoted();
     patch.keep("spec.volumeName", Keep::Assigned, desired, observed)?;
     // An empty class is a choice, and not an omission.
     if !desired.at("spec.storageClassName").exists() {

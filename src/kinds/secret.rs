@@ -6,7 +6,7 @@ use crate::{Handler, Keep};
 pub(super) fn handler() -> Handler {
     native::<Secret>().opt_in().retain(|desired, observed, patch| match desired.get("type").str()? {
         Some("kubernetes.io/service-account-token") => {
-            patch.because("each member issues its own token").keep("data", Keep::Always, desired, observed)
+            patch.because("each member issues its own token").unnoted().keep("data", Keep::Always, desired, observed)
         }
         _ => Ok(()),
     })

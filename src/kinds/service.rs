@@ -24,17 +24,17 @@ pub(super) fn handler() -> Handler {
 }
 
 fn retain(desired: &Object<'_>, observed: &Object<'_>, patch: &mut Patch) -> Result<()> {
-    patch.because("the member allocated it");
+    patch.because("the member allocated it").unnoted();
     patch.keep("spec.clusterIP", Keep::Assigned, desired, observed)?;
     patch.keep("spec.healthCheckNodePort", Keep::Assigned, desired, observed)?;
     if is_load_balancer(desired)? && is_load_balancer(observed)? {
-        patch.because("a load balancer's class is immutable");
+        patch.because("a load balancer's class is immutable").unnoted();
         patch.keep("spec.loadBalancerClass", Keep::Exactly, desired, observed)?;
     }
     // Without this key, a stable Service would also select the canary's pods.
     if [desired, observed].iter().any(|service| service.annotation(MANAGED_BY_ROLLOUTS).exists()) {
-        patch.because("Argo Rollouts pins the Service to one ReplicaSet");
-        patch.keep("spec.selector.rollouts-pod-template-hash", Keep::Always, desired, observed)?;
+        patch.because("Argo Rollouts pins the Service to one ReplicaSet").unnoted();
+        patch.keep("spec.selector.rollouts-pod-template-hash", Keep::Exactly, desired, observed)?;
     }
     Ok(())
 }

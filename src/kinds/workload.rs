@@ -51,7 +51,7 @@ pub(super) fn scalable<K: Resource>() -> Handler {
             Ok(())
         })
         .retain(|desired, observed, patch| match desired.keeps_replicas()? {
-            true => patch.because("the template has the label retain-replicas").keep(
+            true => patch.because("the template has the label retain-replicas").unnoted().keep(
                 "spec.replicas",
                 Keep::Always,
                 desired,

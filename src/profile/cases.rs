@@ -11,6 +11,7 @@ use crate::{
     handler::Answer,
     input::{Fault, Source, yaml},
     json::Path,
+    rules::retain::remove_note,
 };
 
 pub(super) const KIND: &str = "ProfileTest";
@@ -145,7 +146,8 @@ impl Trial<'_> {
             Answer::Health(health) => health.healthy.into(),
             Answer::Status(status) => json!(status),
             Answer::Patch(change) => {
-                let patched = crate::json::patched(&self.object, &change.operations)?;
+                let mut patched = crate::json::patched(&self.object, &change.operations)?;
+                remove_note(&mut patched);
                 if aspect == Aspect::Status { patched.get("status").cloned().unwrap_or_default() } else { patched }
             }
         })

@@ -110,7 +110,8 @@ proptest! {
         let mut observed = desired.clone();
         (desired["extra"], observed["extra"]) = (ours, theirs);
         observed["extra"]["a/b"] = json!({"kept": kept, "not": 1});
-        let retained = patched("Retain", &desired, &json!({"observedObject": observed}));
+        let mut retained = patched("Retain", &desired, &json!({"observedObject": observed}));
+        json_patch::merge(&mut retained, &json!({"metadata": {"selfLink": null, "annotations": {"dragoman/note": null}}}));
         desired["extra"]["a/b"] = json!({"kept": kept});
         prop_assert_eq!(retained, desired);
     }

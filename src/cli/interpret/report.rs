@@ -15,7 +15,7 @@ use crate::{
     json::{Document, Explanation, patched},
     protocol::{Action, Request, Review},
     review::{Footprint, admit_despite},
-    rules::{dependencies::Dependency, unreadable::Unread},
+    rules::{dependencies::Dependency, retain::remove_note, unreadable::Unread},
     webhook::Outcome,
 };
 
@@ -145,8 +145,11 @@ impl Report {
         match &self.change {
             Some(change) if change.patch.is_empty() => screen.line(PLAIN, "  no change"),
             Some(change) => {
-                screen.diff(&as_yaml(&change.before)?, &as_yaml(&change.after)?);
+                let [mut before, mut after] = [change.before.clone(), change.after.clone()];
+                let [_, note] = [&mut before, &mut after].map(remove_note);
+                screen.diff(&as_yaml(&before)?, &as_yaml(&after)?);
                 screen.field("kept", PLAIN, change.kept.iter().map(|kept| format!("{}: {}", kept.path, kept.reason)));
+                screen.field("note", PLAIN, note.as_ref().and_then(Value::as_str));
             }
             None => {}
         }

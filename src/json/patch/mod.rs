@@ -15,15 +15,22 @@ use crate::{Error, Result};
 #[derive(Debug)]
 pub struct Patch {
     root: Edit,
-    reason: Option<Reason>,
+    cause: Cause,
 }
 
 type Reason = Cow<'static, str>;
 
+/// What was said of a change when it was made.
+#[derive(Clone, Debug, Default)]
+struct Cause {
+    reason: Option<Reason>,
+    is_unnoted: bool,
+}
+
 #[derive(Debug)]
 enum Edit {
-    Set(Value, Option<Reason>),
-    Remove(Option<Reason>),
+    Set(Value, Cause),
+    Remove(Cause),
     Within(Parts),
 }
 
@@ -31,8 +38,16 @@ enum Edit {
 struct Parts {
     /// A list's items go by the positions that they have before any insertion.
     edits: BTreeMap<String, Edit>,
-    /// New items of a list, by the positions that they will have.
-    insertions: BTreeMap<usize, (Value, Option<Reason>)>,
+    /// New items of a list, by their positions in the list that they come from.
+    insertions: BTreeMap<usize, Insertion>,
+}
+
+#[derive(Debug)]
+struct Insertion {
+    /// The position of the existing item that it goes before.
+    before: usize,
+    item: Value,
+    cause: Cause,
 }
 
 /// Why a patch changes a field.
@@ -47,38 +62,48 @@ pub(crate) struct Explanation {
 pub(crate) struct Operations {
     pub list: Vec<PatchOperation>,
     pub explanations: Vec<Explanation>,
+    /// For each operation, whether a Retain must be able to take it back.
+    pub are_noted: Vec<bool>,
 }
 
 impl Patch {
     pub(crate) fn new() -> Self {
-        Self { root: Edit::default(), reason: None }
+        Self { root: Edit::default(), cause: Cause::default() }
     }
 
     /// Sets the value under `keys`, adding any parent objects that are missing. In a list, a key
     /// is the position of an existing item. A value that is already there costs nothing.
     pub fn set(&mut self, keys: &[impl AsRef<str>], value: impl Into<Value>) {
-        self.root.put(keys, Edit::Set(value.into(), self.reason.clone()));
+        self.root.put(keys, Edit::Set(value.into(), self.cause.clone()));
     }
 
     /// Says why the changes that follow are made. `dragoman interpret` shows it beside them.
     pub fn because(&mut self, reason: impl Into<Cow<'static, str>>) -> &mut Self {
-        self.reason = Some(reason.into());
+        self.cause = Cause { reason: Some(reason.into()), is_unnoted: false };
+        self
+    }
+
+    /// Leaves the changes up to the next [`because`](Self::because) out of the note in which Retain records what it
+    /// took from the member. Use it where the template's value never matters again, as for an immutable field.
+    pub fn unnoted(&mut self) -> &mut Self {
+        self.cause.is_unnoted = true;
         self
     }
 
     /// Removes an entry of an object, if it is there.
     pub(crate) fn remove(&mut self, keys: &[impl AsRef<str>]) {
-        self.root.put(keys, Edit::Remove(self.reason.clone()));
+        self.root.put(keys, Edit::Remove(self.cause.clone()));
     }
 
-    /// Adds an item to the list under `keys`, where it is to end up at `position`.
-    pub(crate) fn insert(&mut self, keys: &[impl AsRef<str>], position: usize, item: Value) {
+    /// Adds the item at position `from` of another list to the list under `keys`, before an existing item or at the end.
+    /// To add the same one again changes nothing.
+    pub(crate) fn insert(&mut self, keys: &[impl AsRef<str>], before: usize, from: usize, item: Value) {
         let list = keys.iter().try_fold(&mut self.root, |edit, key| match edit {
             Edit::Within(parts) => Some(parts.edits.entry(key.as_ref().to_owned()).or_default()),
             Edit::Set(..) | Edit::Remove(_) => None,
         });
         if let Some(Edit::Within(parts)) = list {
-            parts.insertions.insert(position, (item, self.reason.clone()));
+            parts.insertions.entry(from).or_insert(Insertion { before, item, cause: self.cause.clone() });
         }
     }
 
@@ -102,18 +127,28 @@ impl Edit {
             (Some((key, rest)), Self::Within(parts), later) => {
                 parts.edits.entry(key.as_ref().to_owned()).or_default().put(rest, later);
             }
-            (Some(_), Self::Set(earlier, _), Self::Set(value, _)) => {
+            (Some(_), Self::Set(earlier, cause), Self::Set(value, later)) => {
+                cause.is_unnoted &= later.is_unnoted;
                 *keys.iter().fold(earlier, |parent, key| slot(parent, key.as_ref())) = value
             }
             (Some(_), Self::Set(earlier, _), _) => {
                 PointerBuf::from_tokens(keys.iter().map(AsRef::as_ref)).delete(earlier);
             }
-            (Some(_), removal @ Self::Remove(_), Self::Set(value, reason)) => {
-                *removal = Self::Set(Value::Null, reason);
-                removal.put(keys, Self::Set(value, None));
+            (Some(_), removal @ Self::Remove(_), Self::Set(value, cause)) => {
+                *removal = Self::Set(Value::Null, cause.clone());
+                removal.put(keys, Self::Set(value, cause));
             }
             (Some(_), Self::Remove(_), _) => {}
         }
+    }
+}
+
+impl Parts {
+    /// Each insertion with the position that it will have.
+    fn placed(insertions: BTreeMap<usize, Insertion>) -> impl Iterator<Item = (usize, Insertion)> {
+        let mut insertions: Vec<_> = insertions.into_values().collect();
+        insertions.sort_by_key(|insertion| insertion.before);
+        insertions.into_iter().enumerate().map(|(earlier, insertion)| (insertion.before + earlier, insertion))
     }
 }
 
@@ -121,57 +156,57 @@ impl Operations {
     /// Applies an edit to a field that exists.
     fn write(&mut self, edit: Edit, current: Field<'_>, at: &mut PointerBuf) -> Result<()> {
         match edit {
-            Edit::Set(value, reason) => {
-                diff::between(current, value, at).into_iter().for_each(|operation| self.push(operation, &reason));
+            Edit::Set(value, cause) => {
+                diff::between(current, value, at).into_iter().for_each(|operation| self.push(operation, &cause));
             }
-            Edit::Remove(reason) => self.push(PatchOperation::Remove(RemoveOperation { path: at.clone() }), &reason),
+            Edit::Remove(cause) => self.push(PatchOperation::Remove(RemoveOperation { path: at.clone() }), &cause),
             Edit::Within(Parts { edits, insertions }) => {
                 for (key, edit) in edits {
                     let item = key.parse().ok().filter(|position| current.is_list() && *position < current.len());
                     let child =
                         item.map_or_else(|| current.get(&key), |position| current.item(position)).reachable()?;
                     at.push_back(key.as_str());
+                    let mut whole = Cause { reason: None, is_unnoted: true };
                     if child.exists() {
                         self.write(edit, child, at)?;
-                    } else if let Some(value) = self.build(edit, at) {
+                    } else if let Some(value) = self.build(edit, at, &mut whole) {
                         let path = at.clone();
                         // In a list, `add` would insert before the null and not overwrite it.
-                        self.list.push(match item {
+                        let operation = match item {
                             Some(_) => PatchOperation::Replace(ReplaceOperation { path, value }),
                             None => PatchOperation::Add(AddOperation { path, value }),
-                        });
+                        };
+                        self.push(operation, &whole);
                     }
                     at.pop_back();
                 }
-                for (position, (value, reason)) in insertions {
+                for (position, Insertion { item, cause, .. }) in Parts::placed(insertions) {
                     let path = at.with_trailing_token(position);
-                    self.push(PatchOperation::Add(AddOperation { path, value }), &reason);
+                    self.push(PatchOperation::Add(AddOperation { path, value: item }), &cause);
                 }
             }
         }
         Ok(())
     }
 
-    /// What an edit makes of a field that is not there.
-    fn build(&mut self, edit: Edit, at: &PointerBuf) -> Option<Value> {
-        let mut explained = |path: PointerBuf, value: Value, reason: Option<Reason>| {
-            self.explanations.extend(reason.map(|reason| Explanation { path, reason }));
+    /// What an edit makes of a field that is not there. The `whole` is noted if any part of it is.
+    fn build(&mut self, edit: Edit, at: &PointerBuf, whole: &mut Cause) -> Option<Value> {
+        let mut explained = |path: PointerBuf, value: Value, cause: Cause| {
+            whole.is_unnoted &= cause.is_unnoted;
+            self.explanations.extend(cause.reason.map(|reason| Explanation { path, reason }));
             value
         };
         match edit {
-            Edit::Set(value, reason) => Some(explained(at.clone(), value, reason)),
+            Edit::Set(value, cause) => Some(explained(at.clone(), value, cause)),
             Edit::Remove(_) => None,
-            Edit::Within(Parts { insertions, .. }) if !insertions.is_empty() => {
-                let items = insertions.into_iter();
-                Some(
-                    items
-                        .map(|(position, (item, reason))| explained(at.with_trailing_token(position), item, reason))
-                        .collect(),
-                )
-            }
+            Edit::Within(Parts { insertions, .. }) if !insertions.is_empty() => Some(
+                Parts::placed(insertions)
+                    .map(|(position, new)| explained(at.with_trailing_token(position), new.item, new.cause))
+                    .collect(),
+            ),
             Edit::Within(Parts { edits, .. }) => {
                 let entries = edits.into_iter().filter_map(|(key, edit)| {
-                    let value = self.build(edit, &at.with_trailing_token(key.as_str()))?;
+                    let value = self.build(edit, &at.with_trailing_token(key.as_str()), whole)?;
                     Some((key, value))
                 });
                 Some(entries.collect::<Map<_, _>>()).filter(|entries| !entries.is_empty()).map(Value::Object)
@@ -179,18 +214,24 @@ impl Operations {
         }
     }
 
-    fn push(&mut self, operation: PatchOperation, reason: &Option<Reason>) {
-        self.explanations.extend(reason.clone().map(|reason| Explanation { path: operation.path().to_buf(), reason }));
+    fn push(&mut self, operation: PatchOperation, cause: &Cause) {
+        let reason = cause.reason.clone();
+        self.explanations.extend(reason.map(|reason| Explanation { path: operation.path().to_buf(), reason }));
         self.list.push(operation);
+        self.are_noted.push(!cause.is_unnoted);
     }
 }
 
 /// The object as Karmada would have it after applying `operations`.
 pub(crate) fn patched(object: &Value, operations: &[PatchOperation]) -> Result<Value> {
     let mut object = object.clone();
-    json_patch::patch(&mut object, operations)
-        .map_err(|error| Error::Field { field: error.path.to_string(), problem: error.to_string() })?;
+    apply(&mut object, operations)?;
     Ok(object)
+}
+
+pub(crate) fn apply(object: &mut Value, operations: &[PatchOperation]) -> Result<()> {
+    json_patch::patch(object, operations)
+        .map_err(|error| Error::Field { field: error.path.to_string(), problem: error.to_string() })
 }
 
 /// The place of `key` in a value that is itself being set.
@@ -257,16 +298,17 @@ mod tests {
     }
 
     #[test]
-    fn edits_go_by_the_old_positions_and_insertions_by_the_new() {
+    fn edits_and_insertions_go_by_the_old_positions() {
         let object = json!({"a": [{"x": 1}, {"x": 2}], "gone": 1});
         let mut patch = Patch::new();
-        patch.because("one").insert(&["a"], 0, json!("first"));
-        patch.insert(&["a"], 2, json!("third"));
-        patch.insert(&["new", "b"], 0, json!("only"));
+        patch.because("one").insert(&["a"], 1, 5, json!("third"));
+        patch.insert(&["a"], 0, 7, json!("first"));
+        patch.insert(&["a"], 2, 7, json!("first"));
+        patch.insert(&["new", "b"], 0, 0, json!("only"));
         patch.because("two").set(&["a", "1", "x"], 3);
         patch.remove(&["gone"]);
         patch.remove(&["never", "there"]);
-        let Operations { list, explanations } = patch.operations(Document::of(&object).root()).unwrap();
+        let Operations { list, explanations, .. } = patch.operations(Document::of(&object).root()).unwrap();
         assert_eq!(
             patched(&object, &list).unwrap(),
             json!({"a": ["first", {"x": 1}, "third", {"x": 3}], "new": {"b": ["only"]}})

@@ -4,38 +4,46 @@ use crate::{Keep, Object, Patch, Result};
 
 const GENERATED_LABELS: [&str; 4] =
     ["controller-uid", "job-name", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-name"];
-/// What may change in the pod spec of a Job that has never started, as each parent's path with its keys.
-const SCHEDULING_DIRECTIVES: [(&str, &[&str]); 2] = [
+/// What may change in the pod template of a Job that has never started, as each parent's path with its keys.
+const SCHEDULING_DIRECTIVES: [(&str, &[&str]); 3] = [
+    ("spec.template.metadata", &["labels", "annotations"]),
     ("spec.template.spec", &["nodeSelector", "tolerations", "schedulingGates", "affinity"]),
     ("spec.template.spec.affinity", &["nodeAffinity"]),
 ];
+const LABELS: &str = "spec.template.metadata.labels";
 
 pub(super) fn retain(desired: &Object<'_>, observed: &Object<'_>, patch: &mut Patch) -> Result<()> {
-    patch.because("the member generated it from its own uid");
+    patch.because("the member generated it from its own uid").unnoted();
     patch.keep("spec.selector.matchLabels", Keep::Always, desired, observed)?;
+    for label in GENERATED_LABELS {
+        patch.keep(&format!("{LABELS}[{label:?}]"), Keep::Always, desired, observed)?;
+    }
     if !is_elastic(desired)? && observed.get("spec").exists() {
         // Karmada divides `completions` again whenever the shares move, and the member would refuse the new number.
-        patch.because("a Job's completions are immutable").keep(
-            "spec.completions",
-            Keep::Exactly,
-            desired,
-            observed,
-        )?;
+        patch.because("a Job's completions are immutable").unnoted();
+        patch.keep("spec.completions", Keep::Exactly, desired, observed)?;
     }
+    if observed.at("spec.template").exists() { keep_pod_template(desired, observed, patch) } else { Ok(()) }
+}
 
-    patch.because("a Job's pod template is immutable");
+fn keep_pod_template(desired: &Object<'_>, observed: &Object<'_>, patch: &mut Patch) -> Result<()> {
+    let keep_entries = |parent: &str, is_kept: &dyn Fn(&str) -> bool, patch: &mut Patch| {
+        let keys = desired.at(parent).entries()?.chain(observed.at(parent).entries()?).map(|(key, _)| key);
+        keys.filter(|key| is_kept(key)).try_for_each(|key| {
+            patch.keep(&format!("{parent}[{}]", serde_json::Value::from(key)), Keep::Exactly, desired, observed)
+        })
+    };
+    patch.because("a Job's pod template is immutable").unnoted();
+    for (parent, directives) in SCHEDULING_DIRECTIVES {
+        keep_entries(parent, &|key| !directives.contains(&key), patch)?;
+    }
+    // Kueue clears the start time of a Job that it stops, so this can end, and the template's values then count again.
     if observed.at("spec.suspend").bool()? != Some(true) || observed.at("status.startTime").exists() {
-        return patch.keep("spec.template", Keep::Always, desired, observed);
-    }
-    for label in GENERATED_LABELS {
-        patch.keep(&format!("spec.template.metadata.labels[{label:?}]"), Keep::Always, desired, observed)?;
-    }
-    for (parent, mutable) in SCHEDULING_DIRECTIVES {
-        for (key, _) in desired.at(parent).entries()?.chain(observed.at(parent).entries()?) {
-            if !mutable.contains(&key) {
-                patch.keep(&format!("{parent}[{}]", serde_json::Value::from(key)), Keep::Exactly, desired, observed)?;
-            }
+        patch.because("the Job has started, so its pod template is immutable");
+        for (parent, directives) in SCHEDULING_DIRECTIVES {
+            keep_entries(parent, &|key| directives.contains(&key) && key != "labels", patch)?;
         }
+        keep_entries(LABELS, &|label| !GENERATED_LABELS.contains(&label), patch)?;
     }
     Ok(())
 }
@@ -87,5 +95,12 @@ mod tests {
         let expected = "{metadata: {labels: {job-name: x, tier: new}}, spec: {subdomain: old, nodeSelector: {zone: b}, affinity: {nodeAffinity: {a: 2}}}}";
         assert_eq!(sent("{}"), yaml(expected));
         assert_eq!(sent("{startTime: '2026-01-01T00:00:00Z'}"), yaml(template));
+    }
+
+    #[test]
+    fn a_retry_does_not_write_back_the_node_selector_of_a_job_that_was_stopped_meanwhile() {
+        let running = "spec: {template: {spec: {nodeSelector: {pool: spot}}}}";
+        let retry = job("{template: {spec: {}}}").after_conflict_with(running);
+        assert_eq!(retry.retained("spec: {suspend: true, template: {spec: {}}}")["spec"], yaml("template: {spec: {}}"));
     }
 }

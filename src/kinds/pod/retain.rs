@@ -12,7 +12,11 @@ pub(super) fn retain(desired: &Object<'_>, observed: &Object<'_>, patch: &mut Pa
     if !observed.exists() {
         return Ok(());
     }
-    patch.because("most of a Pod's spec is immutable").set(&["spec"], observed.to_map()?);
+    patch.because("most of a Pod's spec is immutable");
+    if !has_mutable_additions(desired, observed)? {
+        patch.unnoted();
+    }
+    patch.set(&["spec"], observed.to_map()?);
 
     for list in ["containers", "initContainers"] {
         let mut images = HashMap::new();
@@ -36,6 +40,18 @@ pub(super) fn retain(desired: &Object<'_>, observed: &Object<'_>, patch: &mut Pa
         narrow_nodes(desired, observed, patch)?;
     }
     Ok(())
+}
+
+/// Whether the member has added something that it can still change, which a retry would take for the template's wish.
+fn has_mutable_additions<'a>(desired: Field<'a>, observed: Field<'a>) -> Result<bool> {
+    for (list, key) in [("containers", "name"), ("initContainers", "name"), ("tolerations", "key")] {
+        let [ours, theirs] = [desired, observed]
+            .map(|spec| spec.get(list).items()?.map(|item| item.get(key).str()).collect::<Result<HashSet<_>>>());
+        if !theirs?.is_subset(&ours?) {
+            return Ok(true);
+        }
+    }
+    Ok(observed.get("activeDeadlineSeconds").exists() && !desired.get("activeDeadlineSeconds").exists())
 }
 
 /// The member's gates, but for those that the template has removed. None can be added, and one that the member's

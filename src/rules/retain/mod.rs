@@ -1,5 +1,7 @@
 //! What a member keeps when Karmada replaces its object with the template.
 
+mod draft;
+mod note;
 mod owners;
 mod ownership;
 mod pairing;
@@ -7,9 +9,9 @@ mod paths;
 mod pod_schema;
 mod queue;
 
-use self::ownership::ByOwnership;
 pub use self::paths::Keep;
-pub(crate) use self::{owners::KARMADA_MANAGERS, paths::Kept};
+use self::{draft::Draft, ownership::ByOwnership};
+pub(crate) use self::{draft::remove_note, owners::KARMADA_MANAGERS, paths::Kept};
 use crate::{
     Object, Patch, Result,
     error::excerpt,
@@ -21,14 +23,15 @@ const RETAINED_POINTERS: &str = "dragoman/retain";
 const RETAINED_MANAGERS: &str = "dragoman/retain-managers";
 const RETAINS_UNOWNED: &str = "dragoman/retain-unowned";
 
-/// Applies the rules that every kind shares, around the kind's own. Where two touch one field, the later wins.
+/// Applies the rules that every kind shares, after the kind's own.
 pub(crate) fn retain(
     desired: &Object<'_>,
     observed: &Object<'_>,
     managers: &[String],
     options: &Options,
-    of_kind: impl FnOnce(&Object<'_>, &mut Patch) -> Result<()>,
+    of_kind: impl FnOnce(&Object<'_>, &Object<'_>, &mut Patch) -> Result<()>,
 ) -> Result<Operations> {
+    let mut draft = Draft::new(desired)?;
     let mut managers: Vec<&str> = managers.iter().map(String::as_str).collect();
     managers.extend(desired.annotation_list(RETAINED_MANAGERS)?);
     let is_queued = queue::is_queued(desired);
@@ -36,19 +39,25 @@ pub(crate) fn retain(
     let keeps_unowned = desired.annotation_flag(RETAINS_UNOWNED)?.unwrap_or(options.retains_unowned);
 
     // A named manager may also have changed a value that both have.
-    let needs_owners = !managers.is_empty() || ownership::member_has_more(desired, observed);
+    let needs_owners = !managers.is_empty() || draft.is_retry || ownership::member_has_more(desired, observed);
     let managed_fields = needs_owners.then(|| managed_fields(observed)).transpose()?.flatten();
     let mut observed = *observed;
     observed.managed_fields = managed_fields.as_ref().map_or(observed.absent(), Document::root);
 
-    let mut patch = Patch::new();
-    ByOwnership { keeps_unowned, managers: &managers }.apply(desired, &observed, &mut patch)?;
-    of_kind(&observed, patch.because("a rule of its kind keeps it"))?;
+    draft.apply(|desired, patch| of_kind(desired, &observed, patch.because("a rule of its kind keeps it")))?;
     if is_queued {
-        queue::keep_suspension(desired, &observed, &mut patch)?;
+        draft.apply(|desired, patch| queue::keep_suspension(desired, &observed, patch))?;
     }
-    annotated(desired, &observed, patch.because("the annotation dragoman/retain names it"))?;
-    patch.operations(**desired)
+    if desired.annotation(RETAINED_POINTERS).exists() {
+        draft.apply(|desired, patch| {
+            annotated(desired, &observed, patch.because("the annotation dragoman/retain names it"))
+        })?;
+    }
+    if managed_fields.is_some() && (keeps_unowned || !managers.is_empty()) {
+        let rule = ByOwnership { keeps_unowned, managers: &managers };
+        draft.apply(|desired, patch| rule.apply(desired, &observed, patch))?;
+    }
+    draft.finish()
 }
 
 fn managed_fields<'a>(observed: &Object<'a>) -> Result<Option<Document<'a>>> {

@@ -7,6 +7,7 @@ use std::borrow::Cow;
 
 use super::{
     owners::{ItemOwners, Owner, Owners},
+    pairing::Order,
     pod_schema,
 };
 use crate::{Field, Object, Patch, Result, error::excerpt};
@@ -171,29 +172,16 @@ impl Walk<'_> {
         Ok(())
     }
 
-    /// A kept item goes after the one that it follows in the member, since the order of containers and variables
-    /// matters.
     fn merge_items(&mut self, desired: Field<'_>, observed: Field<'_>, items: &ItemOwners<'_>) -> Result<()> {
-        let partners = items.key.pair(desired, observed)?;
-        let mut places = vec![None; observed.len()];
-        for (ours, theirs) in partners.iter().enumerate() {
-            theirs.and_then(|theirs| places.get_mut(theirs)).into_iter().for_each(|place| *place = Some(ours));
-        }
-        let (mut next, mut kept) = (0, Vec::new());
-        for ((_, theirs), place) in observed.children().zip(places) {
-            if let Some(place) = place {
-                next = place + 1;
+        let mut order = Order::new(items.key.pair(desired, observed)?, observed);
+        for (from, (_, theirs)) in observed.children().enumerate() {
+            if let Some(place) = order.partner(from) {
                 self.merge_item(place, desired.item(place), theirs, items)?;
             } else if let Some(reason) = self.rule.reason_to_keep(&items.of(theirs)?) {
-                kept.push((next, theirs, reason));
-            } else if partners.get(next) == Some(&None) {
-                // The template's new item stands where this dropped one stood.
-                next += 1;
+                self.patch.because(reason).insert(&self.keys, order.place(), from, theirs.to_value()?);
+            } else {
+                order.pass();
             }
-        }
-        kept.sort_by_key(|(before, ..)| *before);
-        for (inserted, (before, item, reason)) in kept.into_iter().enumerate() {
-            self.patch.because(reason).insert(&self.keys, before + inserted, item.to_value()?);
         }
         Ok(())
     }

@@ -75,3 +75,40 @@ impl ItemKey {
         self.0.is_empty() || self.0.iter().any(|name| item.get(name).exists())
     }
 }
+
+/// Follows a member's list, item by item, to find the places in the template's of the items that are put back. Each goes
+/// after the one that it follows in the member, since the order of containers and variables matters.
+pub(super) struct Order {
+    /// As [`ItemKey::pair`] gives them.
+    partners: Vec<Option<usize>>,
+    /// The reverse: for each of the member's items, the position of the template's.
+    positions: Vec<Option<usize>>,
+    next: usize,
+}
+
+impl Order {
+    pub fn new(partners: Vec<Option<usize>>, observed: Field<'_>) -> Self {
+        let mut positions = vec![None; observed.len()];
+        for (ours, theirs) in partners.iter().enumerate() {
+            theirs.and_then(|theirs| positions.get_mut(theirs)).into_iter().for_each(|position| *position = Some(ours));
+        }
+        Self { partners, positions, next: 0 }
+    }
+
+    /// Moves on to the member's item at this position, and gives the position of the template's, if it has one.
+    pub fn partner(&mut self, theirs: usize) -> Option<usize> {
+        (*self.positions.get(theirs)?).inspect(|ours| self.next = ours + 1)
+    }
+
+    /// The position of the template's item before which the item in hand belongs.
+    pub fn place(&self) -> usize {
+        self.next
+    }
+
+    /// Passes an item that is not put back. A new item of the template may stand where it stood.
+    pub fn pass(&mut self) {
+        if self.partners.get(self.next) == Some(&None) {
+            self.next += 1;
+        }
+    }
+}

@@ -15,7 +15,7 @@ pub(super) fn is_queued(object: &Object<'_>) -> bool {
 
 /// Keeps the member's `suspend`. To reset it would start a job that has no quota, or stop one that was admitted.
 pub(super) fn keep_suspension(desired: &Object<'_>, observed: &Object<'_>, patch: &mut Patch) -> Result<()> {
-    patch.because("the member's Kueue decides when it runs");
+    patch.because("the member's Kueue decides when it runs").unnoted();
     SUSPEND.iter().try_for_each(|path| patch.keep(path, Keep::Exactly, desired, observed))
 }
 
