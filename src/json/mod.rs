@@ -16,7 +16,7 @@ pub use field::Field;
 pub(crate) use field::whole;
 pub use patch::Patch;
 pub(crate) use patch::{Explanation, Operations, apply, patched};
-pub(crate) use path::{Path, Step};
+pub(crate) use path::{Path, Pick, Step};
 pub use status::{Status, StatusExt};
 pub use time::Time;
 pub(crate) use time::seconds;

@@ -9,7 +9,7 @@ impl Profile {
             && desired.keeps_replicas()?
         {
             patch.because("the template has the label retain-replicas");
-            Kept { path: count, when: Keep::Always, key: &[] }.apply(desired, observed, patch)?;
+            Kept::new(count, Keep::Always).apply(desired, observed, patch)?;
         }
         for retained in &self.retain {
             if holds(retained.when.as_ref(), &Scope { observed: **observed, ..Scope::of(desired) })? {

@@ -1,7 +1,10 @@
 //! What an API server is told about an object that it admits.
 
 use super::{Footprint, dividing::warnings_about, warning::silence};
-use crate::{Error, Handler, Object, Result, cost::Meter, error::excerpt, options::Options, protocol::Review};
+use crate::{
+    Error, Handler, Object, Operation, Result, cost::Meter, error::excerpt, options::Options, protocol::Review,
+    rules::retain::named_paths,
+};
 
 /// An API server passes on about 4 KB of warnings.
 const MAX_WARNINGS: usize = 16;
@@ -23,6 +26,9 @@ pub(crate) fn admit(
         review.audit_annotations.insert("dependencies", entries.join(","));
     }
     if verb != "DELETE" {
+        if handler.offers(Operation::Retain) {
+            meter.run(|| named_paths(object, object))?;
+        }
         let mut warnings = meter.run(|| warnings_about(handler, object, &footprint))?;
         meter.run(|| silence(&mut warnings, object, options))?;
         review.warnings = warnings.iter().take(MAX_WARNINGS).map(|warning| as_warning(&warning.to_string())).collect();

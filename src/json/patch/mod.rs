@@ -107,6 +107,18 @@ impl Patch {
         }
     }
 
+    /// Whether the field under `keys`, or a parent of it, has been set or removed whole.
+    pub(crate) fn replaces(&self, keys: &[String]) -> bool {
+        let mut edit = &self.root;
+        for key in keys {
+            match edit {
+                Edit::Within(parts) if let Some(inner) = parts.edits.get(key) => edit = inner,
+                _ => break,
+            }
+        }
+        !matches!(edit, Edit::Within(_))
+    }
+
     pub(crate) fn operations(self, object: Field<'_>) -> Result<Operations> {
         let mut operations = Operations::default();
         operations.write(self.root, object, &mut PointerBuf::new())?;

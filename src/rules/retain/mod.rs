@@ -1,5 +1,6 @@
 //! What a member keeps when Karmada replaces its object with the template.
 
+mod annotation;
 mod draft;
 mod note;
 mod owners;
@@ -10,16 +11,14 @@ mod pod_schema;
 mod queue;
 
 pub use self::paths::Keep;
+pub(crate) use self::{annotation::named_paths, draft::remove_note, owners::KARMADA_MANAGERS, paths::Kept};
 use self::{draft::Draft, ownership::ByOwnership};
-pub(crate) use self::{draft::remove_note, owners::KARMADA_MANAGERS, paths::Kept};
 use crate::{
     Object, Patch, Result,
-    error::excerpt,
-    json::{Document, Operations, ParseLimits, Path},
+    json::{Document, Operations, ParseLimits},
     options::Options,
 };
 
-const RETAINED_POINTERS: &str = "dragoman/retain";
 const RETAINED_MANAGERS: &str = "dragoman/retain-managers";
 const RETAINS_UNOWNED: &str = "dragoman/retain-unowned";
 
@@ -48,9 +47,11 @@ pub(crate) fn retain(
     if is_queued {
         draft.apply(|desired, patch| queue::keep_suspension(desired, &observed, patch))?;
     }
-    if desired.annotation(RETAINED_POINTERS).exists() {
+    let named = named_paths(desired, &observed)?;
+    if !named.is_empty() {
         draft.apply(|desired, patch| {
-            annotated(desired, &observed, patch.because("the annotation dragoman/retain names it"))
+            patch.because("the annotation dragoman/retain names it");
+            named.iter().try_for_each(|path| Kept::new(path, Keep::Always).apply(desired, &observed, patch))
         })?;
     }
     if managed_fields.is_some() && (keeps_unowned || !managers.is_empty()) {
@@ -66,49 +67,4 @@ fn managed_fields<'a>(observed: &Object<'a>) -> Result<Option<Document<'a>>> {
     let limits = ParseLimits { nesting: 127, ..ParseLimits::default() };
     let parsed = metadata.managed_fields().map(|text| Document::parse(text, limits)).transpose();
     parsed.map_err(|error| metadata.invalid(format_args!("its managedFields cannot be read: {error}")))
-}
-
-/// Keeps the values at the JSON pointers that the template's annotation lists.
-fn annotated(desired: &Object<'_>, observed: &Object<'_>, patch: &mut Patch) -> Result<()> {
-    let annotation = desired.annotation(RETAINED_POINTERS);
-    for pointer in desired.annotation_list(RETAINED_POINTERS)? {
-        let path = Path::from_pointer(pointer).ok_or_else(|| {
-            annotation.invalid(format_args!("{:?} is not a JSON pointer such as /spec/paused", excerpt(pointer, 100)))
-        })?;
-        Kept { path: &path, when: Keep::Always, key: &[] }.apply(desired, observed, patch)?;
-    }
-    Ok(())
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::testing::{TestRequest, yaml};
-
-    fn daemon_set(pointers: &str, spec: &str) -> TestRequest {
-        TestRequest::new(
-            "apps/v1",
-            "DaemonSet",
-            &format!("{{metadata: {{annotations: {{dragoman/retain: '{pointers}'}}}}, spec: {spec}}}"),
-        )
-    }
-
-    #[test]
-    fn the_annotation_keeps_values_and_adds_their_parents() {
-        let retained = daemon_set("/spec/a/b~1c, /spec/zero,/spec/absent", "{zero: 5, absent: 1, other: 1}")
-            .retained("spec: {a: {b/c: x, d: 1}, zero: 0, other: 2}");
-        assert_eq!(retained["spec"], yaml("{a: {b/c: x}, zero: 0, absent: 1, other: 1}"));
-    }
-
-    #[test]
-    fn a_pointer_reaches_only_list_items_that_the_template_has() {
-        let retained = daemon_set("/spec/a/0/x,/spec/a/1/x,/spec/b/0", "{a: [{x: 1}]}")
-            .retained("spec: {a: [{x: 2}, {x: 3}], b: [4]}");
-        assert_eq!(retained["spec"], yaml("{a: [{x: 2}]}"));
-    }
-
-    #[test]
-    fn what_is_no_pointer_is_named() {
-        let refusal = daemon_set("spec.paused", "{}").with("observedObject", "{}").refusal("Retain");
-        assert!(refusal.contains("dragoman/retain") && refusal.contains("spec.paused"), "{refusal}");
-    }
 }

@@ -1,9 +1,12 @@
 //! Keeping a member's values at the paths that a kind or a user names.
 
-use super::{owners::Owners, pairing::ItemKey};
+use super::{
+    owners::{ItemOwners, Owners},
+    pairing::{ItemKey, Order},
+};
 use crate::{
     Field, Object, Patch, Result,
-    json::{Path, Step},
+    json::{Path, Pick, Step},
 };
 
 /// When the member's value is kept.
@@ -28,10 +31,11 @@ impl Patch {
     /// Keeps the member's values at a path such as `spec.clusterIP` or `webhooks.*.clientConfig.caBundle`.
     ///
     /// A wildcard pairs the entries that both objects have: a map's by key, and a list's by the field that tells them
-    /// apart, which is usually `name`.
+    /// apart, which is usually `name`. An item that the path names, as in `containers[name=mesh]`, is put back in its
+    /// place if the template lacks it.
     pub fn keep(&mut self, path: &str, when: Keep, desired: &Object<'_>, observed: &Object<'_>) -> Result<()> {
         let path = path.parse().map_err(|bad| desired.invalid(bad))?;
-        Kept { path: &path, when, key: &[] }.apply(desired, observed, self)
+        Kept::new(&path, when).apply(desired, observed, self)
     }
 }
 
@@ -44,7 +48,11 @@ pub(crate) struct Kept<'p> {
     pub key: &'p [String],
 }
 
-impl Kept<'_> {
+impl<'p> Kept<'p> {
+    pub fn new(path: &'p Path, when: Keep) -> Self {
+        Self { path, when, key: &[] }
+    }
+
     pub fn apply(self, desired: &Object<'_>, observed: &Object<'_>, patch: &mut Patch) -> Result<()> {
         let mut walk = Walk { kept: self, patch, keys: Vec::new() };
         walk.descend(self.path.steps(), **desired, **observed, Owners::of(observed).as_ref())
@@ -68,49 +76,74 @@ impl Walk<'_> {
         owners: Option<&Owners<'_>>,
     ) -> Result<()> {
         let Some((step, rest)) = steps.split_first() else { return self.arrive(desired, observed, owners) };
-        if desired.is_list() || observed.is_list() {
-            return self.descend_list(step, rest, desired, observed, owners);
-        }
+        let is_in_list = desired.is_list() || observed.is_list();
         let mut enter = |key: &str| {
             let owners = owners.filter(|owners| owners.records_parts()).map(|owners| owners.of_field(key));
             self.enter(key.to_owned(), rest, desired.get(key), observed.get(key), owners.as_ref())
         };
         match step {
-            Step::Key(key) => enter(key),
-            Step::Every => desired.children().try_for_each(|(key, _)| enter(key)),
-            Step::Pick(_) => Ok(()),
+            Step::Key(key) if !is_in_list => enter(key),
+            Step::Every if !is_in_list => desired.children().try_for_each(|(key, _)| enter(key)),
+            _ => self.descend_list(step, rest, desired, observed, owners.and_then(Owners::of_items).as_ref()),
         }
     }
 
-    /// An item that the template's list lacks has no place to go.
     fn descend_list(
         &mut self,
         step: &Step,
         rest: &[Step],
         desired: Field<'_>,
         observed: Field<'_>,
-        owners: Option<&Owners<'_>>,
+        items: Option<&ItemOwners<'_>>,
     ) -> Result<()> {
-        if !(desired.is_list() && observed.is_list()) {
+        // The template's positions mean nothing in a list that an earlier rule has replaced.
+        let is_replaced = step.key().is_none() && self.patch.replaces(&self.keys);
+        if is_replaced || !observed.is_list() || desired.exists() && !desired.is_list() {
             return Ok(());
         }
-        let items = owners.and_then(Owners::of_items);
         let pairs: Vec<(usize, usize)> = match step {
             Step::Key(key) => key.parse().ok().map(|position| (position, position)).into_iter().collect(),
-            Step::Pick(_) => Vec::new(),
             Step::Every => {
                 let stated = Some(ItemKey::of(self.kept.key)).filter(|key| !key.0.is_empty() && key.fits(observed));
-                let key = stated.or_else(|| items.as_ref().map(|items| items.key.clone()));
+                let key = stated.or_else(|| items.map(|items| items.key.clone()));
                 let key = key.unwrap_or_else(|| ItemKey::guess([desired, observed], rest.first().and_then(Step::key)));
-                let partners = key.pair(desired, observed)?.into_iter().enumerate();
-                partners.filter_map(|(ours, theirs)| Some((ours, theirs?))).collect()
+                paired(key.pair(desired, observed)?).collect()
+            }
+            Step::Pick(pick) => {
+                let partners = pair_around(pick, desired, observed)?;
+                if rest.is_empty() {
+                    self.put_back(pick, Order::new(partners.clone(), observed), observed, items)?;
+                }
+                paired(partners).filter(|(ours, _)| desired.item(*ours).is_picked_by(pick)).collect()
             }
         };
         for (position, theirs) in pairs {
             let (ours, theirs) = (desired.item(position), observed.item(theirs));
             if ours.exists() && theirs.exists() {
-                let owners = items.as_ref().map(|items| items.of(theirs)).transpose()?;
+                let owners = items.map(|items| items.of(theirs)).transpose()?;
                 self.enter(position.to_string(), rest, ours, theirs, owners.as_ref())?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds the picked items that the template's list lacks.
+    fn put_back(
+        &mut self,
+        pick: &Pick,
+        mut order: Order,
+        list: Field<'_>,
+        items: Option<&ItemOwners<'_>>,
+    ) -> Result<()> {
+        for (from, (_, item)) in list.children().enumerate() {
+            if order.partner(from).is_some() {
+                continue;
+            }
+            let owners = || items.map(|items| items.of(item)).transpose();
+            if item.is_picked_by(pick) && self.is_kept(item.absent(), item, owners()?.as_ref()) {
+                self.patch.insert(&self.keys, order.place(), from, item.to_value()?);
+            } else {
+                order.pass();
             }
         }
         Ok(())
@@ -133,22 +166,37 @@ impl Walk<'_> {
     }
 
     fn arrive(&mut self, desired: Field<'_>, observed: Field<'_>, owners: Option<&Owners<'_>>) -> Result<()> {
-        // What Karmada wrote came from an earlier template, and the present one has dropped it.
-        let is_members_own = || !owners.is_some_and(|owners| owners.iter().any(|owner| owner.is_karmada));
-        let is_kept = match self.kept.when {
-            Keep::Always | Keep::Exactly => true,
-            Keep::Assigned => !observed.is_empty(),
-            Keep::WhereUnset => !desired.exists() && is_members_own(),
-            Keep::WhereEmpty => desired.is_empty() && is_members_own(),
-            Keep::Over(placeholder) => desired.as_str() == Some(placeholder),
-        };
         match observed.exists() {
-            _ if !is_kept => {}
+            _ if !self.is_kept(desired, observed, owners) => {}
             true => self.patch.set(&self.keys, observed.to_value()?),
             false => self.patch.remove(&self.keys),
         }
         Ok(())
     }
+
+    fn is_kept(&self, desired: Field<'_>, observed: Field<'_>, owners: Option<&Owners<'_>>) -> bool {
+        // What Karmada wrote came from an earlier template, and the present one has dropped it.
+        let is_members_own = || !owners.is_some_and(|owners| owners.iter().any(|owner| owner.is_karmada));
+        match self.kept.when {
+            Keep::Always | Keep::Exactly => true,
+            Keep::Assigned => !observed.is_empty(),
+            Keep::WhereUnset => !desired.exists() && is_members_own(),
+            Keep::WhereEmpty => desired.is_empty() && is_members_own(),
+            Keep::Over(placeholder) => desired.as_str() == Some(placeholder),
+        }
+    }
+}
+
+/// Pairs a list's items by the field that picks some of them. One that is picked never pairs with one that is not.
+fn pair_around(pick: &Pick, desired: Field<'_>, observed: Field<'_>) -> Result<Vec<Option<usize>>> {
+    let partners = ItemKey::of(&[&pick.field]).pair(desired, observed)?.into_iter().zip(desired.children());
+    let are_alike =
+        |ours: Field<'_>, theirs: usize| ours.is_picked_by(pick) == observed.item(theirs).is_picked_by(pick);
+    Ok(partners.map(|(theirs, (_, ours))| theirs.filter(|theirs| are_alike(ours, *theirs))).collect())
+}
+
+fn paired(partners: Vec<Option<usize>>) -> impl Iterator<Item = (usize, usize)> {
+    partners.into_iter().enumerate().filter_map(|(ours, theirs)| Some((ours, theirs?)))
 }
 
 #[cfg(test)]
@@ -206,5 +254,46 @@ mod tests {
             kept(&[(KARMADA, "spec: {suspend: {}, tasks: {name=a: {retries: {}}}}")]),
             yaml("tasks: [{name: a}]")
         );
+    }
+
+    #[test]
+    fn a_named_item_is_put_back_in_its_place_once_however_many_paths_name_it() {
+        let names = |desired: &str| {
+            let list = |names: &str| {
+                format!("[{}]", names.chars().map(|name| format!("{{name: {name}}},")).collect::<String>())
+            };
+            let rule = "'spec.pools[name=Q]', 'spec.pools[name=X]', 'spec.pools[name=Z]', 'spec.pools[name=X]'";
+            let sent = pools(rule, &list(desired), &list("XaZbQu"));
+            sent.as_array().unwrap().iter().map(|item| item["name"].as_str().unwrap()).collect::<String>()
+        };
+        for (desired, expected) in [("ab", "XaZbQ"), ("a", "XaZQ"), ("", "XZQ"), ("abc", "XaZbQc"), ("aZb", "XaZbQ")] {
+            assert_eq!(names(desired), expected, "{desired}");
+        }
+    }
+
+    #[test]
+    fn a_named_item_is_the_members_unless_the_rule_lets_the_template_state_it() {
+        let sent = |rule| pools(rule, "[{name: a, size: 1}]", "[{name: b}, {name: a, size: 2}]");
+        assert_eq!(sent("'spec.pools[name=a]'"), yaml("[{name: a, size: 2}]"));
+        assert_eq!(sent("{path: 'spec.pools[name=a]', unlessSet: true}"), yaml("[{name: a, size: 1}]"));
+    }
+
+    #[test]
+    fn a_field_of_a_named_item_needs_that_item_and_the_item_needs_no_list() {
+        let observed = "[{name: a, env: [{name: x}, {name: w}]}, {name: b, env: [{name: x}]}]";
+        assert_eq!(pools("'spec.pools[name=b].env'", "[{name: a}]", observed), yaml("[{name: a}]"));
+        assert_eq!(pools("'spec.pools.*.env[name=x]'", "[{name: a}]", observed), yaml("[{name: a, env: [{name: x}]}]"));
+    }
+
+    #[test]
+    fn an_item_without_the_field_is_never_taken_for_the_named_one() {
+        let observed = "[{key: spot}, {operator: Exists}]";
+        assert_eq!(pools("'spec.pools[key=spot]'", "[{operator: Exists}]", observed), yaml(observed));
+    }
+
+    #[test]
+    fn a_list_that_is_kept_whole_is_not_edited_by_the_templates_positions() {
+        let observed = "[{name: b, size: 2}, {name: a, size: 1}]";
+        assert_eq!(pools("spec.pools, spec.pools.*.size", "[{name: a}, {name: b}]", observed), yaml(observed));
     }
 }
