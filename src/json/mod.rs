@@ -15,7 +15,7 @@ pub(crate) use document::{Document, ParseLimits};
 pub use field::Field;
 pub(crate) use field::whole;
 pub use patch::Patch;
-pub(crate) use patch::{Explanation, Operations, apply, patched};
+pub(crate) use patch::{Explanation, Operations, Remarks, apply, patched};
 pub(crate) use path::{Path, Pick, Step};
 pub use status::{Status, StatusExt};
 pub use time::Time;

@@ -280,9 +280,8 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Switch<T> {
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub(super) struct Retained {
     pub path: Paths,
-    /// Keeps the member's value only where the template has none, and Karmada did not write it.
-    #[serde(default)]
-    pub unless_set: bool,
+    /// Keeps the member's value only where the template has none. `true` means `default`.
+    pub unless_set: Option<Switch<Unset>>,
     /// The fields that tell apart the items under a wildcard. The default is `name`.
     #[serde(default)]
     pub key: OneOrMany<String>,
@@ -290,11 +289,21 @@ pub(super) struct Retained {
     pub when: Option<Expression>,
 }
 
+/// What the member's value is, which settles its fate where nobody knows who wrote it.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(super) enum Unset {
+    /// The member's operator filled it in, so it stays.
+    Default,
+    /// Someone chose it, as a suspension, so it goes.
+    Decision,
+}
+
 impl FromScalar for Retained {
     fn from_scalar(scalar: Value) -> Result<Self, String> {
         Ok(Self {
             path: Paths::deserialize(scalar).map_err(|error| error.to_string())?,
-            unless_set: false,
+            unless_set: None,
             key: OneOrMany::default(),
             when: None,
         })

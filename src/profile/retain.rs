@@ -1,6 +1,10 @@
 //! What a profile has a member keep.
 
-use super::{cel::holds, format::Profile, scope::Scope};
+use super::{
+    cel::holds,
+    format::{Profile, Retained, Switch, Unset},
+    scope::Scope,
+};
 use crate::{Keep, Object, Patch, Result, rules::retain::Kept};
 
 impl Profile {
@@ -13,17 +17,26 @@ impl Profile {
         }
         for retained in &self.retain {
             if holds(retained.when.as_ref(), &Scope { observed: **observed, ..Scope::of(desired) })? {
-                let when = if retained.unless_set { Keep::WhereUnset } else { Keep::Always };
-                patch.because(match when {
-                    Keep::WhereUnset => "its profile keeps it while the template leaves it unset",
-                    _ => "its profile keeps it",
-                });
+                let (when, reason) = retained.rule();
+                patch.because(reason);
                 for path in retained.path.iter() {
                     Kept { path, when, key: &retained.key }.apply(desired, observed, patch)?;
                 }
             }
         }
         Ok(())
+    }
+}
+
+impl Retained {
+    fn rule(&self) -> (Keep, &'static str) {
+        match self.unless_set {
+            None | Some(Switch::Plain(false)) => (Keep::Always, "its profile keeps it"),
+            Some(Switch::Plain(true) | Switch::Set(Unset::Default)) => {
+                (Keep::WhereUnset, "its profile keeps it while the template leaves it unset")
+            }
+            Some(Switch::Set(Unset::Decision)) => (Keep::WhereDecided, "it was decided in the member"),
+        }
     }
 }
 

@@ -15,6 +15,12 @@ pub(crate) fn reflect(object: &Object<'_>) -> Result<impl Iterator<Item = (&'sta
         .filter_map(|(key, number)| Some((key, number?))))
 }
 
+/// Whether the member's copy was made from the template's present generation. An override may still have changed.
+pub(crate) fn is_same_template(desired: &Object<'_>, observed: &Object<'_>) -> bool {
+    let [now, then] = [desired, observed].map(|object| read(object.annotation(TEMPLATE_GENERATION_ANNOTATION)));
+    now == then
+}
+
 /// Reads a generation, which some kinds write as a string.
 pub(crate) fn read(field: Field<'_>) -> Option<i64> {
     field.as_int().or_else(|| field.as_str()?.parse().ok())

@@ -16,7 +16,7 @@ references:
 
 # A FleetAutoscaler writes the member's count. To keep that over a stated one, use the label retain-replicas.
 retain:
-  - {path: spec.replicas, unlessSet: true}
+  - {path: spec.replicas, unlessSet: default}
 
 status:
   count: [replicas, readyReplicas, reservedReplicas, allocatedReplicas]

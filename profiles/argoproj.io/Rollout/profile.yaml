@@ -27,7 +27,7 @@ references:
   - {kind: Mapping, apiVersion: getambassador.io/v2, path: spec.strategy.canary.trafficRouting.ambassador.mappings.*}
 
 # `kubectl argo rollouts` pauses and restarts it in the member.
-retain: [{path: [spec.paused, spec.restartAt], unlessSet: true}]
+retain: [{path: [spec.paused, spec.restartAt], unlessSet: decision}]
 
 status:
   count: [replicas, updatedReplicas, readyReplicas, availableReplicas, HPAReplicas]

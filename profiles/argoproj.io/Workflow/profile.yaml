@@ -55,8 +55,10 @@ references:
 skip: [AggregateStatus]
 retain:
   - status
-  # `argo` suspends and stops it in the member. The controller's defaults for cleaning up must outlast the run.
-  - {path: "spec.{suspend,shutdown,ttlStrategy,artifactGC}", unlessSet: true}
+  # `argo` suspends and stops it in the member.
+  - {path: "spec.{suspend,shutdown}", unlessSet: decision}
+  # The controller's defaults for cleaning up must outlast the run.
+  - {path: [spec.artifactGC, "spec.ttlStrategy.secondsAfter{Completion,Success,Failure}"], unlessSet: default}
 
 status: {conditions: false, omit: [nodes, compressedNodes, storedTemplates, storedWorkflowTemplateSpec]}
 

@@ -13,25 +13,25 @@ references: [{path: spec.volumes.*.volumeClaimName, kind: PersistentVolumeClaim}
 
 # mutate_job.go fills these in at creation only, and admit_job.go refuses an update in which they differ.
 retain:
-  - unlessSet: true
+  - unlessSet: default
     path: [spec.queue, spec.schedulerName, spec.maxRetry, spec.minAvailable, "spec.tasks.*.{name,maxRetry}"]
-  - {path: spec.tasks.*.template.spec.dnsPolicy, unlessSet: true}
+  - {path: spec.tasks.*.template.spec.dnsPolicy, unlessSet: default}
   - path: spec.plugins.svc
-    unlessSet: true
+    unlessSet: default
     when: spec.plugins.exists(name, name in ['tensorflow', 'mpi', 'pytorch', 'ray'])
-  - {path: spec.plugins.ssh, unlessSet: true, when: has(spec.plugins.mpi)}
+  - {path: spec.plugins.ssh, unlessSet: default, when: has(spec.plugins.mpi)}
   # It takes a 0 for unset, too.
   - {path: spec.minAvailable, when: spec.minAvailable == 0}
   - {path: spec.maxRetry, when: spec.maxRetry == 0}
   - {path: spec.tasks.*.maxRetry, when: "spec.tasks.exists(task, task.maxRetry == 0)"}
   # A task that is scaled down below its defaulted minimum would be refused.
   - path: spec.tasks.*.minAvailable
-    unlessSet: true
+    unlessSet: default
     when: >-
       lists.range(size(spec.tasks)).all(at,
         observed.spec.tasks[at].?minAvailable.orValue(0) <= spec.tasks[at].?replicas.orValue(0))
   # The member's controller names the claims that it makes.
-  - {path: spec.volumes.*.volumeClaimName, unlessSet: true, key: mountPath}
+  - {path: spec.volumes.*.volumeClaimName, unlessSet: default, key: mountPath}
 
 status:
   count: [minAvailable, pending, running, succeeded, failed, terminating, unknown, retryCount, taskStatusCount]

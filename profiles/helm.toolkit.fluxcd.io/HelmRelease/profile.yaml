@@ -20,7 +20,7 @@ references:
   - {path: spec.serviceAccountName, kind: ServiceAccount}
 
 # `flux suspend` in a member holds, unless the template says otherwise.
-retain: [{path: spec.suspend, unlessSet: true}]
+retain: [{path: spec.suspend, unlessSet: decision}]
 
 status:
   sum: [failures, installFailures, upgradeFailures]

@@ -16,7 +16,7 @@ claimTemplates: spec.volumeClaimPolicies.*.templates
 # These are defaulted only at creation and cannot change, so an update without the defaults would be refused.
 retain:
   - spec.{network,successPolicy,failurePolicy,startupPolicy,volumeClaimPolicies}
-  - {path: "spec.replicatedJobs.*.template.spec.{completionMode,template.spec.restartPolicy}", unlessSet: true}
+  - {path: "spec.replicatedJobs.*.template.spec.{completionMode,template.spec.restartPolicy}", unlessSet: default}
 
 status:
   count: [restarts, restartsCountTowardsMax, "replicatedJobsStatus.*.{active,ready,succeeded,failed,suspended}"]

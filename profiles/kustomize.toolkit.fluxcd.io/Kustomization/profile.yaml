@@ -14,7 +14,7 @@ references:
   - {path: [spec.serviceAccountName, spec.decryption.serviceAccountName], kind: ServiceAccount}
 
 # `flux suspend` in a member holds, unless the template says otherwise.
-retain: [{path: spec.suspend, unlessSet: true}]
+retain: [{path: spec.suspend, unlessSet: decision}]
 
 status:
   same: [lastAppliedRevision, lastAppliedOriginRevision, lastAttemptedRevision, lastHandledReconcileAt]

@@ -40,7 +40,7 @@ references:
 
 # The operator writes its defaults into the member's spec, and any change there reruns the install.
 retain:
-  - unlessSet: true
+  - unlessSet: default
     path:
       - spec.components.karmada{APIServer,AggregatedAPIServer}.{replicas,imageRepository,imageTag,imagePullPolicy}
       - spec.components.karmada{ControllerManager,Scheduler}.{replicas,imageRepository,imageTag,imagePullPolicy}
@@ -48,7 +48,7 @@ retain:
       - spec.components.{kubeControllerManager,*}.{replicas,imageRepository,imageTag,imagePullPolicy}
       - spec.components.karmadaAPIServer.{serviceSubnet,serviceType}
       - spec.hostCluster.networking.dnsDomain
-  - unlessSet: true
+  - unlessSet: default
     path: spec.components.etcd.local.{replicas,imageRepository,imageTag,imagePullPolicy,volumeData}
     when: "!has(spec.?components.?etcd.external)"
   - {path: spec.components.etcd.local.volumeData.emptyDir, when: size(spec.components.etcd.local.volumeData) == 0}

@@ -39,8 +39,8 @@ references:
 
 retain:
   # A newer operator has a newer default image, which could start a major upgrade.
-  - {path: spec.imageName, unlessSet: true, when: "!has(spec.imageCatalogRef)"}
-  - {path: spec.nodeMaintenanceWindow, unlessSet: true}
+  - {path: spec.imageName, unlessSet: default, when: "!has(spec.imageCatalogRef)"}
+  - {path: spec.nodeMaintenanceWindow, unlessSet: decision}
 
 status:
   count: [instances, readyInstances]

@@ -22,8 +22,8 @@ references: [{kind: Secret, path: "spec.{tls.secretName,tls.caSecretName,secretB
 
 # The operator fills these in. Without them, a newer operator would upgrade the broker to its own default.
 retain:
-  - {path: "spec.{image,imagePullSecrets}", unlessSet: true}
-  - {path: spec.secretBackend.vault.defaultUserUpdaterImage, unlessSet: true, when: has(spec.secretBackend.vault)}
+  - {path: "spec.{image,imagePullSecrets}", unlessSet: default}
+  - {path: spec.secretBackend.vault.defaultUserUpdaterImage, unlessSet: default, when: has(spec.secretBackend.vault)}
 
 status:
   worst: {quorumStatus: [unavailable, ok]}

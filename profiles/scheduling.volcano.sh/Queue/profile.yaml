@@ -4,9 +4,9 @@ target: {group: scheduling.volcano.sh, kind: Queue, versions: [v1beta1]}
 
 retain:
   # The member's controller puts a queue that has no parent under the root.
-  - {path: spec.parent, unlessSet: true}
+  - {path: spec.parent, unlessSet: default}
   # The scheduler of Volcano 1.12 sizes the root queue by its cluster.
-  - {path: "spec.{deserved,guarantee}", unlessSet: true, when: metadata.name == 'root'}
+  - {path: "spec.{deserved,guarantee}", unlessSet: default, when: metadata.name == 'root'}
   # mutate_queue.go puts the root before a hierarchy and its weights, at creation only.
   - path:
       - metadata.annotations["volcano.sh/hierarchy"]

@@ -11,10 +11,10 @@ retain:
   - metadata.annotations["serving.knative.dev/creator"]
   - metadata.annotations["serving.knative.dev/lastModifier"]
   # This one is defaulted only at creation.
-  - {path: spec.template.spec.enableServiceLinks, unlessSet: true}
+  - {path: spec.template.spec.enableServiceLinks, unlessSet: default}
   # A template that keeps its name is not defaulted again, and is refused if it differs from the member's.
   - when: spec.template.metadata.name != '' && spec.template.metadata.name == observed.spec.template.metadata.name
-    unlessSet: true
+    unlessSet: default
     path:
       - spec.template.spec.{timeoutSeconds,idleTimeoutSeconds,responseStartTimeoutSeconds,containerConcurrency}
       - spec.template.spec.{containers,initContainers}.*.name

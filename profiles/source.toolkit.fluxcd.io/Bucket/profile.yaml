@@ -8,7 +8,7 @@ references:
   - {kind: ServiceAccount, path: spec.serviceAccountName}
 
 # `flux suspend` in a member holds, unless the template says otherwise.
-retain: [{path: spec.suspend, unlessSet: true}]
+retain: [{path: spec.suspend, unlessSet: decision}]
 
 status:
   # Each member stores the artifact under its own URL and time, so one member's stands for all.

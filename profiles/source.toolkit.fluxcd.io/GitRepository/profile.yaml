@@ -8,7 +8,7 @@ references:
   - {kind: GitRepository, apiVersion: {expr: object.apiVersion}, path: spec.include.*.repository.name}
 
 # `flux suspend` in a member holds, unless the template says otherwise.
-retain: [{path: spec.suspend, unlessSet: true}]
+retain: [{path: spec.suspend, unlessSet: decision}]
 
 status:
   # Each member stores the artifact under its own URL and time, so one member's stands for all.

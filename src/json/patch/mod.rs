@@ -16,6 +16,14 @@ use crate::{Error, Result};
 pub struct Patch {
     root: Edit,
     cause: Cause,
+    pub(crate) remarks: Remarks,
+}
+
+/// What the rules of a Retain tell those that come after them, besides their changes.
+#[derive(Debug, Default)]
+pub(crate) struct Remarks {
+    /// The decisions that the member is sent, by their places, and whether the member made each.
+    pub decisions: BTreeMap<String, bool>,
 }
 
 type Reason = Cow<'static, str>;
@@ -68,7 +76,7 @@ pub(crate) struct Operations {
 
 impl Patch {
     pub(crate) fn new() -> Self {
-        Self { root: Edit::default(), cause: Cause::default() }
+        Self { root: Edit::default(), cause: Cause::default(), remarks: Remarks::default() }
     }
 
     /// Sets the value under `keys`, adding any parent objects that are missing. In a list, a key

@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::note::{ANNOTATION, Note, Undo};
 use crate::{
     Object, Patch, Result,
-    json::{Document, Operations, apply},
+    json::{Document, Operations, Remarks, apply},
 };
 
 /// The mark is this field of `metadata`, left empty. Karmada prunes it from every template, and an API server ignores it.
@@ -24,7 +24,8 @@ pub(super) struct Draft<'a> {
     copy: Option<Value>,
     applied: usize,
     operations: Operations,
-    note: Note,
+    undo: Vec<Undo>,
+    remarks: Remarks,
 }
 
 impl<'a> Draft<'a> {
@@ -36,7 +37,15 @@ impl<'a> Draft<'a> {
             Note::of(asked).undo.into_iter().rev().for_each(|step| step.apply(object));
             remove_note(object);
         }
-        Ok(Self { asked: *asked, is_retry, copy, applied: 0, operations: Operations::default(), note: Note::default() })
+        Ok(Self {
+            asked: *asked,
+            is_retry,
+            copy,
+            applied: 0,
+            operations: Operations::default(),
+            undo: Vec::new(),
+            remarks: Remarks::default(),
+        })
     }
 
     /// Lets a rule patch the object as the rules before it have left it.
@@ -46,7 +55,9 @@ impl<'a> Draft<'a> {
         let object =
             document.as_ref().map_or(Ok(self.asked), |copy| Object::new(copy.root(), self.asked.namespace()))?;
         let mut patch = Patch::new();
+        std::mem::swap(&mut patch.remarks, &mut self.remarks);
         rule(&object, &mut patch)?;
+        std::mem::swap(&mut patch.remarks, &mut self.remarks);
         let Operations { list, explanations, are_noted } = patch.operations(*object)?;
         self.operations.list.extend(list);
         self.operations.explanations.extend(explanations);
@@ -59,7 +70,10 @@ impl<'a> Draft<'a> {
         if self.operations.are_noted.contains(&true) {
             self.catch_up()?;
         }
-        let mut note = std::mem::take(&mut self.note);
+        let mut note = Note { undo: std::mem::take(&mut self.undo), ..Note::default() };
+        for (place, is_members) in std::mem::take(&mut self.remarks.decisions) {
+            if is_members { &mut note.member } else { &mut note.template }.insert(place);
+        }
         // Tools that hide a Secret's data show its annotations.
         if self.asked.get("kind").as_str() == Some("Secret") {
             note.forget_values(|_| true);
@@ -87,7 +101,7 @@ impl<'a> Draft<'a> {
                 Some(object) => object,
                 none => none.insert(self.asked.to_value()?),
             };
-            self.note.undo.extend(is_noted.then(|| Undo::of(operation, object)));
+            self.undo.extend(is_noted.then(|| Undo::of(operation, object)));
             apply(object, std::slice::from_ref(operation))?;
         }
         self.applied = list.len();

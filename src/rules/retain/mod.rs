@@ -1,6 +1,7 @@
 //! What a member keeps when Karmada replaces its object with the template.
 
 mod annotation;
+mod decision;
 mod draft;
 mod note;
 mod owners;

@@ -1,5 +1,7 @@
 //! What one Retain tells the next, in an annotation that reaches the member. This is a stored format.
 
+use std::collections::BTreeSet;
+
 use json_patch::jsonptr::PointerBuf;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -13,6 +15,12 @@ const MAX_BYTES: usize = 4096;
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(super) struct Note {
+    /// The places of the decisions that were made in the member.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub member: BTreeSet<String>,
+    /// The places of those that the template made.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub template: BTreeSet<String>,
     /// The steps that turn the answer back into the template, from the last to the first.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub undo: Vec<Undo>,

@@ -56,6 +56,10 @@ impl<'a> Owners<'a> {
         self.0.iter()
     }
 
+    pub fn include_karmada(&self) -> bool {
+        self.iter().any(|owner| owner.is_karmada)
+    }
+
     pub fn is_nobody(&self) -> bool {
         self.0.is_empty()
     }
@@ -154,6 +158,6 @@ impl Object<'_> {
             .keys()?
             .into_iter()
             .try_fold(start, |(owners, parent), key| Some((owners.of_child(parent, key)?, parent.child(key))))?;
-        Some(owners.iter().any(|owner| owner.is_karmada))
+        Some(owners.include_karmada())
     }
 }

@@ -71,7 +71,7 @@ impl ItemKey {
         Ok(partners)
     }
 
-    fn is_stated(&self, item: Field<'_>) -> bool {
+    pub fn is_stated(&self, item: Field<'_>) -> bool {
         self.0.is_empty() || self.0.iter().any(|name| item.get(name).exists())
     }
 }

@@ -1,6 +1,9 @@
 //! Keeping a member's values at the paths that a kind or a user names.
 
+use json_patch::jsonptr::PointerBuf;
+
 use super::{
+    decision::Evidence,
     owners::{ItemOwners, Owners},
     pairing::{ItemKey, Order},
 };
@@ -17,14 +20,16 @@ pub enum Keep {
     Always,
     /// Whenever it has one that is not zero or empty.
     Assigned,
-    /// Only where the template has none, and never one that Karmada wrote.
+    /// Only where the template has none, and never one that Karmada is known to have written. This suits a default.
     WhereUnset,
-    /// Only where the template has none or an empty one, and never one that Karmada wrote.
+    /// Only where the template has none or an empty one, and never one that Karmada is known to have written.
     WhereEmpty,
     /// Only where the template has this text in place of a value.
     Over(&'static str),
     /// Always, and where the member has none, the template's is removed. This suits a field that cannot change.
     Exactly,
+    /// Only where the template has none, and the value is known to have been set in the member. This suits a suspension.
+    WhereDecided,
 }
 
 impl Patch {
@@ -54,16 +59,21 @@ impl<'p> Kept<'p> {
     }
 
     pub fn apply(self, desired: &Object<'_>, observed: &Object<'_>, patch: &mut Patch) -> Result<()> {
-        let mut walk = Walk { kept: self, patch, keys: Vec::new() };
+        let evidence = (self.when == Keep::WhereDecided).then(|| Evidence::of(desired, observed));
+        let mut walk = Walk { kept: self, evidence, patch, keys: Vec::new(), place: Vec::new() };
         walk.descend(self.path.steps(), **desired, **observed, Owners::of(observed).as_ref())
     }
 }
 
 struct Walk<'p> {
     kept: Kept<'p>,
+    /// For a decision.
+    evidence: Option<Evidence>,
     patch: &'p mut Patch,
     /// The way from the root of the desired object to here.
     keys: Vec<String>,
+    /// The same, with each item's identity for its position, so that it stays when a list is reordered.
+    place: Vec<String>,
 }
 
 impl Walk<'_> {
@@ -79,7 +89,7 @@ impl Walk<'_> {
         let is_in_list = desired.is_list() || observed.is_list();
         let mut enter = |key: &str| {
             let owners = owners.filter(|owners| owners.records_parts()).map(|owners| owners.of_field(key));
-            self.enter(key.to_owned(), rest, desired.get(key), observed.get(key), owners.as_ref())
+            self.enter([key.to_owned(), key.to_owned()], rest, desired.get(key), observed.get(key), owners.as_ref())
         };
         match step {
             Step::Key(key) if !is_in_list => enter(key),
@@ -101,27 +111,31 @@ impl Walk<'_> {
         if is_replaced || !observed.is_list() || desired.exists() && !desired.is_list() {
             return Ok(());
         }
-        let pairs: Vec<(usize, usize)> = match step {
-            Step::Key(key) => key.parse().ok().map(|position| (position, position)).into_iter().collect(),
+        let (key, pairs): (_, Vec<(usize, usize)>) = match step {
+            Step::Key(key) => (None, key.parse().ok().map(|position| (position, position)).into_iter().collect()),
             Step::Every => {
                 let stated = Some(ItemKey::of(self.kept.key)).filter(|key| !key.0.is_empty() && key.fits(observed));
                 let key = stated.or_else(|| items.map(|items| items.key.clone()));
                 let key = key.unwrap_or_else(|| ItemKey::guess([desired, observed], rest.first().and_then(Step::key)));
-                paired(key.pair(desired, observed)?).collect()
+                let partners = key.pair(desired, observed)?;
+                (Some(key), paired(partners).collect())
             }
             Step::Pick(pick) => {
                 let partners = pair_around(pick, desired, observed)?;
                 if rest.is_empty() {
                     self.put_back(pick, Order::new(partners.clone(), observed), observed, items)?;
                 }
-                paired(partners).filter(|(ours, _)| desired.item(*ours).is_picked_by(pick)).collect()
+                let picked = paired(partners).filter(|(ours, _)| desired.item(*ours).is_picked_by(pick));
+                (Some(ItemKey::of(&[&pick.field])), picked.collect())
             }
         };
         for (position, theirs) in pairs {
             let (ours, theirs) = (desired.item(position), observed.item(theirs));
             if ours.exists() && theirs.exists() {
                 let owners = items.map(|items| items.of(theirs)).transpose()?;
-                self.enter(position.to_string(), rest, ours, theirs, owners.as_ref())?;
+                let key = key.as_ref().filter(|key| self.evidence.is_some() && key.is_stated(ours));
+                let identity = key.map_or(Ok(position.to_string()), |key| key.identity(ours))?;
+                self.enter([position.to_string(), identity], rest, ours, theirs, owners.as_ref())?;
             }
         }
         Ok(())
@@ -139,28 +153,33 @@ impl Walk<'_> {
             if order.partner(from).is_some() {
                 continue;
             }
-            let owners = || items.map(|items| items.of(item)).transpose();
-            if item.is_picked_by(pick) && self.is_kept(item.absent(), item, owners()?.as_ref()) {
-                self.patch.insert(&self.keys, order.place(), from, item.to_value()?);
-            } else {
+            if !item.is_picked_by(pick) {
                 order.pass();
+                continue;
             }
+            self.place.push(ItemKey::of(&[&pick.field]).identity(item)?);
+            if self.is_kept(item.absent(), item, items.map(|items| items.of(item)).transpose()?.as_ref()) {
+                self.patch.insert(&self.keys, order.place(), from, item.to_value()?);
+            }
+            self.place.pop();
         }
         Ok(())
     }
 
     fn enter(
         &mut self,
-        key: String,
+        [key, identity]: [String; 2],
         steps: &[Step],
         desired: Field<'_>,
         observed: Field<'_>,
         owners: Option<&Owners<'_>>,
     ) -> Result<()> {
-        if observed.exists() || self.kept.when == Keep::Exactly {
+        if observed.exists() || matches!(self.kept.when, Keep::Exactly | Keep::WhereDecided) {
             self.keys.push(key);
+            self.place.push(identity);
             self.descend(steps, desired, observed, owners)?;
             self.keys.pop();
+            self.place.pop();
         }
         Ok(())
     }
@@ -174,15 +193,24 @@ impl Walk<'_> {
         Ok(())
     }
 
-    fn is_kept(&self, desired: Field<'_>, observed: Field<'_>, owners: Option<&Owners<'_>>) -> bool {
+    fn is_kept(&mut self, desired: Field<'_>, observed: Field<'_>, owners: Option<&Owners<'_>>) -> bool {
         // What Karmada wrote came from an earlier template, and the present one has dropped it.
-        let is_members_own = || !owners.is_some_and(|owners| owners.iter().any(|owner| owner.is_karmada));
+        let is_members_own = || !owners.is_some_and(Owners::include_karmada);
         match self.kept.when {
             Keep::Always | Keep::Exactly => true,
             Keep::Assigned => !observed.is_empty(),
             Keep::WhereUnset => !desired.exists() && is_members_own(),
             Keep::WhereEmpty => desired.is_empty() && is_members_own(),
             Keep::Over(placeholder) => desired.as_str() == Some(placeholder),
+            Keep::WhereDecided => {
+                let place = PointerBuf::from_tokens(&self.place).to_string();
+                let is_members =
+                    self.evidence.iter().any(|evidence| evidence.is_members(&place, desired, observed, owners));
+                if is_members || desired.exists() {
+                    self.patch.remarks.decisions.insert(place, is_members);
+                }
+                is_members
+            }
         }
     }
 }
