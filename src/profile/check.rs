@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{
     cel::Expression,
-    format::{Count, Part, PodSpec, Profile, Reference, Target},
+    format::{Count, Part, PodSpec, Profile, Reference, Switch, Target},
     operand::Operand,
     paths::within_item,
     references::{CORE_KINDS, read_selector},
@@ -88,7 +88,13 @@ pub(super) fn check(profile: &Profile) -> Checked {
     }
     for (position, retained) in profile.retain.iter().enumerate() {
         top.paths(&format!("retain.{position}"), &retained.path)?;
-        Place { has_observed: true, ..Place::default() }
+        let has_item = retained.path.iter().all(|path| path.keys().is_none());
+        require(
+            !retained.exactly || !retained.unless_set.as_ref().is_some_and(Switch::is_on),
+            &format!("retain.{position}.exactly"),
+            "give either exactly or unlessSet",
+        )?;
+        Place { has_observed: true, has_value: true, has_item, ..Place::default() }
             .expressions(&format!("retain.{position}.when"), &retained.when)?;
         let has_wildcard = retained.path.iter().any(Path::has_wildcard);
         require(
@@ -221,12 +227,11 @@ struct Place {
 }
 
 impl Place {
-    const NO_ITEM: &str =
-        "`item` and `key` exist only in a reference with a path, and in a component that has `each` or `at`";
+    const NO_ITEM: &str = "`item` and `key` exist only in a reference with a path, a component that has `each` or `at`, and the `when` of a retain entry whose paths have `*` or `[name=…]`";
 
     const NO_OBSERVED: &str = "`observed` exists only in the `when` of a retain entry";
 
-    const NO_VALUE: &str = "`value` exists only in a reference with a path";
+    const NO_VALUE: &str = "`value` exists only in a reference with a path, and in the `when` of a retain entry";
 
     const NO_MEMBERS: &str = "`members` exists only in status.expr";
 
@@ -336,6 +341,9 @@ mod tests {
             ("replicas: {expr: replicas}", "p.yaml:4: replicas: `replicas` exists only"),
             ("healthy: observed.ready", "p.yaml:4: healthy: `observed` exists only"),
             ("retain: [{path: spec.a, key: id}]", "p.yaml:4: retain[0].key: no path has a `*`"),
+            ("retain: [{path: spec.a, when: item.b}]", "p.yaml:4: retain[0].when: `item` and `key` exist only"),
+            ("retain: [{path: spec.a, unlessSet: decided}]", "p.yaml:4: retain[0].unlessSet: unknown"),
+            ("retain: [{path: spec.a, unlessSet: true, exactly: true}]", "p.yaml:4: retain[0].exactly: give either"),
             ("healthy: item.ready", "p.yaml:4: healthy: `item` and `key` exist only"),
             (
                 "components:\n- {name: a, replicas: spec.size}",

@@ -282,10 +282,14 @@ pub(super) struct Retained {
     pub path: Paths,
     /// Keeps the member's value only where the template has none. `true` means `default`.
     pub unless_set: Option<Switch<Unset>>,
+    /// Also removes the template's value where the member has none, as a field that cannot change needs.
+    #[serde(default)]
+    pub exactly: bool,
     /// The fields that tell apart the items under a wildcard. The default is `name`.
     #[serde(default)]
     pub key: OneOrMany<String>,
-    /// CEL that must be true of the template. `observed` is the member's object.
+    /// CEL that must be true of the template. `observed` is the member's object, `value` its field at the path, and
+    /// `item` the template's entry at the last wildcard or pick.
     pub when: Option<Expression>,
 }
 
@@ -304,6 +308,7 @@ impl FromScalar for Retained {
         Ok(Self {
             path: Paths::deserialize(scalar).map_err(|error| error.to_string())?,
             unless_set: None,
+            exactly: false,
             key: OneOrMany::default(),
             when: None,
         })

@@ -60,6 +60,12 @@ impl Path {
         }
     }
 
+    /// The path as far as its last wildcard or pick.
+    pub fn up_to_last_item(&self) -> Option<Self> {
+        let last = self.0.iter().rposition(|step| step.key().is_none())?;
+        Some(Self(self.0.get(..=last)?.to_vec()))
+    }
+
     pub fn has_wildcard(&self) -> bool {
         self.0.contains(&Step::Every)
     }

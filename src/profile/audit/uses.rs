@@ -67,8 +67,10 @@ pub(super) fn of(profile: &Profile) -> Vec<Use> {
     top.each("healthy", &profile.healthy).for_each(|(place, check)| uses.expressions(&place, [check]));
     uses.expressions(&top.at("held"), &profile.held);
     uses.expressions(&top.at("lastGood"), &profile.last_good);
-    for (place, retained) in top.each("retain", &profile.retain) {
+    for (mut place, retained) in top.each("retain", &profile.retain) {
         uses.paths(&place.at("path"), &retained.path, Wanted::Anything);
+        place.values = retained.path.to_vec();
+        place.items = retained.path.iter().filter_map(Path::up_to_last_item).collect();
         uses.expressions(&place.at("when"), &retained.when);
     }
     uses.0

@@ -12,7 +12,12 @@ mod pod_schema;
 mod queue;
 
 pub use self::paths::Keep;
-pub(crate) use self::{annotation::named_paths, draft::remove_note, owners::KARMADA_MANAGERS, paths::Kept};
+pub(crate) use self::{
+    annotation::named_paths,
+    draft::remove_note,
+    owners::KARMADA_MANAGERS,
+    paths::{Found, Kept},
+};
 use self::{draft::Draft, ownership::ByOwnership};
 use crate::{
     Object, Patch, Result,

@@ -4,7 +4,7 @@ use json_patch::jsonptr::PointerBuf;
 
 use super::{
     decision::Evidence,
-    owners::{ItemOwners, Owners},
+    owners::Owners,
     pairing::{ItemKey, Order},
 };
 use crate::{
@@ -51,17 +51,37 @@ pub(crate) struct Kept<'p> {
     pub when: Keep,
     /// The fields that tell apart the items under a wildcard, if they are stated.
     pub key: &'p [String],
+    /// What must hold at each field that the path leads to.
+    pub condition: Option<Condition<'p>>,
+}
+
+pub(crate) type Condition<'p> = &'p dyn Fn(Found<'_>) -> Result<bool>;
+
+/// A field that a path has led to.
+pub(crate) struct Found<'a> {
+    /// The entry at the path's last wildcard or pick: the template's, or else the member's.
+    pub item: Field<'a>,
+    /// That entry's key or position.
+    pub key: &'a str,
+    /// The member's value.
+    pub value: Field<'a>,
 }
 
 impl<'p> Kept<'p> {
     pub fn new(path: &'p Path, when: Keep) -> Self {
-        Self { path, when, key: &[] }
+        Self { path, when, key: &[], condition: None }
     }
 
     pub fn apply(self, desired: &Object<'_>, observed: &Object<'_>, patch: &mut Patch) -> Result<()> {
         let evidence = (self.when == Keep::WhereDecided).then(|| Evidence::of(desired, observed));
         let mut walk = Walk { kept: self, evidence, patch, keys: Vec::new(), place: Vec::new() };
-        walk.descend(self.path.steps(), **desired, **observed, Owners::of(observed).as_ref())
+        let root = Pair {
+            desired: **desired,
+            observed: **observed,
+            owners: Owners::of(observed),
+            item: (desired.absent(), 0),
+        };
+        walk.descend(self.path.steps(), &root)
     }
 }
 
@@ -76,142 +96,139 @@ struct Walk<'p> {
     place: Vec<String>,
 }
 
+/// One field of both objects.
+struct Pair<'a> {
+    desired: Field<'a>,
+    observed: Field<'a>,
+    /// Those of `observed`, if they are known.
+    owners: Option<Owners<'a>>,
+    /// [`Found::item`], and how many keys lead to its parent.
+    item: (Field<'a>, usize),
+}
+
 impl Walk<'_> {
-    /// `owners` are those of `observed`, if they are known.
-    fn descend(
-        &mut self,
-        steps: &[Step],
-        desired: Field<'_>,
-        observed: Field<'_>,
-        owners: Option<&Owners<'_>>,
-    ) -> Result<()> {
-        let Some((step, rest)) = steps.split_first() else { return self.arrive(desired, observed, owners) };
-        let is_in_list = desired.is_list() || observed.is_list();
+    fn descend(&mut self, steps: &[Step], here: &Pair<'_>) -> Result<()> {
+        let Some((step, rest)) = steps.split_first() else { return self.arrive(here) };
+        let is_in_list = here.desired.is_list() || here.observed.is_list();
         let mut enter = |key: &str| {
-            let owners = owners.filter(|owners| owners.records_parts()).map(|owners| owners.of_field(key));
-            self.enter([key.to_owned(), key.to_owned()], rest, desired.get(key), observed.get(key), owners.as_ref())
+            let owners =
+                here.owners.as_ref().filter(|owners| owners.records_parts()).map(|owners| owners.of_field(key));
+            let entry = Pair { desired: here.desired.get(key), observed: here.observed.get(key), owners, ..*here };
+            self.enter(step, [key.to_owned(), key.to_owned()], entry, |walk, entry| walk.descend(rest, entry))
         };
         match step {
             Step::Key(key) if !is_in_list => enter(key),
-            Step::Every if !is_in_list => desired.children().try_for_each(|(key, _)| enter(key)),
-            _ => self.descend_list(step, rest, desired, observed, owners.and_then(Owners::of_items).as_ref()),
+            Step::Every if !is_in_list => here.desired.children().try_for_each(|(key, _)| enter(key)),
+            _ => self.descend_list(step, rest, here),
         }
     }
 
-    fn descend_list(
-        &mut self,
-        step: &Step,
-        rest: &[Step],
-        desired: Field<'_>,
-        observed: Field<'_>,
-        items: Option<&ItemOwners<'_>>,
-    ) -> Result<()> {
+    fn descend_list(&mut self, step: &Step, rest: &[Step], list: &Pair<'_>) -> Result<()> {
+        let Pair { desired, observed, .. } = *list;
         // The template's positions mean nothing in a list that an earlier rule has replaced.
         let is_replaced = step.key().is_none() && self.patch.replaces(&self.keys);
         if is_replaced || !observed.is_list() || desired.exists() && !desired.is_list() {
             return Ok(());
         }
-        let (key, pairs): (_, Vec<(usize, usize)>) = match step {
-            Step::Key(key) => (None, key.parse().ok().map(|position| (position, position)).into_iter().collect()),
+        let owners = list.owners.as_ref().and_then(Owners::of_items);
+        let (key, partners) = match step {
+            Step::Key(_) => {
+                (None, (0..desired.len()).map(|position| (position < observed.len()).then_some(position)).collect())
+            }
             Step::Every => {
                 let stated = Some(ItemKey::of(self.kept.key)).filter(|key| !key.0.is_empty() && key.fits(observed));
-                let key = stated.or_else(|| items.map(|items| items.key.clone()));
+                let key = stated.or_else(|| owners.as_ref().map(|owners| owners.key.clone()));
                 let key = key.unwrap_or_else(|| ItemKey::guess([desired, observed], rest.first().and_then(Step::key)));
-                let partners = key.pair(desired, observed)?;
-                (Some(key), paired(partners).collect())
+                (Some(key.clone()), key.pair(desired, observed)?)
             }
-            Step::Pick(pick) => {
-                let partners = pair_around(pick, desired, observed)?;
-                if rest.is_empty() {
-                    self.put_back(pick, Order::new(partners.clone(), observed), observed, items)?;
-                }
-                let picked = paired(partners).filter(|(ours, _)| desired.item(*ours).is_picked_by(pick));
-                (Some(ItemKey::of(&[&pick.field])), picked.collect())
-            }
+            Step::Pick(pick) => (Some(ItemKey::of(&[&pick.field])), pair_around(pick, desired, observed)?),
         };
-        for (position, theirs) in pairs {
-            let (ours, theirs) = (desired.item(position), observed.item(theirs));
-            if ours.exists() && theirs.exists() {
-                let owners = items.map(|items| items.of(theirs)).transpose()?;
-                let key = key.as_ref().filter(|key| self.evidence.is_some() && key.is_stated(ours));
-                let identity = key.map_or(Ok(position.to_string()), |key| key.identity(ours))?;
-                self.enter([position.to_string(), identity], rest, ours, theirs, owners.as_ref())?;
+        let key = key.filter(|_| self.evidence.is_some());
+        let mut order = Order::new(partners, observed);
+        for (from, (_, theirs)) in observed.children().enumerate() {
+            let partner = order.partner(from);
+            let is_named = match step {
+                Step::Key(position) => position.parse() == Ok(from),
+                Step::Every => true,
+                Step::Pick(pick) => theirs.is_picked_by(pick),
+            };
+            // Only an item that the path itself picks has a place to go if the template lacks it.
+            let ours = partner.map_or(desired.absent(), |position| desired.item(position));
+            if !is_named || !(ours.exists() || rest.is_empty() && matches!(step, Step::Pick(_))) {
+                if partner.is_none() {
+                    order.pass();
+                }
+                continue;
+            }
+            let position = partner.unwrap_or(from).to_string();
+            let identity =
+                key.as_ref().filter(|key| key.is_stated(theirs)).map(|key| key.identity(theirs)).transpose()?;
+            let keys = [position.clone(), identity.unwrap_or(position)];
+            let owners = owners.as_ref().map(|owners| owners.of(theirs)).transpose()?;
+            let item = Pair { desired: ours, observed: theirs, owners, ..*list };
+            if partner.is_some() {
+                self.enter(step, keys, item, |walk, item| walk.descend(rest, item))?;
+            } else if self.enter(step, keys, item, Self::is_kept)? {
+                self.patch.insert(&self.keys, order.place(), from, theirs.to_value()?);
             }
         }
         Ok(())
     }
 
-    /// Adds the picked items that the template's list lacks.
-    fn put_back(
+    fn enter<T: Default>(
         &mut self,
-        pick: &Pick,
-        mut order: Order,
-        list: Field<'_>,
-        items: Option<&ItemOwners<'_>>,
-    ) -> Result<()> {
-        for (from, (_, item)) in list.children().enumerate() {
-            if order.partner(from).is_some() {
-                continue;
-            }
-            if !item.is_picked_by(pick) {
-                order.pass();
-                continue;
-            }
-            self.place.push(ItemKey::of(&[&pick.field]).identity(item)?);
-            if self.is_kept(item.absent(), item, items.map(|items| items.of(item)).transpose()?.as_ref()) {
-                self.patch.insert(&self.keys, order.place(), from, item.to_value()?);
-            }
-            self.place.pop();
-        }
-        Ok(())
-    }
-
-    fn enter(
-        &mut self,
+        step: &Step,
         [key, identity]: [String; 2],
-        steps: &[Step],
-        desired: Field<'_>,
-        observed: Field<'_>,
-        owners: Option<&Owners<'_>>,
-    ) -> Result<()> {
-        if observed.exists() || matches!(self.kept.when, Keep::Exactly | Keep::WhereDecided) {
-            self.keys.push(key);
-            self.place.push(identity);
-            self.descend(steps, desired, observed, owners)?;
-            self.keys.pop();
-            self.place.pop();
+        mut inner: Pair<'_>,
+        then: impl FnOnce(&mut Self, &Pair<'_>) -> Result<T>,
+    ) -> Result<T> {
+        if !inner.observed.exists() && !matches!(self.kept.when, Keep::Exactly | Keep::WhereDecided) {
+            return Ok(T::default());
         }
-        Ok(())
+        if step.key().is_none() {
+            inner.item = (if inner.desired.exists() { inner.desired } else { inner.observed }, self.keys.len());
+        }
+        self.keys.push(key);
+        self.place.push(identity);
+        let outcome = then(self, &inner);
+        self.keys.pop();
+        self.place.pop();
+        outcome
     }
 
-    fn arrive(&mut self, desired: Field<'_>, observed: Field<'_>, owners: Option<&Owners<'_>>) -> Result<()> {
-        match observed.exists() {
-            _ if !self.is_kept(desired, observed, owners) => {}
-            true => self.patch.set(&self.keys, observed.to_value()?),
+    fn arrive(&mut self, here: &Pair<'_>) -> Result<()> {
+        match here.observed.exists() {
+            _ if !self.is_kept(here)? => {}
+            true => self.patch.set(&self.keys, here.observed.to_value()?),
             false => self.patch.remove(&self.keys),
         }
         Ok(())
     }
 
-    fn is_kept(&mut self, desired: Field<'_>, observed: Field<'_>, owners: Option<&Owners<'_>>) -> bool {
+    fn is_kept(&mut self, here: &Pair<'_>) -> Result<bool> {
+        let Pair { desired, observed, ref owners, item: (item, depth) } = *here;
+        let key = self.keys.get(depth).map_or("", String::as_str);
+        if !self.kept.condition.map_or(Ok(true), |holds| holds(Found { item, key, value: observed }))? {
+            return Ok(false);
+        }
         // What Karmada wrote came from an earlier template, and the present one has dropped it.
-        let is_members_own = || !owners.is_some_and(Owners::include_karmada);
-        match self.kept.when {
+        let may_be_members = || !owners.as_ref().is_some_and(Owners::include_karmada);
+        Ok(match self.kept.when {
             Keep::Always | Keep::Exactly => true,
             Keep::Assigned => !observed.is_empty(),
-            Keep::WhereUnset => !desired.exists() && is_members_own(),
-            Keep::WhereEmpty => desired.is_empty() && is_members_own(),
+            Keep::WhereUnset => !desired.exists() && may_be_members(),
+            Keep::WhereEmpty => desired.is_empty() && may_be_members(),
             Keep::Over(placeholder) => desired.as_str() == Some(placeholder),
             Keep::WhereDecided => {
                 let place = PointerBuf::from_tokens(&self.place).to_string();
-                let is_members =
-                    self.evidence.iter().any(|evidence| evidence.is_members(&place, desired, observed, owners));
+                let is_members = |evidence: &Evidence| evidence.is_members(&place, desired, observed, owners.as_ref());
+                let is_members = self.evidence.as_ref().is_some_and(is_members);
                 if is_members || desired.exists() {
                     self.patch.remarks.decisions.insert(place, is_members);
                 }
                 is_members
             }
-        }
+        })
     }
 }
 
@@ -221,10 +238,6 @@ fn pair_around(pick: &Pick, desired: Field<'_>, observed: Field<'_>) -> Result<V
     let are_alike =
         |ours: Field<'_>, theirs: usize| ours.is_picked_by(pick) == observed.item(theirs).is_picked_by(pick);
     Ok(partners.map(|(theirs, (_, ours))| theirs.filter(|theirs| are_alike(ours, *theirs))).collect())
-}
-
-fn paired(partners: Vec<Option<usize>>) -> impl Iterator<Item = (usize, usize)> {
-    partners.into_iter().enumerate().filter_map(|(ours, theirs)| Some((ours, theirs?)))
 }
 
 #[cfg(test)]
