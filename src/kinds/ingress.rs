@@ -1,10 +1,11 @@
 use k8s_openapi::api::networking::v1::Ingress;
 
 use super::{load_balancer, native::native};
-use crate::{Handler, StatusRules};
+use crate::{Handler, Keep, Object, Patch, Result, StatusRules};
 
 pub(super) fn handler() -> Handler {
     native::<Ingress>()
+        .retain(retain)
         .status(StatusRules::default().reflecting_all())
         .aggregate_status(load_balancer::aggregate)
         .interpret_health(load_balancer::health)
@@ -14,6 +15,14 @@ pub(super) fn handler() -> Handler {
                 Ok(())
             })
         })
+}
+
+/// Admission fills in the cluster's default class at creation only, and not where the older annotation names one.
+fn retain(desired: &Object<'_>, observed: &Object<'_>, patch: &mut Patch) -> Result<()> {
+    if desired.annotation("kubernetes.io/ingress.class").exists() {
+        return Ok(());
+    }
+    patch.because("it is the member's default class").keep("spec.ingressClassName", Keep::WhereUnset, desired, observed)
 }
 
 #[cfg(test)]
@@ -33,5 +42,13 @@ mod tests {
     fn it_is_healthy_once_it_has_an_address() {
         assert!(ingress("status: {loadBalancer: {ingress: [{ip: 192.0.2.1}]}}").is_healthy());
         assert!(!ingress("status: {loadBalancer: {ingress: [{}]}}").is_healthy());
+    }
+
+    #[test]
+    fn the_default_class_stays_until_the_template_names_one() {
+        let class =
+            |body| ingress(body).retained("spec: {ingressClassName: public}")["spec"]["ingressClassName"].take();
+        assert_eq!([class("spec: {}"), class("spec: {ingressClassName: inner}")], ["public", "inner"]);
+        assert!(class("metadata: {annotations: {kubernetes.io/ingress.class: inner}}").is_null());
     }
 }

@@ -1,8 +1,15 @@
 use super::native::native_named;
-use crate::{Dependencies, Handler, Object, Result};
+use crate::{Dependencies, Handler, Keep, Object, Patch, Result};
 
 pub(super) fn handler() -> Handler {
-    native_named("multicluster.x-k8s.io", "v1alpha1", "ServiceImport").interpret_dependency(dependencies)
+    native_named("multicluster.x-k8s.io", "v1alpha1", "ServiceImport").retain(retain).interpret_dependency(dependencies)
+}
+
+fn retain(desired: &Object<'_>, observed: &Object<'_>, patch: &mut Patch) -> Result<()> {
+    if desired.at("spec.type").str()? == Some("Headless") {
+        return Ok(());
+    }
+    patch.because("the member's import controller allocated it").keep("spec.ips", Keep::WhereEmpty, desired, observed)
 }
 
 /// The Service that Karmada derives from the import, and its endpoints.
@@ -40,5 +47,16 @@ mod tests {
     #[test]
     fn a_selector_is_never_sent_without_a_namespace() {
         assert_eq!(import("{name: web}").refusal("InterpretDependency"), "metadata.namespace: is required");
+    }
+
+    #[test]
+    fn allocated_addresses_stay_unless_the_import_states_its_own_or_turns_headless() {
+        let ips =
+            |spec| import(&format!("{{}}\nspec: {spec}")).retained("spec: {ips: [192.0.2.7]}")["spec"]["ips"].take();
+        assert_eq!(
+            [ips("{type: ClusterSetIP}"), ips("{ips: [192.0.2.1]}")],
+            [yaml("[192.0.2.7]"), yaml("[192.0.2.1]")]
+        );
+        assert!(ips("{type: Headless}").is_null());
     }
 }

@@ -37,6 +37,18 @@ cases:
     object: {spec: {replicas: null}}
     observed: {spec: {replicas: 20}}
     expect: {retained: {spec: {replicas: 20}}}
+  - name: the defaults of its creation stay, since an update without a strategy is refused
+    observed: &defaulted
+      spec: {scheduling: Packed, strategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 25%, maxUnavailable: 25%}}}
+    expect: {retained: *defaulted}
+  - name: a strategy that is stated in part keeps the rest
+    object: {spec: {scheduling: Distributed, strategy: {rollingUpdate: {maxSurge: 1}}}}
+    observed: *defaulted
+    expect: {retained: {spec: {strategy: {type: RollingUpdate, rollingUpdate: {maxUnavailable: 25%}}}}}
+  - name: another strategy takes none of the old one's defaults, and a scheduling that was no default goes
+    object: {spec: {strategy: {type: Recreate}}}
+    observed: {spec: {scheduling: Distributed, strategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 25%}}}}
+    expect: {retained: {}}
   - name: a stated count wins
     observed: {spec: {replicas: 20}}
     expect: {retained: {}}

@@ -14,9 +14,15 @@ podSpec:
 references:
   - {path: spec.template.spec.template.spec, as: PodSpec}
 
-# A FleetAutoscaler writes the member's count. To keep that over a stated one, use the label retain-replicas.
 retain:
+  # A FleetAutoscaler writes the member's count. To keep that over a stated one, use the label retain-replicas.
   - {path: spec.replicas, unlessSet: default}
+  # ApplyDefaults in fleet.go runs at creation only, and Validate refuses an update that has no strategy.
+  - {path: spec.strategy.type, unlessSet: default}
+  - path: spec.strategy.rollingUpdate.{maxSurge,maxUnavailable}
+    unlessSet: default
+    when: spec.?strategy.?type.orValue('') != 'Recreate'
+  - {path: spec.scheduling, unlessSet: default, when: value == 'Packed'}
 
 status:
   count: [replicas, readyReplicas, reservedReplicas, allocatedReplicas]

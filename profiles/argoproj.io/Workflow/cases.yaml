@@ -137,6 +137,10 @@ cases:
             fieldsV1: {f:spec: {f:suspend: {}}}
       spec: {suspend: true}
     expect: {retained: {}}
+  - name: a default time to live stays beside one that the template states
+    object: {spec: {ttlStrategy: {secondsAfterFailure: 5}}}
+    observed: {spec: {ttlStrategy: {secondsAfterCompletion: 60}}}
+    expect: {retained: {spec: {ttlStrategy: {secondsAfterCompletion: 60}}}}
   - name: the controller's default time to live stays
     observed: {spec: {ttlStrategy: {secondsAfterCompletion: 60}}}
     expect: {retained: {spec: {ttlStrategy: {secondsAfterCompletion: 60}}}}

@@ -54,7 +54,7 @@ references:
 # The CRD has no status subresource: an update would wipe a member's status, and an aggregate could not be written.
 skip: [AggregateStatus]
 retain:
-  - status
+  - {path: status, exactly: true}
   # `argo` suspends and stops it in the member.
   - {path: "spec.{suspend,shutdown}", unlessSet: decision}
   # The controller's defaults for cleaning up must outlast the run.

@@ -95,6 +95,10 @@ cases:
   - name: a task without replicas has no pods
     object: {spec: {tasks: [{name: spare}]}}
     expect: {components: {spare: 0}}
+  - name: and the other tasks keep theirs
+    object: {spec: {minAvailable: 1, tasks: [{name: a, replicas: 1}, {name: b, replicas: 2}]}}
+    observed: {spec: {tasks: [{name: a, replicas: 4, minAvailable: 4}, {name: b, replicas: 2, minAvailable: 2}]}}
+    expect: {retained: {spec: {tasks: [{name: a, replicas: 1}, {name: b, replicas: 2, minAvailable: 2}]}}}
   - name: a stated 0 keeps the default that replaced it
     object: {spec: {minAvailable: 0, maxRetry: 0, tasks: [{name: train, replicas: 2, maxRetry: 0}]}}
     observed: {spec: {minAvailable: 2, maxRetry: 3, tasks: [{name: train, replicas: 2, maxRetry: 3}]}}

@@ -23,13 +23,9 @@ retain:
   # It takes a 0 for unset, too.
   - {path: spec.minAvailable, when: spec.minAvailable == 0}
   - {path: spec.maxRetry, when: spec.maxRetry == 0}
-  - {path: spec.tasks.*.maxRetry, when: "spec.tasks.exists(task, task.maxRetry == 0)"}
+  - {path: spec.tasks.*.maxRetry, when: item.maxRetry == 0}
   # A task that is scaled down below its defaulted minimum would be refused.
-  - path: spec.tasks.*.minAvailable
-    unlessSet: default
-    when: >-
-      lists.range(size(spec.tasks)).all(at,
-        observed.spec.tasks[at].?minAvailable.orValue(0) <= spec.tasks[at].?replicas.orValue(0))
+  - {path: spec.tasks.*.minAvailable, unlessSet: default, when: "value <= item.?replicas.orValue(0)"}
   # The member's controller names the claims that it makes.
   - {path: spec.volumes.*.volumeClaimName, unlessSet: default, key: mountPath}
 

@@ -89,3 +89,6 @@ cases:
         failurePolicy: {rules: [{action: FailJobSet, name: failurePolicyRule0}]}
         volumeClaimPolicies: [{templates: [{metadata: {name: data}}], retentionPolicy: {whenDeleted: Delete}}]
     expect: {retained: *defaulted}
+  - name: a failure policy is no default, so it goes when the template drops it
+    observed: {spec: {failurePolicy: {maxRestarts: 3}}}
+    expect: {retained: {}}

@@ -15,7 +15,9 @@ claimTemplates: spec.volumeClaimPolicies.*.templates
 
 # These are defaulted only at creation and cannot change, so an update without the defaults would be refused.
 retain:
-  - spec.{network,successPolicy,failurePolicy,startupPolicy,volumeClaimPolicies}
+  - spec.{network,successPolicy,startupPolicy}
+  - {path: spec.failurePolicy, when: has(spec.failurePolicy)}
+  - {path: spec.volumeClaimPolicies, when: has(spec.volumeClaimPolicies)}
   - {path: "spec.replicatedJobs.*.template.spec.{completionMode,template.spec.restartPolicy}", unlessSet: default}
 
 status:

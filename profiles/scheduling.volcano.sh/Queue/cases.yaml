@@ -39,6 +39,13 @@ cases:
   - name: the parent that the member gave it stays
     observed: {spec: {parent: root, deserved: {cpu: '8'}}}
     expect: {retained: {spec: {parent: root}}}
+  - name: a defaulted weight stays
+    object: {spec: {weight: null}}
+    observed: {spec: {weight: 1}}
+    expect: {retained: {spec: {weight: 1}}}
+  - name: a stated weight wins
+    observed: {spec: {weight: 1}}
+    expect: {retained: {}}
   - name: the template's parent wins
     object: {spec: {parent: science}}
     observed: {spec: {parent: root}}

@@ -5,7 +5,10 @@ target: {group: scheduling.volcano.sh, kind: Queue, versions: [v1beta1]}
 retain:
   # The member's controller puts a queue that has no parent under the root.
   - {path: spec.parent, unlessSet: default}
-  # The scheduler of Volcano 1.12 sizes the root queue by its cluster.
+  # mutate_queue.go fills in a weight at creation only, and an update without one is refused. Before 1.12 the CRD has
+  # no default for it.
+  - {path: spec.weight, when: "spec.?weight.orValue(0) == 0"}
+  # The scheduler of Volcano 1.11 to 1.14 sizes the root queue by its cluster.
   - {path: "spec.{deserved,guarantee}", unlessSet: default, when: metadata.name == 'root'}
   # mutate_queue.go puts the root before a hierarchy and its weights, at creation only.
   - path:

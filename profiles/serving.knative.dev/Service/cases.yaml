@@ -117,6 +117,10 @@ cases:
                 securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
                 volumeMounts: [{name: key, readOnly: true}]
     expect: {retained: *defaulted}
+  - name: and those that replaced a stated zero
+    object: {spec: {template: {metadata: {name: one}, spec: {timeoutSeconds: 0}}}}
+    observed: {spec: {template: {spec: {timeoutSeconds: 300}}}}
+    expect: {retained: {spec: {template: {spec: {timeoutSeconds: 300}}}}}
   - name: a revision with a new name is defaulted afresh
     object: {spec: {template: {metadata: {name: two}}}}
     observed: {spec: {template: {metadata: {name: one}, spec: {containers: [{name: user-container}]}}}}

@@ -13,16 +13,21 @@ retain:
   # This one is defaulted only at creation.
   - {path: spec.template.spec.enableServiceLinks, unlessSet: default}
   # A template that keeps its name is not defaulted again, and is refused if it differs from the member's.
-  - when: spec.template.metadata.name != '' && spec.template.metadata.name == observed.spec.template.metadata.name
+  - when: &same spec.template.metadata.name != '' && spec.template.metadata.name == observed.spec.template.metadata.name
     unlessSet: default
     path:
-      - spec.template.spec.{timeoutSeconds,idleTimeoutSeconds,responseStartTimeoutSeconds,containerConcurrency}
+      - spec.template.spec.{idleTimeoutSeconds,responseStartTimeoutSeconds,containerConcurrency}
       - spec.template.spec.{containers,initContainers}.*.name
       - spec.template.spec.{containers,initContainers}.*.securityContext.{allowPrivilegeEscalation,runAsNonRoot}
       - spec.template.spec.{containers,initContainers}.*.securityContext.{capabilities,seccompProfile}
       - spec.template.spec.containers.*.resources.{requests,limits}.{cpu,memory,ephemeral-storage}
-      - spec.template.spec.containers.*.readinessProbe.{tcpSocket,successThreshold,failureThreshold,timeoutSeconds}
+      - spec.template.spec.containers.*.readinessProbe.tcpSocket
       - spec.template.spec.containers.*.{readinessProbe,livenessProbe,startupProbe}.grpc.service
+  # These are also defaulted where the template states a zero.
+  - when: *same
+    path:
+      - spec.template.spec.timeoutSeconds
+      - spec.template.spec.containers.*.readinessProbe.{successThreshold,failureThreshold,timeoutSeconds}
       - spec.template.spec.containers.*.volumeMounts.*.readOnly
 
 status:

@@ -33,7 +33,8 @@ references:
 
 retain:
   # Only `spec.status` may change, and the rest holds the defaults of the day on which the run was created.
-  - spec.{pipelineRef,pipelineSpec,taskRunTemplate,podTemplate,serviceAccountName,timeouts,timeout}
+  - path: spec.{pipelineRef,pipelineSpec,taskRunTemplate,podTemplate,serviceAccountName,timeouts,timeout}
+    exactly: true
   - {path: spec.status, unlessSet: decision}
   # A run that has ended takes no change at all, and one that has started cannot be made pending.
   - {path: spec, when: "observed.status.condition('Succeeded') in ['True', 'False']"}
