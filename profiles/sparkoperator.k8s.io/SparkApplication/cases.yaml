@@ -288,3 +288,13 @@ cases:
   - name: one member's failure shows with its message
     members: {ams: null, fra: {applicationState: {state: FAILED, errorMessage: lost}}}
     expect: {status: {applicationState: {state: FAILED, errorMessage: lost}}}
+
+  - name: one that Kueue has admitted stays on the nodes of its flavor
+    object: &queued {metadata: {labels: {kueue.x-k8s.io/queue-name: team}}, spec: {nodeSelector: {arch: arm}}}
+    observed: &admitted
+      spec: {suspend: false, nodeSelector: null, executor: {nodeSelector: {arch: arm, pool: spot}}}
+    expect: {retained: *admitted}
+  - name: one that waits for quota takes the template's nodes
+    object: *queued
+    observed: {spec: {suspend: true, nodeSelector: {arch: amd}}}
+    expect: {retained: {spec: {suspend: true}}}

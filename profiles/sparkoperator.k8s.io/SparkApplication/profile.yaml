@@ -115,3 +115,9 @@ status:
 
 # This follows sparkapplication/controller.go. SUBMITTED means that the driver is pending.
 healthy: status.applicationState.state in ['RUNNING', 'SUCCEEDING', 'COMPLETED']
+
+# On admitting it, Kueue writes into the roles, and moves the shared node selector there.
+retain:
+  - path: [spec.nodeSelector, "spec.{driver,executor}.{labels,annotations,nodeSelector,tolerations,template}"]
+    exactly: true
+    when: "'kueue.x-k8s.io/queue-name' in metadata.labels && !observed.spec.suspend"

@@ -117,3 +117,14 @@ cases:
     object:
       spec: {podSpecOverrides: [{targetJobs: [{name: node}], nodeSelector: {pool: b}, serviceAccountName: loader}]}
     expect: *overridden
+
+  - name: Kueue's patch stays, and one that the template has dropped goes
+    observed: {spec: {runtimePatches: [{manager: example.org/team}, {manager: kueue.x-k8s.io/manager}]}}
+    expect: {retained: {spec: {runtimePatches: [{manager: kueue.x-k8s.io/manager}]}}}
+  - name: a queued job keeps the overrides that an older Kueue appended
+    object: {metadata: {labels: {kueue.x-k8s.io/queue-name: team}}}
+    observed: &overridden {spec: {podTemplateOverrides: [{targetJobs: [{name: node}]}]}}
+    expect: {retained: *overridden}
+  - name: a job that is not queued does not
+    observed: *overridden
+    expect: {retained: {}}

@@ -44,3 +44,10 @@ status:
 healthy:
   - status.condition('Failed') != 'True'
   - status.condition('Complete') == 'True' || status.jobsStatus.exists(jobs, jobs.?ready.orValue(0) > 0)
+
+retain:
+  # Kueue adds a patch of its own at creation only, and cannot admit the job without it.
+  - spec.runtimePatches[manager=kueue.x-k8s.io/manager]
+  # Kueue 0.14 to 0.16 appends to these while the job is still suspended, and its entries have no name.
+  - path: spec.{podTemplateOverrides,podSpecOverrides}
+    when: "'kueue.x-k8s.io/queue-name' in metadata.labels"

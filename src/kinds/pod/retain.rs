@@ -55,11 +55,13 @@ fn has_mutable_additions<'a>(desired: Field<'a>, observed: Field<'a>) -> Result<
 }
 
 /// The member's gates, but for those that the template has removed. None can be added, and one that the member's
-/// admission put there is for the member's controller to remove.
+/// admission put there is for the member's controller to remove. Without `managedFields`, only Kueue's are known as such.
 fn gates(desired: Field<'_>, member: &Object<'_>) -> Result<Vec<Value>> {
     let wanted = desired.items()?.map(|gate| gate.get("name").str()).collect::<Result<HashSet<_>>>()?;
     let stays = |(position, gate): &(usize, Field<'_>)| {
-        gate.get("name").str().is_ok_and(|name| wanted.contains(&name))
+        gate.get("name")
+            .str()
+            .is_ok_and(|name| wanted.contains(&name) || name.is_some_and(|name| name.starts_with("kueue.x-k8s.io/")))
             || member.written_by_karmada(&format!("spec.schedulingGates[{position}]")) == Some(false)
     };
     member.at("spec.schedulingGates").items()?.enumerate().filter(stays).map(|(_, gate)| gate.to_value()).collect()
@@ -170,5 +172,11 @@ mod tests {
         assert_eq!(sent(gated, "{pool: b, zone: z}", narrower), expected(gated, "{pool: a, zone: z}", narrower));
         assert_eq!(sent(gated, "{}", "[{key: b}]"), expected(gated, "{pool: a}", "[{key: a}]"));
         assert_eq!(sent("[]", "{zone: z}", narrower), expected("[]", "{pool: a}", "[{key: a}]"));
+    }
+
+    #[test]
+    fn a_pod_that_waits_for_kueues_quota_stays_gated() {
+        let gated = "spec: {schedulingGates: [{name: kueue.x-k8s.io/admission}]}";
+        assert_eq!(pod("spec: {}").retained(gated)["spec"], yaml(gated)["spec"]);
     }
 }

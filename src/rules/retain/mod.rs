@@ -39,8 +39,6 @@ pub(crate) fn retain(
     let mut draft = Draft::new(desired)?;
     let mut managers: Vec<&str> = managers.iter().map(String::as_str).collect();
     managers.extend(desired.annotation_list(RETAINED_MANAGERS)?);
-    let is_queued = queue::is_queued(desired);
-    managers.extend(is_queued.then_some(queue::MANAGER));
     let keeps_unowned = desired.annotation_flag(RETAINS_UNOWNED)?.unwrap_or(options.retains_unowned);
 
     // A named manager may also have changed a value that both have.
@@ -50,8 +48,8 @@ pub(crate) fn retain(
     observed.managed_fields = managed_fields.as_ref().map_or(observed.absent(), Document::root);
 
     draft.apply(|desired, patch| of_kind(desired, &observed, patch.because("a rule of its kind keeps it")))?;
-    if is_queued {
-        draft.apply(|desired, patch| queue::keep_suspension(desired, &observed, patch))?;
+    if queue::is_queued(desired) {
+        draft.apply(|desired, patch| queue::retain(desired, &observed, patch))?;
     }
     let named = named_paths(desired, &observed)?;
     if !named.is_empty() {

@@ -1,27 +1,86 @@
 //! Kueue in a member decides when a queued job runs, and on which nodes.
 
-use crate::{Keep, Object, Patch, Result};
+use std::collections::BTreeMap;
 
-/// On admitting a job, it writes the flavor's node selector and tolerations into the pod templates.
-pub(super) const MANAGER: &str = "kueue";
+use super::paths::Kept;
+use crate::{
+    Field, Keep, Object, Patch, Result,
+    json::{Path, Pick, Step},
+};
 
 /// Where the kinds that Kueue knows have the field. Kubeflow's jobs use the second, and a RayService the third.
 const SUSPEND: [&str; 3] = ["spec.suspend", "spec.runPolicy.suspend", "spec.rayClusterConfig.suspend"];
+/// Its webhook sets this at creation for a queue that dispatches to other clusters, and it cannot change.
+const MANAGED_BY: [&str; 2] = ["spec.managedBy", "spec.runPolicy.managedBy"];
+/// What it writes into each pod template on admitting a job, and takes back on stopping it. See `podset.Merge`.
+const ASSIGNED: [[&str; 2]; 5] = [
+    ["metadata", "labels"],
+    ["metadata", "annotations"],
+    ["spec", "nodeSelector"],
+    ["spec", "tolerations"],
+    ["spec", "schedulingGates"],
+];
+/// Its webhook gates the pod templates of an elastic job, at creation only.
+const ELASTIC_GATE: &str = "kueue.x-k8s.io/elastic-job";
 
 /// Kueue queues a CronJob's Jobs, and never the CronJob, whose `suspend` is its user's.
 pub(super) fn is_queued(object: &Object<'_>) -> bool {
     !object.label("kueue.x-k8s.io/queue-name").is_empty() && object.get("kind").as_str() != Some("CronJob")
 }
 
-/// Keeps the member's `suspend`. To reset it would start a job that has no quota, or stop one that was admitted.
-pub(super) fn keep_suspension(desired: &Object<'_>, observed: &Object<'_>, patch: &mut Patch) -> Result<()> {
+pub(super) fn retain(desired: &Object<'_>, observed: &Object<'_>, patch: &mut Patch) -> Result<()> {
+    // To reset `suspend` would start a job that has no quota, or stop one that was admitted.
     patch.because("the member's Kueue decides when it runs").unnoted();
-    SUSPEND.iter().try_for_each(|path| patch.keep(path, Keep::Exactly, desired, observed))
+    SUSPEND.iter().try_for_each(|path| patch.keep(path, Keep::Exactly, desired, observed))?;
+    MANAGED_BY.iter().try_for_each(|path| patch.keep(path, Keep::WhereUnset, desired, observed))?;
+
+    let mut templates = BTreeMap::new();
+    find_pod_templates(observed.get("spec"), &Path::dotted("spec"), &mut templates);
+    let is_admitted = is_admitted(observed, templates.values().copied());
+    patch.because("the member's Kueue assigned it");
+    // Under partial admission, a Job runs with as many pods as there was quota for.
+    if is_admitted && desired.annotation("kueue.x-k8s.io/job-min-parallelism").exists() {
+        ["spec.parallelism", "spec.completions"]
+            .iter()
+            .try_for_each(|path| patch.keep(path, Keep::Exactly, desired, observed))?;
+    }
+    let mut keep = |path: &Path, when| Kept::new(path, when).apply(desired, observed, patch);
+    for template in templates.keys() {
+        if desired.find(template)?.is_empty() {
+            // Kueue writes out a pod template that the job had left to its operator, such as a RayJob's submitter.
+            is_admitted.then(|| keep(template, Keep::Always)).transpose()?;
+        } else if is_admitted {
+            ASSIGNED.iter().try_for_each(|[parent, key]| keep(&template.join(parent).join(key), Keep::Exactly))?;
+        } else {
+            let gate = Pick { field: "name".to_owned(), value: ELASTIC_GATE.to_owned() };
+            keep(&template.join("spec").join("schedulingGates").then(Step::Pick(gate)), Keep::Always)?;
+        }
+    }
+    Ok(())
+}
+
+/// A kind that omits a false `suspend` shows it by Kueue's label. A Deployment has neither, since Kueue gates its pods.
+fn is_admitted<'a>(observed: &Object<'_>, mut templates: impl Iterator<Item = Field<'a>>) -> bool {
+    match SUSPEND.iter().find_map(|path| observed.at(path).as_bool()) {
+        Some(is_suspended) => !is_suspended,
+        None => templates.any(|template| template.at("metadata.labels").get("kueue.x-k8s.io/podset").exists()),
+    }
+}
+
+/// Finds the paths of the pod templates below a field, each with one template that is there.
+fn find_pod_templates<'a>(field: Field<'a>, path: &Path, found: &mut BTreeMap<Path, Field<'a>>) {
+    if field.at("spec.containers").is_list() {
+        found.insert(path.clone(), field);
+        return;
+    }
+    for (key, child) in field.children().filter(|(_, child)| !child.is_scalar()) {
+        find_pod_templates(child, &if field.is_list() { path.then(Step::Every) } else { path.join(key) }, found);
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::{KARMADA, TestRequest, yaml};
+    use crate::testing::{TestRequest, yaml};
 
     fn queued(spec: &str) -> String {
         format!("{{metadata: {{labels: {{kueue.x-k8s.io/queue-name: team}}}}, spec: {spec}}}")
@@ -47,11 +106,57 @@ mod tests {
         assert_eq!(cron_job.retained("spec: {suspend: false}")["spec"]["suspend"], true);
     }
 
+    fn jobs(suspend: &str, pod: &str) -> String {
+        format!("{{suspend: {suspend}, jobs: [{{name: a, template: {{spec: {{containers: [], {pod}}}}}}}]}}")
+    }
+
     #[test]
-    fn an_admitted_job_stays_on_the_nodes_of_its_flavor() {
-        let managers = [(KARMADA, "spec: {pod: {image: {}}}"), ("kueue", "spec: {pod: {nodeSelector: {}}}")];
-        let observed = "spec: {pod: {image: a, nodeSelector: {pool: spot}}}";
-        let retained = TestRequest::widget("", &queued("{pod: {image: a}}")).retained_from(observed, &managers);
-        assert_eq!(retained["spec"], yaml(observed)["spec"]);
+    fn an_admitted_job_stays_on_the_nodes_of_its_flavor_and_a_waiting_one_takes_the_templates() {
+        let widget = TestRequest::widget("", &queued(&jobs("true", "nodeSelector: {arch: arm}")));
+        let assigned = "nodeSelector: {pool: spot}, tolerations: [{key: spot}]";
+        let sent = |request: &TestRequest, suspend| {
+            request.retained(&format!("spec: {}", jobs(suspend, assigned)))["spec"].take()
+        };
+        assert_eq!(sent(&widget, "false"), yaml(&jobs("false", assigned)));
+        let retry = widget.after_conflict_with(&format!("spec: {}", jobs("false", assigned)));
+        assert_eq!(
+            [sent(&widget, "true"), sent(&retry, "true")],
+            [0, 1].map(|_| yaml(&jobs("true", "nodeSelector: {arch: arm}")))
+        );
+    }
+
+    #[test]
+    fn a_waiting_job_keeps_the_gate_and_the_manager_that_kueue_gave_it_at_creation() {
+        let created =
+            jobs("true, managedBy: kueue.x-k8s.io/multikueue", "schedulingGates: [{name: kueue.x-k8s.io/elastic-job}]");
+        let widget = TestRequest::widget("", &queued(&jobs("true", "")));
+        assert_eq!(widget.retained(&format!("spec: {created}"))["spec"], yaml(&created));
+    }
+
+    #[test]
+    fn a_pod_template_that_kueue_wrote_out_stays_while_the_job_runs() {
+        let observed = "{submitter: {metadata: {labels: {kueue.x-k8s.io/podset: submitter}}, spec: {containers: []}}}";
+        assert_eq!(
+            TestRequest::widget("", &queued("{}")).retained(&format!("spec: {observed}"))["spec"],
+            yaml(observed)
+        );
+    }
+
+    #[test]
+    fn a_queued_deployment_still_takes_a_new_node_selector() {
+        let spec = |pool: &str| format!("{{template: {{spec: {{containers: [], nodeSelector: {{pool: {pool}}}}}}}}}");
+        let deployment = TestRequest::new("apps/v1", "Deployment", &queued(&spec("new")));
+        assert_eq!(deployment.retained(&format!("spec: {}", spec("old")))["spec"], yaml(&spec("new")));
+    }
+
+    #[test]
+    fn a_job_that_was_admitted_in_part_keeps_its_parallelism_until_it_is_stopped() {
+        let body = queued("{parallelism: 8}")
+            .replace("labels", "annotations: {kueue.x-k8s.io/job-min-parallelism: '2'}, labels");
+        let parallelism = |suspend| {
+            let observed = format!("spec: {{parallelism: 2, suspend: {suspend}}}");
+            TestRequest::new("batch/v1", "Job", &body).retained(&observed)["spec"]["parallelism"].take()
+        };
+        assert_eq!([parallelism(false), parallelism(true)], [2, 8]);
     }
 }
