@@ -328,8 +328,8 @@ impl Handler {
 
     fn retained(&self, desired: &Object<'_>, observed: &Object<'_>, options: &Options) -> Result<Change> {
         let of_kind = self.offered(&self.functions.retain, Operation::Retain)?;
-        let Operations { list, explanations, .. } =
-            retain::retain(desired, observed, &self.retained_managers, options, &**of_kind)?;
+        let kind = retain::Kind { is_native: self.origin == Origin::Native, managers: &self.retained_managers };
+        let Operations { list, explanations, .. } = retain::retain(desired, observed, &kind, options, &**of_kind)?;
         Ok(Change { operations: list, explanations, ..Change::default() })
     }
 

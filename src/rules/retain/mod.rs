@@ -3,6 +3,7 @@
 mod annotation;
 mod decision;
 mod draft;
+mod empty;
 mod note;
 mod owners;
 mod ownership;
@@ -23,26 +24,36 @@ use crate::{
     Object, Patch, Result,
     json::{Document, Operations, ParseLimits},
     options::Options,
+    rules::generation,
 };
 
 const RETAINED_MANAGERS: &str = "dragoman/retain-managers";
 const RETAINS_UNOWNED: &str = "dragoman/retain-unowned";
 
+/// What the shared rules need to know of a kind.
+pub(crate) struct Kind<'k> {
+    /// The API server decodes it into Go types, and knows the keys of its lists.
+    pub is_native: bool,
+    /// The managers whose fields a member keeps.
+    pub managers: &'k [String],
+}
+
 /// Applies the rules that every kind shares, after the kind's own.
 pub(crate) fn retain(
     desired: &Object<'_>,
     observed: &Object<'_>,
-    managers: &[String],
+    kind: &Kind<'_>,
     options: &Options,
     of_kind: impl FnOnce(&Object<'_>, &Object<'_>, &mut Patch) -> Result<()>,
 ) -> Result<Operations> {
     let mut draft = Draft::new(desired)?;
-    let mut managers: Vec<&str> = managers.iter().map(String::as_str).collect();
+    let mut managers: Vec<&str> = kind.managers.iter().map(String::as_str).collect();
     managers.extend(desired.annotation_list(RETAINED_MANAGERS)?);
     let keeps_unowned = desired.annotation_flag(RETAINS_UNOWNED)?.unwrap_or(options.retains_unowned);
 
+    let may_have_more = draft.is_retry || ownership::member_has_more(desired, observed);
     // A named manager may also have changed a value that both have.
-    let needs_owners = !managers.is_empty() || draft.is_retry || ownership::member_has_more(desired, observed);
+    let needs_owners = may_have_more || !managers.is_empty();
     let managed_fields = needs_owners.then(|| managed_fields(observed)).transpose()?.flatten();
     let mut observed = *observed;
     observed.managed_fields = managed_fields.as_ref().map_or(observed.absent(), Document::root);
@@ -61,6 +72,9 @@ pub(crate) fn retain(
     if managed_fields.is_some() && (keeps_unowned || !managers.is_empty()) {
         let rule = ByOwnership { keeps_unowned, managers: &managers };
         draft.apply(|desired, patch| rule.apply(desired, &observed, patch))?;
+    }
+    if may_have_more && !kind.is_native && generation::is_same_template(desired, &observed) {
+        draft.apply(|desired, patch| empty::retain(desired, &observed, patch))?;
     }
     draft.finish()
 }
