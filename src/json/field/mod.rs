@@ -134,6 +134,14 @@ impl<'a> Field<'a> {
         matches!(self.place, Place::At(index) if index == *metadata).then(|| text.get())
     }
 
+    /// The range of its document that it takes up. That of any field inside it starts within this.
+    pub(crate) fn span(self) -> Range<usize> {
+        match self.place {
+            Place::At(index) => index..self.end_of(index),
+            _ => 0..0,
+        }
+    }
+
     /// Whether there is a value other than null.
     pub fn exists(self) -> bool {
         self.content().is_some()

@@ -2,7 +2,10 @@
 
 mod diff;
 
-use std::{borrow::Cow, collections::BTreeMap};
+use std::{
+    borrow::Cow,
+    collections::{BTreeMap, BTreeSet},
+};
 
 use json_patch::{AddOperation, PatchOperation, RemoveOperation, ReplaceOperation, jsonptr::PointerBuf};
 use serde::Serialize;
@@ -24,6 +27,8 @@ pub struct Patch {
 pub(crate) struct Remarks {
     /// The decisions that the member is sent, by their places, and whether the member made each.
     pub decisions: BTreeMap<String, bool>,
+    /// The member's fields at which a rule's condition was false, each by the start of its [`Field::span`].
+    pub declined: BTreeSet<usize>,
 }
 
 type Reason = Cow<'static, str>;

@@ -70,7 +70,7 @@ pub(crate) fn retain(
         })?;
     }
     if managed_fields.is_some() && (keeps_unowned || !managers.is_empty()) {
-        let rule = ByOwnership { keeps_unowned, managers: &managers };
+        let rule = ByOwnership { keeps_unowned, is_native: kind.is_native, managers: &managers };
         draft.apply(|desired, patch| rule.apply(desired, &observed, patch))?;
     }
     if may_have_more && !kind.is_native && generation::is_same_template(desired, &observed) {

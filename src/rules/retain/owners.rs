@@ -93,6 +93,26 @@ impl<'a> Owners<'a> {
         (!recorded.is_empty()).then_some(ItemOwners { key, recorded })
     }
 
+    /// Whether nobody owns a value that the template states and the member has. Then the record has lost a user's own
+    /// fields, as when a CRD's upgrade turns an atomic list into a keyed one.
+    pub fn leave_out(&self, desired: Field<'_>, observed: Field<'_>) -> bool {
+        if !self.is_nobody() && !self.records_parts() || !observed.exists() {
+            return false;
+        }
+        if desired.is_object() {
+            return desired.children().any(|(key, ours)| self.of_field(key).leave_out(ours, observed.get(key)));
+        }
+        if !desired.is_list() {
+            return self.is_nobody() && desired.same_as(observed);
+        }
+        let items = self.of_items().unwrap_or_else(|| ItemOwners::nobody(ItemKey::guess([desired, observed], None)));
+        let partners = items.key.pair(desired, observed).unwrap_or_default();
+        desired.children().zip(partners).any(|((_, ours), theirs)| {
+            let theirs = theirs.map_or(observed.absent(), |position| observed.item(position));
+            items.of(theirs).is_ok_and(|owners| owners.leave_out(ours, theirs))
+        })
+    }
+
     /// The owners of an entry or an item of `parent`, which this describes. None inside an atomic value.
     fn of_child(&self, parent: Field<'_>, key: &str) -> Option<Self> {
         match parent.is_list() {

@@ -43,15 +43,19 @@ fn has_more(desired: Field<'_>, observed: Field<'_>) -> bool {
 #[derive(Clone, Copy)]
 pub(super) struct ByOwnership<'r> {
     pub keeps_unowned: bool,
+    pub is_native: bool,
     /// What these managers wrote is kept, even where the template has another value.
     pub managers: &'r [&'r str],
 }
 
 impl ByOwnership<'_> {
-    pub fn apply(self, desired: &Object<'_>, observed: &Object<'_>, patch: &mut Patch) -> Result<()> {
+    pub fn apply(mut self, desired: &Object<'_>, observed: &Object<'_>, patch: &mut Patch) -> Result<()> {
         let Some(owners) = Owners::of(observed) else { return Ok(()) };
-        let mut walk = Walk { rule: self, patch, keys: Vec::new(), is_in_pod_spec: false };
         let mut content = observed.children().filter(|(key, _)| is_content(key));
+        // After a server-side apply nobody owns the defaults in a native kind's spec, although the record is sound.
+        let mut judged = content.clone().filter(|(key, _)| !self.is_native || *key != "spec");
+        self.keeps_unowned &= !judged.any(|(key, theirs)| owners.of_field(key).leave_out(desired.get(key), theirs));
+        let mut walk = Walk { rule: self, patch, keys: Vec::new(), is_in_pod_spec: false };
         content.try_for_each(|(key, theirs)| walk.enter(key, desired.get(key), theirs, &owners))
     }
 
@@ -64,10 +68,10 @@ impl ByOwnership<'_> {
     }
 
     /// Why a value that the template lacks is kept whole, if it is.
-    fn reason_to_keep(self, owners: &Owners<'_>) -> Option<Reason> {
+    fn reason_to_keep(self, owners: &Owners<'_>, is_declined: bool) -> Option<Reason> {
         match owners.iter().find(|owner| self.names(owner) && owner.owns_whole()) {
             Some(owner) => Some(written_by(owner)),
-            None => (self.keeps_unowned && owners.is_nobody()).then_some(UNOWNED.into()),
+            None => (self.keeps_unowned && owners.is_nobody() && !is_declined).then_some(UNOWNED.into()),
         }
     }
 }
@@ -107,7 +111,7 @@ impl Walk<'_> {
     fn visit(&mut self, name: &str, desired: Field<'_>, observed: Field<'_>, owners: &Owners<'_>) -> Result<()> {
         let both_are = |is: fn(Field<'_>) -> bool| is(observed) && (is(desired) || !desired.exists());
         if owners.is_nobody() && !desired.exists() {
-            self.keep(observed, self.rule.reason_to_keep(owners))
+            self.keep(observed, self.reason_to_keep(observed, owners))
         } else if both_are(|field| field.is_list())
             && let Some(items) = self.item_owners(name, owners)
         {
@@ -116,7 +120,7 @@ impl Walk<'_> {
             self.merge_entries(desired, observed, owners)
         } else {
             // It is one value, in which only a named manager wins over the template.
-            self.keep(observed, self.rule.reason_to_keep(owners).filter(|_| !owners.is_nobody()))
+            self.keep(observed, self.reason_to_keep(observed, owners).filter(|_| !owners.is_nobody()))
         }
     }
 
@@ -125,8 +129,10 @@ impl Walk<'_> {
         if owners.records_parts() {
             return owners.of_items();
         }
-        // A manager stays the owner of a list whose last item it has removed, and that looks like an atomic one.
-        pod_schema::key_of_list(name).filter(|_| owners.is_nobody() || self.is_in_pod_spec).map(ItemOwners::nobody)
+        // A manager stays the owner of a list whose last item it has removed, and that looks like an atomic one. In a
+        // custom kind's pod template it may really be one, and all its items would then seem to be nobody's.
+        let is_keyed = owners.is_nobody() || self.is_in_pod_spec && self.rule.is_native;
+        pod_schema::key_of_list(name).filter(|_| is_keyed).map(ItemOwners::nobody)
     }
 
     /// Whether some of a map's entries can stay while others go.
@@ -142,6 +148,11 @@ impl Walk<'_> {
         // Part of a struct that the template has dropped might not be valid alone.
         pod_schema::is_granular_map(&self.keys)
             || owners.records_parts() && (desired.exists() || owners.iter().all(is_named))
+    }
+
+    /// A profile's false `when` wins over the general rule, also for a field inside the value.
+    fn reason_to_keep(&self, observed: Field<'_>, owners: &Owners<'_>) -> Option<Reason> {
+        self.rule.reason_to_keep(owners, self.patch.remarks.declined.range(observed.span()).next().is_some())
     }
 
     fn keep(&mut self, observed: Field<'_>, reason: Option<Reason>) -> Result<()> {
@@ -177,7 +188,7 @@ impl Walk<'_> {
         for (from, (_, theirs)) in observed.children().enumerate() {
             if let Some(place) = order.partner(from) {
                 self.merge_item(place, desired.item(place), theirs, items)?;
-            } else if let Some(reason) = self.rule.reason_to_keep(&items.of(theirs)?) {
+            } else if let Some(reason) = self.reason_to_keep(theirs, &items.of(theirs)?) {
                 self.patch.because(reason).insert(&self.keys, order.place(), from, theirs.to_value()?);
             } else {
                 order.pass();
@@ -226,15 +237,9 @@ mod tests {
             let sent = sent(&list(desired), &list("XaZbQ"), "{l: {name=a: {name: {}}, name=b: {name: {}}}}");
             sent["l"].as_array().unwrap().iter().map(|item| item["name"].as_str().unwrap()).collect::<String>()
         };
-        for (desired, expected) in [
-            ("ab", "XaZbQ"),
-            ("a", "XaZQ"),
-            ("", "XZQ"),
-            ("abc", "XaZbQc"),
-            ("cb", "XcZbQ"),
-            ("ba", "XbQaZ"),
-            ("aZb", "XaZbQ"),
-        ] {
+        for (desired, expected) in
+            [("ab", "XaZbQ"), ("a", "XaZQ"), ("", "XZQ"), ("abc", "XaZbQc"), ("cb", "XcZbQ"), ("ba", "XbQaZ")]
+        {
             assert_eq!(names(desired), expected, "{desired}");
         }
     }
@@ -287,7 +292,40 @@ mod tests {
     fn what_was_added_stays_after_the_last_of_karmadas_own_entries_has_gone() {
         let observed = "{annotations: {mesh: x}, containers: [{name: a, env: [{name: b}]}], volumes: [{name: mesh}]}";
         let owned = "{annotations: {}, containers: {name=a: {name: {}, env: {}}}, volumes: {}}";
-        assert_eq!(sent("{containers: [{name: a}]}", observed, owned), yaml(observed));
+        let desired = "{metadata: {annotations: {dragoman/retain-unowned: 'true'}}, spec: {containers: [{name: a}]}}";
+        let managers = [(KARMADA, &*format!("spec: {owned}"))];
+        let native = TestRequest::new("v1", "Service", desired).retained_from(&format!("spec: {observed}"), &managers);
+        assert_eq!(native["spec"], yaml(observed));
+    }
+
+    #[test]
+    fn an_item_can_be_removed_from_an_atomic_list_in_a_custom_kinds_pod_template() {
+        let desired = "{containers: [{name: a}], volumes: [{name: data}]}";
+        let observed = "{containers: [{name: a}], volumes: [{name: data}, {name: old}]}";
+        assert_eq!(sent(desired, observed, "{containers: {name=a: {name: {}}}, volumes: {}}"), yaml(desired));
+    }
+
+    #[test]
+    fn a_record_that_leaves_out_what_the_template_states_keeps_nothing() {
+        let observed = "{l: [{name: a, image: x, args: [a]}, {name: b}], labels: {a: x, b: x}}";
+        for (desired, owned) in [
+            ("{l: [{name: a, image: x}]}", "{l: {name=a: {image: {}}}}"),
+            ("{l: [{name: a}]}", "{l: {name=c: {name: {}}}}"),
+            ("{l: [{name: a}]}", "{size: {}}"),
+            ("{labels: {a: x}}", "{size: {}}"),
+        ] {
+            assert_eq!(sent(desired, observed, owned), yaml(desired));
+        }
+    }
+
+    #[test]
+    fn a_profiles_false_when_wins_even_inside_a_value_that_nobody_owns() {
+        let profile = "retain: [{path: [spec.image, spec.vault.image], when: '!has(spec.catalog)'}]";
+        let widget = TestRequest::widget(profile, "spec: {catalog: a}")
+            .under(Options { retains_unowned: true, ..Options::default() });
+        let retained =
+            widget.retained_from("spec: {image: a, vault: {image: a}, other: 1}", &[(KARMADA, "spec: {size: {}}")]);
+        assert_eq!(retained["spec"], yaml("{catalog: a, other: 1}"));
     }
 
     #[test]

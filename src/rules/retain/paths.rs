@@ -209,6 +209,7 @@ impl Walk<'_> {
         let Pair { desired, observed, ref owners, item: (item, depth) } = *here;
         let key = self.keys.get(depth).map_or("", String::as_str);
         if !self.kept.condition.map_or(Ok(true), |holds| holds(Found { item, key, value: observed }))? {
+            self.patch.remarks.declined.extend(observed.span().next());
             return Ok(false);
         }
         // What Karmada wrote came from an earlier template, and the present one has dropped it.
