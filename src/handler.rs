@@ -16,7 +16,7 @@ use crate::{
     json::{Explanation, Operations},
     options::Options,
     rules::{
-        retain,
+        retain::{self, Retained},
         status::StatusRules,
         unreadable::{self, Unread},
     },
@@ -121,6 +121,8 @@ pub(crate) struct Change {
     pub unread: Vec<Unread>,
     /// The replicas of a template that was revised, if they can be read.
     pub template_count: Option<i32>,
+    /// A Retain was to keep fields by who owns them, and could not.
+    pub lacks_managed_fields: bool,
 }
 
 impl Handler {
@@ -329,8 +331,9 @@ impl Handler {
     fn retained(&self, desired: &Object<'_>, observed: &Object<'_>, options: &Options) -> Result<Change> {
         let of_kind = self.offered(&self.functions.retain, Operation::Retain)?;
         let kind = retain::Kind { is_native: self.origin == Origin::Native, managers: &self.retained_managers };
-        let Operations { list, explanations, .. } = retain::retain(desired, observed, &kind, options, &**of_kind)?;
-        Ok(Change { operations: list, explanations, ..Change::default() })
+        let Retained { operations: Operations { list, explanations, .. }, lacks_managed_fields } =
+            retain::retain(desired, observed, &kind, options, &**of_kind)?;
+        Ok(Change { operations: list, explanations, lacks_managed_fields, ..Change::default() })
     }
 
     fn aggregate(&self, template: &Object<'_>, items: Field<'_>, options: &Options) -> Result<Change> {

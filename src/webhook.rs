@@ -111,6 +111,10 @@ impl Exchange<'_> {
         }
     }
 
+    pub fn lacks_managed_fields(&self) -> bool {
+        matches!(&self.outcome, Outcome::Answered(Ok(Answer::Patch(change))) if change.lacks_managed_fields)
+    }
+
     /// An answer that is too large to send becomes the refusal that is sent instead.
     pub fn response_body(&mut self) -> Vec<u8> {
         self.written().unwrap_or_else(|error| {

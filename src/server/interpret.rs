@@ -122,6 +122,15 @@ fn log(exchange: &Exchange<'_>, log_revisions: bool) {
         );
     }
     let Outcome::Answered(Ok(Answer::Patch(change))) = &exchange.outcome else { return };
+    if change.lacks_managed_fields {
+        warn!(
+            uid = short(request.uid),
+            kind = kind(),
+            object = short(&request.object_name()),
+            remedy = "name the fields in the annotation dragoman/retain",
+            "Karmada sent no managedFields, so retain-unowned and retain-managers keep nothing"
+        );
+    }
     for Unread { cluster, cause } in change.unread.iter().take(LOGGED_UNREAD_FIELDS) {
         warn!(
             uid = short(request.uid),

@@ -29,6 +29,7 @@ pub(super) struct Metrics {
     latency: HistogramVec,
     in_flight: IntGauge,
     panics: IntCounter,
+    without_managed_fields: IntCounterVec,
     reloads: IntCounterVec,
     last_reload_succeeded: IntGaugeVec,
     /// Locked, since two scrapes at once would both add what is new.
@@ -91,6 +92,11 @@ impl Metrics {
             latency: registered(&registry, HistogramVec::new(latency, &["operation"]))?,
             in_flight: gauge("dragoman_requests_in_flight", "Requests being read or answered.")?,
             panics: counter("dragoman_handler_panics_total", "Requests that failed because a handler panicked.")?,
+            without_managed_fields: counters(
+                "dragoman_retains_without_managed_fields_total",
+                "Retains that were to keep fields by their owners, and had no managedFields to tell them.",
+                &["group", "kind"],
+            )?,
             reloads: counters(
                 "dragoman_reloads_total",
                 "Changes seen in the certificates or the profiles.",
@@ -130,6 +136,9 @@ impl Metrics {
     /// Starts each expected series at zero, so that a rate sees its first event.
     pub fn expect(&self, registry: &Registry) {
         for handler in registry.handlers() {
+            if handler.offers(Operation::Retain) {
+                self.without_managed_fields.with_label_values(&[&handler.group, &handler.kind]).inc_by(0);
+            }
             for operation in handler.operations() {
                 let _: Histogram = self.latency.with_label_values(&[operation.as_str()]);
                 let deferred = (operation == Operation::ReviseReplica).then_some(DEFERRED);
@@ -156,6 +165,9 @@ impl Metrics {
         self.latency.with_label_values(&[operation]).observe(elapsed.as_secs_f64());
         if matches!(exchange.error(), Some(Error::Panicked)) {
             self.panics.inc();
+        }
+        if exchange.lacks_managed_fields() {
+            self.without_managed_fields.with_label_values(&[group, kind]).inc();
         }
     }
 

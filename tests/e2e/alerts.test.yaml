@@ -159,3 +159,17 @@ tests:
         exp_samples:
           - labels: 'ALERTS{alertname="DragomanLogLinesLost", alertstate="firing", severity="warning", instance="a"}'
             value: 1
+
+  - name: a single Retain without managedFields, for an hour
+    interval: 1m
+    input_series:
+      - series: 'dragoman_retains_without_managed_fields_total{job="dragoman", group="apps", kind="Deployment"}'
+        values: 0x10 1x80
+    promql_expr_test:
+      - {eval_time: 10m, expr: 'ALERTS{alertname="DragomanManagedFieldsMissing", alertstate="firing"}', exp_samples: []}
+      - eval_time: 12m
+        expr: 'ALERTS{alertname="DragomanManagedFieldsMissing", alertstate="firing"}'
+        exp_samples:
+          - labels: 'ALERTS{alertname="DragomanManagedFieldsMissing", alertstate="firing", severity="warning", group="apps", kind="Deployment"}'
+            value: 1
+      - {eval_time: 75m, expr: 'ALERTS{alertname="DragomanManagedFieldsMissing", alertstate="firing"}', exp_samples: []}

@@ -78,3 +78,24 @@ fn a_warning_that_repeats_is_counted_and_hides_no_other() {
     assert!(logged < 50.0, "{logged}");
     assert_eq!(logged + server.metric(r#"dragoman_log_lines_dropped_total{reason="repeated"}"#), 201.0);
 }
+
+#[test]
+fn an_object_that_needs_managed_fields_and_gets_none_is_logged_and_counted() {
+    let server = Server::start(&[]);
+    let owners = json!([{"manager": "karmada-agent", "apiVersion": "v1", "fieldsV1": {}}]);
+    for (name, annotations, managed_fields) in [
+        ("plain", json!({}), Value::Null),
+        ("off", json!({"dragoman/retain-unowned": "false"}), Value::Null),
+        ("told", json!({"dragoman/retain-unowned": "true"}), owners),
+        ("unowned", json!({"dragoman/retain-unowned": "true"}), Value::Null),
+        ("managers", json!({"dragoman/retain-managers": "Reloader"}), json!([])),
+    ] {
+        let object =
+            json!({"apiVersion": "v1", "kind": "Service", "metadata": {"name": name, "annotations": annotations}});
+        let observed = json!({"observedObject": {"metadata": {"managedFields": managed_fields}}});
+        assert_eq!(server.client().post(envelope("Retain", object, observed)).unwrap().response()["successful"], true);
+    }
+    let lines = server.awaited("Karmada sent no managedFields, so retain-unowned and retain-managers keep nothing", 2);
+    assert_eq!(lines.iter().map(|line| &line["object"]).collect::<Vec<_>>(), ["unowned", "managers"]);
+    assert_eq!(server.metric(r#"dragoman_retains_without_managed_fields_total{group="",kind="Service"}"#), 2.0);
+}

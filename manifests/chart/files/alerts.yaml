@@ -88,6 +88,14 @@ groups:
           summary: Dragoman rejected the new {{ $labels.source }}.
           description: It serves the last good ones, but a restart may fail. The cause is in the log, under "Reload rejected".
 
+      # Retain runs only when something changes, so the window is long.
+      - alert: DragomanManagedFieldsMissing
+        expr: sum by (group, kind) (increase(dragoman_retains_without_managed_fields_total{job="dragoman"}[1h])) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: Updates of {{ $labels.kind }} erase fields that retain-unowned or retain-managers were to keep.
+          description: Karmada 1.19 and later send no managedFields. The log names the objects. Name their fields in the annotation dragoman/retain instead.
+
       # A repeated warning is dropped on purpose, and its first ten copies are in the log, so that needs no alert.
       - alert: DragomanLogLinesLost
         expr: sum by (instance) (rate(dragoman_log_lines_dropped_total{job="dragoman", reason="unread"}[5m])) > 0

@@ -107,7 +107,19 @@ impl Report {
                 self.health = Some(Verdict { healthy: health.healthy, reason: health.reason.into_owned() })
             }
             Answer::Status(status) => self.raw_status = Some(json!(status)),
-            Answer::Patch(handler::Change { operations: patch, explanations: kept, unread, .. }) => {
+            Answer::Patch(handler::Change {
+                operations: patch,
+                explanations: kept,
+                unread,
+                lacks_managed_fields,
+                ..
+            }) => {
+                if lacks_managed_fields {
+                    screen::warn(
+                        "the member's object has no managedFields, so retain-unowned and retain-managers keep nothing; \
+                         Karmada 1.19 and later never send them",
+                    );
+                }
                 for Unread { cluster, cause } in unread {
                     screen::warn(format_args!("taken as not reported by {cluster}: {cause}"));
                 }

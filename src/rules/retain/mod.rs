@@ -38,6 +38,12 @@ pub(crate) struct Kind<'k> {
     pub managers: &'k [String],
 }
 
+pub(crate) struct Retained {
+    pub operations: Operations,
+    /// The object is to keep fields by who owns them, and the request does not say that.
+    pub lacks_managed_fields: bool,
+}
+
 /// Applies the rules that every kind shares, after the kind's own.
 pub(crate) fn retain(
     desired: &Object<'_>,
@@ -45,7 +51,7 @@ pub(crate) fn retain(
     kind: &Kind<'_>,
     options: &Options,
     of_kind: impl FnOnce(&Object<'_>, &Object<'_>, &mut Patch) -> Result<()>,
-) -> Result<Operations> {
+) -> Result<Retained> {
     let mut draft = Draft::new(desired)?;
     let mut managers: Vec<&str> = kind.managers.iter().map(String::as_str).collect();
     managers.extend(desired.annotation_list(RETAINED_MANAGERS)?);
@@ -69,14 +75,17 @@ pub(crate) fn retain(
             named.iter().try_for_each(|path| Kept::new(path, Keep::Always).apply(desired, &observed, patch))
         })?;
     }
-    if managed_fields.is_some() && (keeps_unowned || !managers.is_empty()) {
+    let goes_by_owners = keeps_unowned || !managers.is_empty();
+    if goes_by_owners && managed_fields.is_some() {
         let rule = ByOwnership { keeps_unowned, is_native: kind.is_native, managers: &managers };
         draft.apply(|desired, patch| rule.apply(desired, &observed, patch))?;
     }
     if may_have_more && !kind.is_native && generation::is_same_template(desired, &observed) {
         draft.apply(|desired, patch| empty::retain(desired, &observed, patch))?;
     }
-    draft.finish()
+    let lacks_managed_fields =
+        goes_by_owners && matches!(observed.get("metadata").managed_fields(), None | Some("null" | "[]"));
+    Ok(Retained { operations: draft.finish()?, lacks_managed_fields })
 }
 
 fn managed_fields<'a>(observed: &Object<'a>) -> Result<Option<Document<'a>>> {
