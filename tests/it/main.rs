@@ -20,6 +20,7 @@ mod profiles;
 mod properties;
 mod protocol;
 mod reload;
+mod retries;
 mod shutdown;
 mod stored;
 mod tls;

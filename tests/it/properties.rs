@@ -26,7 +26,7 @@ fn respond(registry: &Registry, request: &Value) -> Value {
 }
 
 /// The object after the answer's patch, which must apply.
-fn patched(operation: &str, object: &Value, more: &Value) -> Value {
+pub fn patched(operation: &str, object: &Value, more: &Value) -> Value {
     let response = respond(&REGISTRY, &envelope(operation, object.clone(), more.clone()));
     assert_eq!(response["successful"], true, "{response}");
     let mut object = object.clone();
