@@ -4,7 +4,7 @@ use super::{
     choice::Choice,
     failure::Failure,
     findings,
-    flags::RegistryArgs,
+    flags::{RegistryArgs, ReleaseArgs},
     screen::{DIM, Format, PLAIN, Screen},
 };
 use crate::{
@@ -25,6 +25,8 @@ const NOT_COMPARED: &str = "The members' own objects are not read, so Retain is 
 pub(super) struct Args {
     #[command(flatten)]
     connection: Connection,
+    #[command(flatten)]
+    release: ReleaseArgs,
     /// Read what `kubectl get -o yaml` printed, and no server: a file, a folder, or - for stdin
     #[arg(short, long, value_name = "FILE", conflicts_with_all = ["kubeconfig", "context"])]
     filename: Vec<PathBuf>,
@@ -52,7 +54,12 @@ impl Args {
             Some(api) => Source::Live(api),
             None => Source::Files(Files::new(read_manifests(&self.filename, "")?)),
         };
-        let fleet = Fleet::read(source, &self.choice.name, self.namespace.as_deref().unwrap_or_default())?;
+        let fleet = Fleet::read(
+            source,
+            &self.choice.name,
+            self.namespace.as_deref().unwrap_or_default(),
+            self.release.karmada_version,
+        )?;
         let mut findings = diff::registering(&fleet, &registry, &rules)?;
         // A registration that names less than the present one withdraws the rest.
         findings.list.extend(Leaving { fleet: &fleet, kept: &rules, sweeps: false }.foresee()?.0.list);

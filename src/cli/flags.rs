@@ -7,6 +7,7 @@ use clap::{ArgAction, builder::BoolishValueParser};
 use super::screen;
 use crate::{
     Operation, Registry,
+    control_plane::Release,
     error::suggestion,
     input::{Fault, read_sources},
     options::{ApiVersions, Counts, Options},
@@ -55,6 +56,14 @@ impl RegistryArgs {
         registry.warnings.iter().for_each(screen::warn);
         Ok(registry)
     }
+}
+
+/// The flag of the commands that foresee what Karmada answers by itself.
+#[derive(clap::Args)]
+pub(super) struct ReleaseArgs {
+    /// Karmada's version, such as 1.19, which decides the kinds that it has its own rules for [default: the latest]
+    #[arg(long, env = "DRAGOMAN_KARMADA_VERSION", value_name = "VERSION")]
+    pub karmada_version: Option<Release>,
 }
 
 /// The flag of the commands that give warnings.

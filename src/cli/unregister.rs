@@ -2,6 +2,7 @@ use super::{
     choice::DEFAULT_NAME,
     failure::Failure,
     findings,
+    flags::ReleaseArgs,
     screen::{self, GOOD, PLAIN, Screen},
 };
 use crate::{
@@ -21,6 +22,8 @@ use crate::{
 pub(super) struct Args {
     #[command(flatten)]
     connection: Connection,
+    #[command(flatten)]
+    release: ReleaseArgs,
     /// The configuration's name
     #[arg(long, default_value = DEFAULT_NAME)]
     name: String,
@@ -36,7 +39,7 @@ impl Args {
     pub fn run(self, screen: &mut Screen) -> Result<(), Failure> {
         let (api, name) = (self.connection.open()?, &self.name);
         let registration = Registration::read(&api, name)?;
-        let fleet = Fleet::read(Source::Live(&api), name, "")?;
+        let fleet = Fleet::read(Source::Live(&api), name, "", self.release.karmada_version)?;
         let leaving = Leaving { fleet: &fleet, kept: &Rules::default(), sweeps: true };
         let (findings, stale) = leaving.foresee()?;
         findings::show(&findings, screen);

@@ -1,9 +1,10 @@
 //! What Karmada answers by itself, where no customization and no webhook does.
 
-use std::sync::LazyLock;
+use std::{collections::BTreeMap, sync::LazyLock};
 
 use serde::Deserialize;
 
+use super::release::Release;
 use crate::{Operation, gvk::Gvk, input::Source};
 
 #[derive(Debug, Deserialize)]
@@ -14,6 +15,9 @@ pub(super) struct BuiltIn {
     #[serde(default)]
     pub is_script: bool,
     operations: Vec<Operation>,
+    since: Option<Release>,
+    #[serde(default)]
+    since_for: BTreeMap<Operation, Release>,
     #[serde(default)]
     ours: Vec<String>,
     writes: Option<Vec<String>>,
@@ -28,13 +32,11 @@ static KINDS: LazyLock<Vec<BuiltIn>> = LazyLock::new(|| {
 });
 
 impl BuiltIn {
-    /// Karmada's interpreter of a kind, if it has one for this operation.
-    pub fn of(gvk: Gvk<'_>, operation: Operation) -> Option<&'static Self> {
-        Self::of_kind(gvk).filter(|built_in| built_in.operations.contains(&operation))
-    }
-
-    pub fn of_kind(gvk: Gvk<'_>) -> Option<&'static Self> {
-        KINDS.iter().find(|built_in| Gvk::new(&built_in.api_version, &built_in.kind) == gvk)
+    /// The interpreter that Karmada's latest release has for a kind and an operation, with the first release that has it.
+    pub fn of(gvk: Gvk<'_>, operation: Operation) -> Option<(&'static Self, Release)> {
+        let kind = KINDS.iter().find(|built_in| Gvk::new(&built_in.api_version, &built_in.kind) == gvk)?;
+        let since = kind.since_for.get(&operation).copied().or(kind.since).unwrap_or(Release::OLDEST);
+        kind.operations.contains(&operation).then_some((kind, since))
     }
 
     /// Whether its aggregation would leave this field of the template's status as it finds it.

@@ -1,4 +1,7 @@
-# What Karmada answers by itself, as of its commit f8fdd02, for the kinds that it has an interpreter for.
+# What Karmada answers by itself, as of 1.19, for the kinds that it has an interpreter for.
+#
+# `since` gives the first minor release with a kind's rules, by its tags, and `sinceFor` that of one operation where it
+# differs. A rule without either is in every release from 1.11. The lists of fields are 1.19's.
 #
 # An aggregation that leaves some of the template's status alone lets those fields freeze. For a native kind, `ours`
 # lists the fields that only Dragoman writes. For a bundled script, `writes` lists all that the script does.
@@ -12,6 +15,8 @@
   unreflected: [conditions]
 - apiVersion: apps/v1
   kind: ReplicaSet
+  since: "1.16"
+  sinceFor: {InterpretHealth: "1.11"}
   operations: [InterpretReplica, ReviseReplica, AggregateStatus, InterpretStatus, InterpretHealth, InterpretDependency]
   ours: [conditions, fullyLabeledReplicas, terminatingReplicas]
   unreflected: [fullyLabeledReplicas]
@@ -87,10 +92,12 @@
   writes: [currentNumberScheduled, daemonSetHash, desiredNumberScheduled, numberAvailable, numberMisscheduled, numberReady, numberUnavailable, observedGeneration, updatedNumberScheduled]
 - apiVersion: apps.kruise.io/v1alpha1
   kind: SidecarSet
+  since: "1.15"
   isScript: true
   operations: [InterpretReplica, Retain, AggregateStatus, InterpretStatus, InterpretHealth, InterpretDependency]
 - apiVersion: apps.kruise.io/v1alpha1
   kind: UnitedDeployment
+  since: "1.15"
   isScript: true
   operations: [InterpretReplica, ReviseReplica, AggregateStatus, InterpretStatus, InterpretHealth, InterpretDependency]
   writes: [availableReplicas, conditions, observedGeneration, readyReplicas, replicas, unavailableReplicas, updatedReplicas]
@@ -105,10 +112,12 @@
   operations: [InterpretReplica, ReviseReplica, Retain, InterpretHealth, InterpretDependency]
 - apiVersion: batch.volcano.sh/v1alpha1
   kind: Job
+  since: "1.16"
   isScript: true
   operations: [InterpretComponent, AggregateStatus, InterpretStatus, InterpretHealth]
 - apiVersion: flink.apache.org/v1beta1
   kind: FlinkDeployment
+  sinceFor: {InterpretComponent: "1.15"}
   isScript: true
   operations: [InterpretReplica, InterpretComponent, AggregateStatus, InterpretStatus, InterpretHealth]
   writes: [clusterInfo, error, jobManagerDeploymentStatus, jobStatus, lifecycleState, observedGeneration, reconciliationStatus, taskManager]
@@ -119,18 +128,22 @@
   writes: [conditions, failures, helmChart, installFailures, lastAppliedRevision, lastAttemptedRevision, lastAttemptedValuesChecksum, lastReleaseRevision, observedGeneration, upgradeFailures]
 - apiVersion: kubeflow.org/v1
   kind: Notebook
+  since: "1.16"
   isScript: true
   operations: [InterpretReplica, AggregateStatus, InterpretStatus, InterpretHealth]
 - apiVersion: kubeflow.org/v1
   kind: PyTorchJob
+  since: "1.16"
   isScript: true
   operations: [InterpretComponent, AggregateStatus, InterpretHealth, InterpretDependency]
 - apiVersion: kubeflow.org/v1
   kind: TFJob
+  since: "1.16"
   isScript: true
   operations: [InterpretComponent, AggregateStatus, InterpretHealth, InterpretDependency]
 - apiVersion: kubeflow.org/v2beta1
   kind: MPIJob
+  since: "1.16"
   isScript: true
   operations: [InterpretComponent, AggregateStatus, InterpretStatus, InterpretHealth]
 - apiVersion: kustomize.toolkit.fluxcd.io/v1
@@ -150,14 +163,17 @@
   writes: [autogen, conditions, ready, rulecount]
 - apiVersion: ray.io/v1
   kind: RayCluster
+  since: "1.16"
   isScript: true
   operations: [InterpretComponent, AggregateStatus, InterpretHealth]
 - apiVersion: ray.io/v1
   kind: RayJob
+  since: "1.16"
   isScript: true
   operations: [InterpretComponent, AggregateStatus, InterpretHealth, InterpretDependency]
 - apiVersion: ray.io/v1
   kind: RayService
+  since: "1.17"
   isScript: true
   operations: [InterpretReplica, ReviseReplica, AggregateStatus, InterpretHealth, InterpretDependency]
 - apiVersion: source.toolkit.fluxcd.io/v1
@@ -187,5 +203,6 @@
   writes: [artifact, conditions, observedGeneration, url]
 - apiVersion: sparkoperator.k8s.io/v1beta2
   kind: SparkApplication
+  since: "1.16"
   isScript: true
   operations: [InterpretComponent, AggregateStatus, InterpretStatus, InterpretHealth]

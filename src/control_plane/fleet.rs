@@ -1,15 +1,17 @@
 //! What a control plane has propagated, and who interprets it.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use serde_json::{Value, value::RawValue};
 
 use super::{
     binding::{BINDING_KINDS, Binding, Reference, WORK_GROUP, Work, parsed},
+    findings::{Consequence, Finding},
     interpreters::{CONFIG_VERSION, CONFIGURATION, CUSTOMIZATION, Interpreters},
+    release::Release,
     source::{Source, SourceError, Templates},
 };
-use crate::input::Fault;
+use crate::{Operation, gvk::Gvk, input::Fault};
 
 pub(crate) struct Fleet<'a> {
     pub(super) source: Source<'a>,
@@ -38,7 +40,12 @@ pub(super) enum Lookup<'s> {
 
 impl<'a> Fleet<'a> {
     /// `own_name` is the name of Dragoman's configuration.
-    pub fn read(source: Source<'a>, own_name: &str, namespace: &str) -> Result<Self, SourceError> {
+    pub fn read(
+        source: Source<'a>,
+        own_name: &str,
+        namespace: &str,
+        release: Option<Release>,
+    ) -> Result<Self, SourceError> {
         let mut bindings: Vec<Binding> = Vec::new();
         for kind in BINDING_KINDS.iter().take(if namespace.is_empty() { 2 } else { 1 }) {
             bindings.extend(source.all(&format!("{WORK_GROUP}/v1alpha2"), kind, namespace)?);
@@ -51,8 +58,18 @@ impl<'a> Fleet<'a> {
         bindings.retain(|binding| binding.metadata.deleted_at.is_none());
         let (customizations, configurations) =
             (source.all(CONFIG_VERSION, CUSTOMIZATION, "")?, source.all(CONFIG_VERSION, CONFIGURATION, "")?);
-        let interpreters = Interpreters::new(own_name, customizations, configurations);
+        let interpreters = Interpreters::new(own_name, release, customizations, configurations);
         Ok(Self { source, namespace: namespace.to_owned(), interpreters, bindings })
+    }
+
+    /// Says where a comparison rests on Karmada's release, for the operations that `changes_hands`.
+    pub(super) fn doubts(&self, changes_hands: impl Fn(Gvk<'_>, Operation) -> bool) -> impl Iterator<Item = Finding> {
+        let mut doubts = BTreeSet::new();
+        for gvk in self.bindings.iter().map(|binding| binding.template().gvk()) {
+            let doubted = Operation::ALL.into_iter().filter(|operation| changes_hands(gvk, *operation));
+            doubts.extend(doubted.filter_map(|operation| self.interpreters.doubt(gvk, operation)));
+        }
+        doubts.into_iter().map(|doubt| Finding::general(Consequence::Unknown, doubt))
     }
 
     /// Adds the templates that `store` has not looked for yet. A Secret is never read.

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{binding::Metadata, built_in::BuiltIn, rules::Rules};
+use super::{binding::Metadata, built_in::BuiltIn, release::Release, rules::Rules};
 use crate::{Operation, gvk::Gvk};
 
 pub(super) const CONFIG_VERSION: &str = "config.karmada.io/v1alpha1";
@@ -51,6 +51,8 @@ struct Webhook {
 pub(crate) struct Interpreters {
     /// What Dragoman's own configuration names now.
     pub registered: Rules,
+    /// Karmada's, if the user has told it.
+    release: Option<Release>,
     customizations: Vec<Customization>,
     /// The other configurations' names and rules, in Karmada's order.
     webhooks: Vec<(String, Rules)>,
@@ -64,14 +66,19 @@ impl Configuration {
 }
 
 impl Interpreters {
-    pub(super) fn new(own_name: &str, customizations: Vec<Customization>, configurations: Vec<Configuration>) -> Self {
+    pub(super) fn new(
+        own_name: &str,
+        release: Option<Release>,
+        customizations: Vec<Customization>,
+        configurations: Vec<Configuration>,
+    ) -> Self {
         let named = configurations
             .into_iter()
             .map(|configuration| (configuration.metadata.name.clone(), configuration.rules()));
         let (own, mut webhooks): (Vec<_>, Vec<_>) = named.partition(|(name, _)| name == own_name);
         webhooks.sort_by_key(|(name, _)| rank(name));
         let registered = own.into_iter().map(|(_, rules)| rules).next().unwrap_or_default();
-        Self { registered, customizations, webhooks, own_name: own_name.to_owned() }
+        Self { registered, release, customizations, webhooks, own_name: own_name.to_owned() }
     }
 
     /// The interpreter that Karmada would ask in Dragoman's place, by its kind and name.
@@ -88,7 +95,21 @@ impl Interpreters {
 
     /// Whether anything but Dragoman can answer, Karmada's own interpreters included.
     pub(super) fn has_other(&self, gvk: Gvk<'_>, operation: Operation) -> bool {
-        BuiltIn::of(gvk, operation).is_some() || self.other(gvk, operation).is_some()
+        self.built_in(gvk, operation).is_some() || self.other(gvk, operation).is_some()
+    }
+
+    /// Karmada's own interpreter. A release that is not known is taken to be the latest.
+    pub(super) fn built_in(&self, gvk: Gvk<'_>, operation: Operation) -> Option<&'static BuiltIn> {
+        let (built_in, since) = BuiltIn::of(gvk, operation)?;
+        self.release.is_none_or(|release| release >= since).then_some(built_in)
+    }
+
+    /// What cannot be known of Karmada's own answer to an operation, for want of its release.
+    pub(super) fn doubt(&self, gvk: Gvk<'_>, operation: Operation) -> Option<String> {
+        let (_, since) = BuiltIn::of(gvk, operation)?;
+        (since > Release::OLDEST && self.release.is_none() && self.other(gvk, operation).is_none()).then(|| {
+            format!("this assumes Karmada {since} or later, which has its own rules for {gvk}; pass --karmada-version")
+        })
     }
 
     /// Whether Karmada asks Dragoman today.

@@ -18,6 +18,7 @@ use super::{
 };
 use crate::{
     Operation::{self, AggregateStatus, InterpretDependency, InterpretHealth, InterpretReplica, Retain, ReviseReplica},
+    gvk::Gvk,
     rules::retain::KARMADA_MANAGERS,
 };
 
@@ -46,9 +47,11 @@ impl Leaving<'_> {
     pub fn foresee(&self) -> Result<(Findings, Stale), SourceError> {
         let mut findings = Findings::default();
         for binding in &self.fleet.bindings {
-            let withdrawn = Operation::ALL.into_iter().filter(|operation| self.withdraws(binding, *operation));
+            let withdrawn =
+                Operation::ALL.into_iter().filter(|operation| self.withdraws(binding.template().gvk(), *operation));
             findings.list.extend(withdrawn.filter_map(|operation| self.consequence(binding, operation)));
         }
+        findings.list.extend(self.fleet.doubts(|gvk, operation| self.withdraws(gvk, operation)));
         let (stale, unread) = self.stale()?;
         findings.list.extend(unread);
         findings.list.extend(stale.iter().map(|(object, fields)| {
@@ -66,8 +69,7 @@ impl Leaving<'_> {
         Ok((stale.len() - failures.len(), failures))
     }
 
-    fn withdraws(&self, binding: &Binding, operation: Operation) -> bool {
-        let gvk = binding.template().gvk();
+    fn withdraws(&self, gvk: Gvk<'_>, operation: Operation) -> bool {
         self.fleet.interpreters.asks_us(gvk, operation) && !self.kept.cover(gvk, operation)
     }
 
@@ -78,7 +80,7 @@ impl Leaving<'_> {
         if let Some(other) = self.fleet.interpreters.other(object.gvk(), operation) {
             return finding(Unknown, &format!("{other} takes over {operation}"));
         }
-        let has_built_in = BuiltIn::of(object.gvk(), operation).is_some();
+        let has_built_in = self.fleet.interpreters.built_in(object.gvk(), operation).is_some();
         let short = spec.clusters.iter().filter(|cluster| cluster.replicas < spec.replicas);
         let growth: Vec<_> =
             short.map(|cluster| format!("{} {} → {}", cluster.name, cluster.replicas, spec.replicas)).collect();
@@ -111,8 +113,9 @@ impl Leaving<'_> {
     fn stale(&self) -> Result<(Stale, Vec<Finding>), SourceError> {
         let mut candidates = Vec::new();
         for binding in &self.fleet.bindings {
-            let (object, is_withdrawn) = (binding.template(), self.withdraws(binding, AggregateStatus));
-            let built_in = BuiltIn::of(object.gvk(), AggregateStatus);
+            let (object, is_withdrawn) =
+                (binding.template(), self.withdraws(binding.template().gvk(), AggregateStatus));
+            let built_in = self.fleet.interpreters.built_in(object.gvk(), AggregateStatus);
             if (is_withdrawn || self.sweeps && self.has_status(object)?)
                 && self.fleet.interpreters.other(object.gvk(), AggregateStatus).is_none()
                 && built_in.is_none_or(BuiltIn::may_leave_fields)

@@ -11,11 +11,13 @@ pub(crate) mod leaving;
 pub(crate) mod manifests;
 pub(crate) mod probe;
 pub(crate) mod registration;
+mod release;
 mod rules;
 mod source;
 
 pub(crate) use api::{Api, ApiError, Connection};
 pub(crate) use findings::{Consequence, Finding, Findings};
 pub(crate) use fleet::Fleet;
+pub(crate) use release::Release;
 pub(crate) use rules::{Rule, Rules};
 pub(crate) use source::{Files, Source, SourceError};

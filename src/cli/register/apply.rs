@@ -8,6 +8,7 @@ use crate::{
     cli::{
         failure::Failure,
         findings,
+        flags::ReleaseArgs,
         screen::{self, GOOD, PLAIN, Screen},
         unregister::clear,
     },
@@ -32,6 +33,8 @@ pub(super) struct ApplyArgs {
     pub apply: bool,
     #[command(flatten)]
     connection: Connection,
+    #[command(flatten)]
+    release: ReleaseArgs,
     /// Run the checks, and write nothing
     #[arg(long, requires = "apply")]
     dry_run: bool,
@@ -82,7 +85,9 @@ impl ApplyArgs {
         }
 
         let (added, withdrawn) = (kinds_beyond(&rules, &registered), kinds_beyond(&registered, &rules));
-        let fleet = (added + withdrawn > 0).then(|| Fleet::read(Source::Live(&api), name, "")).transpose()?;
+        let fleet = (added + withdrawn > 0)
+            .then(|| Fleet::read(Source::Live(&api), name, "", self.release.karmada_version))
+            .transpose()?;
         if let Some(fleet) = fleet.as_ref().filter(|_| added > 0) {
             self.check_harm(diff::registering(fleet, registry, &rules)?, &registered, screen)?;
         }

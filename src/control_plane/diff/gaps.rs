@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use crate::{
     Operation, Registry,
     control_plane::{
-        built_in::BuiltIn,
         findings::{Consequence, Finding},
         fleet::Fleet,
         rules::Rules,
@@ -26,8 +25,7 @@ pub(super) fn find(fleet: &Fleet<'_>, registry: &Registry, rules: &Rules) -> Vec
     for ((api_version, kind), count) in &propagated {
         let gvk = Gvk::new(api_version, kind);
         let has_interpreter = registry.find(gvk).is_ok()
-            || BuiltIn::of_kind(gvk).is_some()
-            || Operation::ALL.into_iter().any(|operation| fleet.interpreters.other(gvk, operation).is_some());
+            || Operation::ALL.into_iter().any(|operation| fleet.interpreters.has_other(gvk, operation));
         if *count > 0 && !has_interpreter && is_custom(gvk.group) {
             let summary = format!("nothing interprets {gvk}, with {} propagated", counted(*count, "object"));
             let command = format!(

@@ -21,7 +21,7 @@ use super::{
     rules::Rules,
     source::{Source, SourceError},
 };
-use crate::{Operation, Registry};
+use crate::{Operation, Registry, gvk::Gvk};
 
 /// What registering `rules` would do, once each object has next changed.
 pub(crate) fn registering(fleet: &Fleet<'_>, registry: &Registry, rules: &Rules) -> Result<Findings, SourceError> {
@@ -83,5 +83,7 @@ pub(crate) fn registering(fleet: &Fleet<'_>, registry: &Registry, rules: &Rules)
     }
     findings.list.extend(dependencies::compare(fleet, registry, &followers, &mut store)?);
     findings.list.extend(gaps::find(fleet, registry, rules));
+    let is_new = |gvk: Gvk<'_>, operation| rules.cover(gvk, operation) && !fleet.interpreters.asks_us(gvk, operation);
+    findings.list.extend(fleet.doubts(is_new));
     Ok(findings)
 }

@@ -12,7 +12,6 @@ use crate::{
     Operation::{AggregateStatus, InterpretStatus},
     control_plane::{
         binding::parsed,
-        built_in::BuiltIn,
         findings::Consequence::{Change, Unknown},
     },
     handler::{self, Answer},
@@ -63,7 +62,11 @@ pub(super) fn compare(object: &mut Compared<'_>, members: &[Member<'_>]) {
 
     if reflects && is_partial && members.iter().any(|member| member.reflected.is_object()) {
         let is_users = object.interpreters.other(object.gvk(), InterpretStatus).is_some();
-        match BuiltIn::of(object.gvk(), InterpretStatus).filter(|built_in| !built_in.is_script && !is_users) {
+        match object
+            .interpreters
+            .built_in(object.gvk(), InterpretStatus)
+            .filter(|built_in| !built_in.is_script && !is_users)
+        {
             Some(native) => {
                 let gained: Vec<_> =
                     native.unreflected.iter().filter(|key| before[key].is_null()).map(String::as_str).collect();

@@ -68,9 +68,14 @@ impl Dump {
     }
 
     fn fleet(&self) -> Fleet<'static> {
+        self.fleet_on(Some("1.19"))
+    }
+
+    fn fleet_on(&self, release: Option<&str>) -> Fleet<'static> {
         let list = json!({"apiVersion": "v1", "kind": "List", "items": self.0});
         let manifests = manifests_of(&[input::Source::new("dump.json", list.to_string())], "").unwrap();
-        Fleet::read(Source::Files(Files::new(manifests)), "dragoman", "").unwrap()
+        Fleet::read(Source::Files(Files::new(manifests)), "dragoman", "", release.map(|text| text.parse().unwrap()))
+            .unwrap()
     }
 
     fn registering(&self) -> Findings {
@@ -327,4 +332,23 @@ fn leaving_grows_what_only_dragoman_divides_and_clears_what_only_it_writes() {
     assert_eq!(said(&findings, Consequence::Change, "cleared"), ["conditions", "conditions", "conditions, replicas"]);
     let taken_over = leave(&dump.with_webhook("later", "['*']"));
     assert!(taken_over.list.iter().all(|finding| finding.consequence == Consequence::Unknown));
+}
+
+#[test]
+fn leaving_goes_by_the_release_that_has_a_rule_or_says_that_it_cannot_know() {
+    let halves = format!("replicas: 6, clusters: [{{name: ams, replicas: 3}}, {{name: fra, replicas: 3}}], {DIVIDED}");
+    let leave = |kind, release| {
+        let dump = Dump::default().with(kind, "", &halves).with_webhook("dragoman", "[ReviseReplica]");
+        let fleet = dump.fleet_on(release);
+        let findings = Leaving { fleet: &fleet, kept: &Rules::default(), sweeps: false }.foresee().unwrap().0;
+        [
+            said(&findings, Consequence::Harm, "grows").len(),
+            said(&findings, Consequence::Unknown, "1.16 or later").len(),
+        ]
+    };
+    assert_eq!(
+        [Some("1.15"), Some("1.16"), None].map(|release| leave("apps/v1/ReplicaSet", release)),
+        [[1, 0], [0, 0], [0, 1]]
+    );
+    assert_eq!(leave("apps/v1/Deployment", None), [0, 0]);
 }
