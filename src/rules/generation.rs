@@ -15,10 +15,11 @@ pub(crate) fn reflect(object: &Object<'_>) -> Result<impl Iterator<Item = (&'sta
         .filter_map(|(key, number)| Some((key, number?))))
 }
 
-/// Whether the member's copy was made from the template's present generation. An override may still have changed.
-pub(crate) fn is_same_template(desired: &Object<'_>, observed: &Object<'_>) -> bool {
+/// Whether the member's copy was made from the template's present generation, if either tells. An override may
+/// still have changed.
+pub(crate) fn is_same_template(desired: &Object<'_>, observed: &Object<'_>) -> Option<bool> {
     let [now, then] = [desired, observed].map(|object| read(object.annotation(TEMPLATE_GENERATION_ANNOTATION)));
-    now == then
+    now.or(then).map(|_| now == then)
 }
 
 /// Reads a generation, which some kinds write as a string.

@@ -14,7 +14,7 @@ pub(super) struct Evidence {
 impl Evidence {
     pub fn of(desired: &Object<'_>, observed: &Object<'_>) -> Self {
         let is_as_created = observed.at("metadata.generation").as_int() == Some(1);
-        let is_news_from_member = !is_as_created && generation::is_same_template(desired, observed);
+        let is_news_from_member = !is_as_created && generation::is_same_template(desired, observed).unwrap_or(true);
         Self { note: Note::of(observed), is_news_from_member }
     }
 

@@ -80,7 +80,7 @@ pub(crate) fn retain(
         let rule = ByOwnership { keeps_unowned, is_native: kind.is_native, managers: &managers };
         draft.apply(|desired, patch| rule.apply(desired, &observed, patch))?;
     }
-    if may_have_more && !kind.is_native && generation::is_same_template(desired, &observed) {
+    if may_have_more && !kind.is_native && generation::is_same_template(desired, &observed) == Some(true) {
         draft.apply(|desired, patch| empty::retain(desired, &observed, patch))?;
     }
     let lacks_managed_fields =
