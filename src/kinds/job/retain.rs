@@ -33,7 +33,12 @@ fn keep_pod_template(desired: &Object<'_>, observed: &Object<'_>, patch: &mut Pa
             patch.keep(&format!("{parent}[{}]", serde_json::Value::from(key)), Keep::Exactly, desired, observed)
         })
     };
-    patch.because("a Job's pod template is immutable").unnoted();
+    let is_injected = listed_items(observed)? > listed_items(desired)?;
+    patch.because("a Job's pod template is immutable");
+    // A retry needs the template's own lists to tell that something was injected.
+    if !is_injected {
+        patch.unnoted();
+    }
     for (parent, directives) in SCHEDULING_DIRECTIVES {
         keep_entries(parent, &|key| !directives.contains(&key), patch)?;
     }
@@ -44,8 +49,25 @@ fn keep_pod_template(desired: &Object<'_>, observed: &Object<'_>, patch: &mut Pa
             keep_entries(parent, &|key| directives.contains(&key) && key != "labels", patch)?;
         }
         keep_entries(LABELS, &|label| !GENERATED_LABELS.contains(&label), patch)?;
+    } else if is_injected {
+        // An injector that misses its mark would add its container again, and the member would refuse that.
+        patch.because("it may have been injected along with what cannot change");
+        for parent in [LABELS, "spec.template.metadata.annotations", "spec.template.spec.nodeSelector"] {
+            let is_added = |key: &str| !desired.at(parent).get(key).exists() && !GENERATED_LABELS.contains(&key);
+            keep_entries(parent, &is_added, patch)?;
+        }
     }
     Ok(())
+}
+
+/// Counts the items of the lists that admission adds to. The API server's defaults add none.
+fn listed_items(job: &Object<'_>) -> Result<usize> {
+    let pod = job.at("spec.template.spec");
+    let mut count = pod.get("volumes").items()?.count();
+    for container in pod.get("containers").items()?.chain(pod.get("initContainers").items()?) {
+        count += 1 + container.get("env").items()?.count();
+    }
+    Ok(count)
 }
 
 /// An Indexed Job may be resized, as long as all its indexes then run at once.
@@ -95,6 +117,19 @@ mod tests {
         let expected = "{metadata: {labels: {job-name: x, tier: new}}, spec: {subdomain: old, nodeSelector: {zone: b}, affinity: {nodeAffinity: {a: 2}}}}";
         assert_eq!(sent("{}"), yaml(expected));
         assert_eq!(sent("{startTime: '2026-01-01T00:00:00Z'}"), yaml(template));
+    }
+
+    #[test]
+    fn an_injectors_mark_stays_beside_its_container_while_the_job_waits() {
+        let annotations = |containers: &str| {
+            let desired = job("{template: {metadata: {annotations: {tier: new}}, spec: {containers: [{name: app}]}}}");
+            let template =
+                format!("{{metadata: {{annotations: {{tier: old, mesh: done}}}}, spec: {{containers: {containers}}}}}");
+            let mut sent = desired.retained(&format!("spec: {{suspend: true, template: {template}}}"));
+            sent["spec"]["template"]["metadata"]["annotations"].take()
+        };
+        assert_eq!(annotations("[{name: app}, {name: mesh}]"), yaml("{tier: new, mesh: done}"));
+        assert_eq!(annotations("[{name: app}]"), yaml("{tier: new}"));
     }
 
     #[test]
