@@ -196,8 +196,7 @@ fn requests_are_counted_by_kind_and_unknown_kinds_share_one_label() {
 #[test]
 fn a_failure_is_one_log_line_that_quotes_no_body() {
     let server = Server::start(&[]);
-    let metadata =
-        json!({"name": "token\nERROR forged", "namespace": "shop", "annotations": {"dragoman/retain": "data"}});
+    let metadata = json!({"name": "token\nERROR forged", "namespace": "shop", "annotations": {"dragoman/retain": "data.password.first"}});
     let secret =
         json!({"apiVersion": "v1", "kind": "Secret", "metadata": metadata, "data": {"password": "aHVudGVyMg=="}});
     let request = envelope("Retain", secret.clone(), json!({"observedObject": secret})).to_string();

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::command::run;
+use crate::command::{Folder, in_repository, run};
 
 #[test]
 fn a_v1alpha1_profile_means_what_it_did() {
@@ -20,4 +20,20 @@ fn reflected_statuses_of_different_releases_aggregate_together() {
     let report = run("interpret -f examples/manifests/shop.yaml --operation AggregateStatus --status-file tests/stored/reflected-workloads.yaml -o json").json();
     let status = &report["objects"][0]["patched"]["status"];
     assert_eq!([&status["replicas"], &status["conditions"][0]["message"]], [&json!(6), &json!("waiting for fra")]);
+}
+
+#[test]
+fn a_note_of_version_1_still_says_who_suspended_a_copy() {
+    let template = |name| {
+        let metadata = json!({"name": name, "annotations": {"resourcetemplate.karmada.io/generation": "2"}});
+        json!({"apiVersion": "helm.toolkit.fluxcd.io/v2", "kind": "HelmRelease", "metadata": metadata, "spec": {}})
+    };
+    let folder = Folder::new().with("templates.yaml", format!("{}\n---\n{}", template("podinfo"), template("redis")));
+    let copies = in_repository("tests/stored/note-v1.yaml");
+    let line = format!("interpret --operation Retain -f templates.yaml --observed-file {} -o json", copies.display());
+    let report = folder.run(&line).json();
+    assert_eq!(
+        [0, 1].map(|at| report["objects"][at]["patched"]["spec"].clone()),
+        [json!({"suspend": true}), json!({})]
+    );
 }
