@@ -2,7 +2,8 @@ apiVersion: apps/v1
 kind: Deployment
 metadata:
   name: web
-  annotations: {dragoman/retain-unowned: "true"}
+  annotations:
+    dragoman/retain: spec.template.spec.containers[name=mesh]
 spec:
   template:
     spec:
