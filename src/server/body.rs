@@ -1,9 +1,16 @@
 //! Reading a request's body within the limits.
 
-use std::mem;
+use std::{mem, sync::Arc};
 
-use http_body_util::BodyExt;
-use hyper::body::{Body, Incoming};
+use axum::{
+    RequestExt,
+    body::{Body, Bytes, HttpBody},
+    extract::{FromRequest, Request},
+    http::{HeaderMap, HeaderValue, header},
+    response::{IntoResponse, Response},
+};
+use http_body_util::{BodyExt, LengthLimitError};
+use tokio::time::timeout;
 
 use super::{
     activity::{Peer, UnreadAnswer},
@@ -27,11 +34,33 @@ pub(super) struct Download {
     _unread: UnreadAnswer,
 }
 
+impl FromRequest<Arc<Shared>> for Upload {
+    type Rejection = Rejection;
+
+    async fn from_request(request: Request, shared: &Arc<Shared>) -> Result<Self, Rejection> {
+        if !is_json(request.headers()) {
+            return Err(Rejection::MediaType);
+        }
+        let declared = usize::try_from(request.body().size_hint().lower()).unwrap_or(usize::MAX);
+        let (deadline, reading) =
+            (shared.limits.body_timeout, Self::read(shared, request.into_limited_body(), declared));
+        timeout(deadline, reading).await.map_err(|_| Rejection::SlowBody(deadline))?
+    }
+}
+
+fn is_json(headers: &HeaderMap) -> bool {
+    let Some(content_type) = headers.get(header::CONTENT_TYPE) else { return true };
+    let media_type = content_type.to_str().unwrap_or_default().split(';').next().unwrap_or_default().trim();
+    // The second is what curl sends unless it is told otherwise.
+    ["application/json", "application/x-www-form-urlencoded"]
+        .iter()
+        .any(|accepted| media_type.eq_ignore_ascii_case(accepted))
+}
+
 impl Upload {
-    pub async fn read(shared: &Shared, mut body: Incoming) -> Result<Self, Rejection> {
+    async fn read(shared: &Shared, mut body: Body, declared: usize) -> Result<Self, Rejection> {
         let too_large = Rejection::BodyTooLarge(shared.limits.max_body_bytes);
         let no_room = Rejection::Buffered(shared.limits.max_buffered_bytes);
-        let declared = usize::try_from(body.size_hint().lower()).unwrap_or(usize::MAX);
         if declared > shared.limits.max_body_bytes {
             return Err(too_large);
         }
@@ -46,10 +75,11 @@ impl Upload {
             reservation: shared.buffered.reservation(),
         };
         while let Some(frame) = body.frame().await {
-            let Ok(data) = frame.map_err(|_| Rejection::BrokenBody)?.into_data() else { continue };
-            if upload.len() + data.len() > shared.limits.max_body_bytes {
-                return Err(too_large);
-            }
+            let data = match frame.map_err(axum::Error::into_inner) {
+                Ok(frame) => frame.into_data().unwrap_or_default(),
+                Err(error) if error.is::<LengthLimitError>() => return Err(too_large),
+                Err(_) => return Err(Rejection::BrokenBody),
+            };
             if !upload.reservation.grow(data.len(), declared) {
                 return Err(no_room);
             }
@@ -88,6 +118,13 @@ impl Upload {
     pub fn answered_with(mut self, bytes: Vec<u8>, peer: &Peer) -> Download {
         self.reservation.resize(bytes.len());
         Download { bytes, _reservation: self.reservation, _unread: peer.activity.answer() }
+    }
+}
+
+impl IntoResponse for Download {
+    fn into_response(self) -> Response {
+        ([(header::CONTENT_TYPE, HeaderValue::from_static("application/json"))], Bytes::from_owner(self))
+            .into_response()
     }
 }
 

@@ -8,14 +8,16 @@ use std::{
     sync::Arc,
 };
 
+use axum::{Router, http::Request, response::Response};
 use hyper::{
-    Request, Version,
     body::Incoming,
-    header::{self, HeaderValue},
     server::conn::{http1, http2},
     service::{Service, service_fn},
 };
-use hyper_util::rt::{TokioExecutor, TokioIo};
+use hyper_util::{
+    rt::{TokioExecutor, TokioIo},
+    service::TowerToHyperService,
+};
 use tokio::{
     io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader},
     net::TcpStream,
@@ -27,8 +29,6 @@ use super::{
     activity::{Activity, Awaiting, Peer, Watched},
     deadlines::{CLOSING, End, QUIET, Situation, Step},
     rejection::Rejection,
-    reply::Reply,
-    routes::Routes,
     shared::{Phase, Shared},
 };
 
@@ -39,7 +39,7 @@ const TLS_RECORD: usize = 17 << 10;
 pub(super) struct Connection {
     pub shared: Arc<Shared>,
     pub peer: SocketAddr,
-    pub routes: Routes,
+    pub routes: Router,
     pub is_secure: bool,
 }
 
@@ -70,30 +70,23 @@ impl Connection {
             // A load balancer's health check connects and leaves, which is not worth a warning.
             Ok(Err(error)) if matches!(error.kind(), io::ErrorKind::UnexpectedEof | io::ErrorKind::ConnectionReset) => {
             }
-            Ok(Err(error)) => Rejection::Handshake(error).record(&self.shared, self.peer),
-            Err(_) => Rejection::SlowHandshake(deadline).record(&self.shared, self.peer),
+            Ok(Err(error)) => Rejection::Handshake(error).record(&self.shared.metrics, self.peer),
+            Err(_) => Rejection::SlowHandshake(deadline).record(&self.shared.metrics, self.peer),
         }
     }
 
     fn service(
         &self,
         activity: &Activity,
-    ) -> impl Service<Request<Incoming>, Response = Reply, Error = Infallible, Future: Send + 'static> + use<> {
-        let (shared, routes) = (Arc::clone(&self.shared), self.routes);
+    ) -> impl Service<Request<Incoming>, Response = Response, Error = Infallible, Future: Send + 'static> + use<> {
+        let routes = TowerToHyperService::new(self.routes.clone());
         let peer = Peer { address: self.peer, activity: activity.clone() };
-        service_fn(move |request: Request<Incoming>| {
-            let (in_hand, version, shared, peer) =
-                (peer.activity.request(), request.version(), Arc::clone(&shared), peer.clone());
+        service_fn(move |mut request: Request<Incoming>| {
+            request.extensions_mut().insert(peer.clone());
+            let (in_hand, answering) = (peer.activity.request(), routes.call(request));
             async move {
-                let mut response = routes.answer(&shared, &peer, request).await;
-                // Any other way to end an HTTP/1 connection could lose a request that the client has just sent.
-                if version < Version::HTTP_2
-                    && (routes == Routes::Overloaded || *shared.phase.borrow() != Phase::Serving)
-                {
-                    response.headers_mut().insert(header::CONNECTION, HeaderValue::from_static("close"));
-                }
-                drop(in_hand);
-                Ok(response)
+                let _in_hand = in_hand;
+                answering.await
             }
         })
     }
@@ -108,7 +101,7 @@ impl Connection {
         let farewell = async {
             if end == End::SlowHeaders {
                 let rejection = Rejection::SlowHeaders(self.shared.limits.header_timeout);
-                rejection.record(&self.shared, self.peer);
+                rejection.record(&self.shared.metrics, self.peer);
                 stream
                     .write_all(
                         format!("HTTP/1.1 408 Request Timeout\r\nconnection: close\r\n\r\n{rejection}\n").as_bytes(),
@@ -155,7 +148,7 @@ impl Connection {
             let wake = match situation.next_step(Instant::now(), &self.shared.limits) {
                 Step::WaitUntil(wake) => wake,
                 Step::End(End::UnreadAnswer) => {
-                    Rejection::UnreadAnswer(self.shared.limits.body_timeout).record(&self.shared, self.peer);
+                    Rejection::UnreadAnswer(self.shared.limits.body_timeout).record(&self.shared.metrics, self.peer);
                     return End::UnreadAnswer;
                 }
                 Step::End(end) => return end,

@@ -2,9 +2,10 @@
 
 use std::{sync::Arc, time::Instant};
 
-use bytes::Bytes;
-use hyper::{HeaderMap, Request, StatusCode, body::Incoming, header};
-use tokio::time::timeout;
+use axum::{
+    Extension,
+    extract::{FromRequest, Request, State},
+};
 use tracing::{info, warn};
 
 use super::{
@@ -12,7 +13,6 @@ use super::{
     body::{Download, Upload},
     lanes::{AT_ONCE, PATIENCE},
     rejection::Rejection,
-    reply::{Reply, reply},
     shared::Shared,
 };
 use crate::{
@@ -28,22 +28,14 @@ use crate::{
 /// How many unreadable fields are logged for one request, which may have one in each of hundreds of members.
 const LOGGED_UNREAD_FIELDS: usize = 8;
 
-pub(super) async fn interpret(shared: &Arc<Shared>, peer: &Peer, request: Request<Incoming>) -> Reply {
+pub(super) async fn interpret(
+    State(shared): State<Arc<Shared>>,
+    Extension(peer): Extension<Peer>,
+    request: Request,
+) -> Result<Download, Rejection> {
     let _in_flight = shared.metrics.in_flight();
-    match answer(shared, peer, request).await {
-        Ok(download) => reply(StatusCode::OK, "application/json", Bytes::from_owner(download)),
-        Err(rejection) => rejection.respond(shared, peer.address),
-    }
-}
-
-async fn answer(shared: &Arc<Shared>, peer: &Peer, request: Request<Incoming>) -> Result<Download, Rejection> {
-    if !is_json(request.headers()) {
-        return Err(Rejection::MediaType);
-    }
-    let deadline = shared.limits.body_timeout;
-    let mut upload = timeout(deadline, Upload::read(shared, request.into_body()))
-        .await
-        .map_err(|_| Rejection::SlowBody(deadline))??;
+    let mut upload = Upload::from_request(request, &shared).await?;
+    let (shared, peer) = (&shared, &peer);
 
     let started = Instant::now();
     if upload.len() <= AT_ONCE.body
@@ -68,15 +60,6 @@ async fn answer(shared: &Arc<Shared>, peer: &Peer, request: Request<Incoming>) -
         }
     }
     Err(Rejection::Busy)
-}
-
-fn is_json(headers: &HeaderMap) -> bool {
-    let Some(content_type) = headers.get(header::CONTENT_TYPE) else { return true };
-    let media_type = content_type.to_str().unwrap_or_default().split(';').next().unwrap_or_default().trim();
-    // The second is what curl sends unless it is told otherwise.
-    ["application/json", "application/x-www-form-urlencoded"]
-        .iter()
-        .any(|accepted| media_type.eq_ignore_ascii_case(accepted))
 }
 
 /// The response's body. If the request needs more than `allowance` and a later lane allows more, this gives None, and

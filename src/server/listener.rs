@@ -2,6 +2,7 @@
 
 use std::{io, net::SocketAddr, sync::Arc, time::Duration};
 
+use axum::Router;
 use tokio::{
     net::{TcpListener, TcpStream},
     sync::Semaphore,
@@ -13,7 +14,7 @@ use super::{
     connection::Connection,
     metrics::Counted,
     rejection::Rejection,
-    routes::Routes,
+    routes,
     shared::{Phase, Shared},
 };
 
@@ -29,6 +30,7 @@ pub(super) struct Listener {
 struct Acceptor {
     shared: Arc<Shared>,
     is_secure: bool,
+    routes: Router,
     places: Arc<Semaphore>,
     overflow: Arc<Semaphore>,
 }
@@ -44,8 +46,14 @@ impl Listener {
 
     fn new(socket: TcpListener, shared: &Arc<Shared>, is_secure: bool) -> Self {
         let (places, overflow) = (Semaphore::new(shared.limits.max_connections), Semaphore::new(OVERFLOW as usize));
-        let acceptor =
-            Acceptor { shared: Arc::clone(shared), is_secure, places: places.into(), overflow: overflow.into() };
+        let routes = if is_secure { routes::webhook(shared) } else { routes::metrics(shared) };
+        let acceptor = Acceptor {
+            shared: Arc::clone(shared),
+            is_secure,
+            routes,
+            places: places.into(),
+            overflow: overflow.into(),
+        };
         Self { socket, acceptor }
     }
 
@@ -91,19 +99,19 @@ impl Acceptor {
             |routes| Connection { shared: Arc::clone(&self.shared), peer, routes, is_secure: self.is_secure };
         let open = Counted::new(&self.shared.metrics.connections);
         if let Ok(place) = Arc::clone(&self.places).try_acquire_owned() {
-            let connection = connection(if self.is_secure { Routes::Webhook } else { Routes::Metrics });
+            let connection = connection(self.routes.clone());
             tokio::spawn(async move {
                 connection.serve(stream).await;
                 drop((place, open));
             });
         } else if let Ok(place) = Arc::clone(&self.overflow).try_acquire_owned() {
-            let connection = connection(Routes::Overloaded);
+            let connection = connection(routes::overloaded(&self.shared));
             tokio::spawn(async move {
                 let _ = timeout(OVERFLOW_TIME, connection.serve(stream)).await;
                 drop((place, open));
             });
         } else {
-            Rejection::Connections(self.shared.limits.max_connections).record(&self.shared, peer);
+            Rejection::Connections(self.shared.limits.max_connections).record(&self.shared.metrics, peer);
         }
     }
 }

@@ -12,7 +12,6 @@ pub(crate) mod log;
 mod metrics;
 mod rejection;
 mod reload;
-mod reply;
 mod routes;
 mod settings;
 mod shared;

@@ -1,17 +1,15 @@
 //! Refusals that have no envelope to go in.
 
-use std::{net::SocketAddr, time::Duration};
+use std::{net::SocketAddr, sync::Arc, time::Duration};
 
-use hyper::{
-    StatusCode,
-    header::{self, HeaderValue},
+use axum::{
+    Extension,
+    http::{StatusCode, header},
+    response::{IntoResponse, Response},
 };
 use tracing::warn;
 
-use super::{
-    reply::{Reply, text},
-    shared::Shared,
-};
+use super::metrics::Metrics;
 use crate::{error::excerpt, protocol::Unreadable};
 
 /// Why a request or a connection gets no answer in an envelope.
@@ -31,6 +29,8 @@ pub(super) enum Rejection {
     Connections(usize),
     #[error("too many large or costly requests are being answered; try again")]
     Busy,
+    #[error("the server panicked: this is a bug, and its log has the place")]
+    Panicked,
     #[error("the TLS handshake took longer than {0:?} (--handshake-timeout)")]
     SlowHandshake(Duration),
     #[error("the TLS handshake failed: {0}")]
@@ -45,13 +45,14 @@ pub(super) enum Rejection {
 
 impl Rejection {
     /// Every value of the metric's `reason` label.
-    pub const REASONS: [&str; 11] = [
+    pub const REASONS: [&str; 12] = [
         "unreadable",
         "media_type",
         "body_size",
         "buffered_bytes",
         "connections",
         "busy",
+        "panic",
         "handshake",
         "handshake_timeout",
         "header_timeout",
@@ -67,6 +68,7 @@ impl Rejection {
             Self::Buffered(_) => ("buffered_bytes", StatusCode::SERVICE_UNAVAILABLE),
             Self::Connections(_) => ("connections", StatusCode::SERVICE_UNAVAILABLE),
             Self::Busy => ("busy", StatusCode::SERVICE_UNAVAILABLE),
+            Self::Panicked => ("panic", StatusCode::INTERNAL_SERVER_ERROR),
             Self::Handshake(_) => ("handshake", StatusCode::BAD_REQUEST),
             Self::SlowHandshake(_) => ("handshake_timeout", StatusCode::REQUEST_TIMEOUT),
             Self::SlowHeaders(_) => ("header_timeout", StatusCode::REQUEST_TIMEOUT),
@@ -76,20 +78,20 @@ impl Rejection {
     }
 
     /// Counts and logs it.
-    pub fn record(&self, shared: &Shared, peer: SocketAddr) {
+    pub fn record(&self, metrics: &Metrics, peer: SocketAddr) {
         let (reason, _) = self.reason_and_status();
-        shared.metrics.rejections.with_label_values(&[reason]).inc();
+        metrics.rejections.with_label_values(&[reason]).inc();
+        metrics.panics.inc_by(matches!(self, Self::Panicked).into());
         warn!(reason, %peer, cause = &*excerpt(&self.to_string(), 300), "Request rejected");
     }
+}
 
-    pub fn respond(self, shared: &Shared, peer: SocketAddr) -> Reply {
-        self.record(shared, peer);
-        let (_, status) = self.reason_and_status();
-        let mut response = text(status, format!("{self}\n"));
+/// The response carries its rejection as an extension, for the layer that records it.
+impl IntoResponse for Rejection {
+    fn into_response(self) -> Response {
+        let ((_, status), text) = (self.reason_and_status(), format!("{self}\n"));
         // Karmada resends a request that is refused with this header.
-        if status == StatusCode::SERVICE_UNAVAILABLE {
-            response.headers_mut().insert(header::RETRY_AFTER, HeaderValue::from_static("1"));
-        }
-        response
+        let retry = (status == StatusCode::SERVICE_UNAVAILABLE).then_some([(header::RETRY_AFTER, "1")]);
+        (status, retry, Extension(Arc::new(self)), text).into_response()
     }
 }

@@ -2,81 +2,109 @@
 
 use std::sync::Arc;
 
-use hyper::{
-    Method, Request, StatusCode,
-    body::Incoming,
-    header::{ALLOW, HeaderValue},
+use axum::{
+    Extension, Router,
+    extract::{DefaultBodyLimit, State},
+    http::{HeaderValue, StatusCode, Uri, Version, header},
+    middleware::map_response_with_state,
+    response::{IntoResponse, Response},
+    routing::{get, post},
 };
-
 use serde_json::Value;
+use tower_http::catch_panic::CatchPanicLayer;
 
 use super::{
     activity::Peer,
     interpret::interpret,
     rejection::Rejection,
-    reply::{Reply, reply, text},
     shared::{Phase, Shared},
 };
-
 use crate::Handler;
 
-/// What a connection is answered with.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Routes {
-    Webhook,
-    Metrics,
-    /// The connection is beyond `--max-connections`, so it gets one 503 and is closed.
-    Overloaded,
+pub(super) fn webhook(shared: &Arc<Shared>) -> Router {
+    let body_limit = DefaultBodyLimit::max(shared.limits.max_body_bytes);
+    let routes = probes()
+        .route("/kinds", get(kinds))
+        .method_not_allowed_fallback(takes_get)
+        .route("/interpret", post(interpret).fallback(takes_post).layer(body_limit))
+        .fallback(async || not_found("/interpret, /kinds"));
+    finished(routes, shared)
 }
 
-impl Routes {
-    pub async fn answer(self, shared: &Arc<Shared>, peer: &Peer, request: Request<Incoming>) -> Reply {
-        let method = request.method().clone();
-        let page = match (self, request.uri().path()) {
-            (Self::Overloaded, _) => {
-                Rejection::Connections(shared.limits.max_connections).respond(shared, peer.address)
-            }
-            (Self::Webhook, "/interpret") if method == Method::POST => interpret(shared, peer, request).await,
-            (Self::Webhook, "/interpret") => takes_only("POST", "/interpret"),
-            (_, path @ ("/healthz" | "/readyz"))
-            | (Self::Metrics, path @ "/metrics")
-            | (Self::Webhook, path @ "/kinds")
-                if !matches!(method, Method::GET | Method::HEAD) =>
-            {
-                takes_only("GET,HEAD", path)
-            }
-            (_, "/readyz") if *shared.phase.borrow() != Phase::Serving => {
-                text(StatusCode::SERVICE_UNAVAILABLE, "shutting down\n")
-            }
-            (_, "/healthz" | "/readyz") => text(StatusCode::OK, "ok\n"),
-            (Self::Metrics, "/metrics") => metrics(shared),
-            (Self::Webhook, "/kinds") => kinds(shared),
-            (Self::Webhook, _) => not_found("/interpret, /kinds"),
-            (Self::Metrics, _) => not_found("/metrics"),
-        };
-        if method == Method::HEAD { page.map(|_| Default::default()) } else { page }
+pub(super) fn metrics(shared: &Arc<Shared>) -> Router {
+    let routes = probes()
+        .route("/metrics", get(scrape))
+        .method_not_allowed_fallback(takes_get)
+        .fallback(async || not_found("/metrics"));
+    finished(routes, shared)
+}
+
+/// For a connection beyond `--max-connections`, which gets one 503 and is closed.
+pub(super) fn overloaded(shared: &Arc<Shared>) -> Router {
+    let limit = shared.limits.max_connections;
+    let refuse = async move |version: Version| closing(version, Rejection::Connections(limit).into_response());
+    finished(Router::new().fallback(refuse), shared)
+}
+
+fn probes() -> Router<Arc<Shared>> {
+    Router::new().route("/healthz", get("ok\n")).route("/readyz", get(readiness))
+}
+
+/// Adds what every route needs.
+fn finished(routes: Router<Arc<Shared>>, shared: &Arc<Shared>) -> Router {
+    routes
+        .layer(CatchPanicLayer::custom(|_| Rejection::Panicked.into_response()))
+        .layer(map_response_with_state(Arc::clone(shared), send_off))
+        .with_state(Arc::clone(shared))
+}
+
+/// Records a rejection, and ends the connection if the server is shutting down.
+async fn send_off(
+    State(shared): State<Arc<Shared>>,
+    Extension(peer): Extension<Peer>,
+    version: Version,
+    response: Response,
+) -> Response {
+    if let Some(rejection) = response.extensions().get::<Arc<Rejection>>() {
+        rejection.record(&shared.metrics, peer.address);
+    }
+    if shared.phase() == Phase::Serving { response } else { closing(version, response) }
+}
+
+/// Any other way to end an HTTP/1 connection could lose a request that the client has just sent.
+fn closing(version: Version, mut response: Response) -> Response {
+    if version < Version::HTTP_2 {
+        response.headers_mut().insert(header::CONNECTION, HeaderValue::from_static("close"));
+    }
+    response
+}
+
+async fn readiness(State(shared): State<Arc<Shared>>) -> impl IntoResponse {
+    match shared.phase() {
+        Phase::Serving => (StatusCode::OK, "ok\n"),
+        Phase::Unready | Phase::Draining => (StatusCode::SERVICE_UNAVAILABLE, "shutting down\n"),
     }
 }
 
-fn takes_only(methods: &'static str, path: &str) -> Reply {
-    let mut refusal = text(StatusCode::METHOD_NOT_ALLOWED, format!("{path} takes {methods}\n"));
-    refusal.headers_mut().insert(ALLOW, HeaderValue::from_static(methods));
-    refusal
-}
-
-fn not_found(own_route: &str) -> Reply {
-    text(StatusCode::NOT_FOUND, format!("no such route; this port has {own_route}, /healthz and /readyz\n"))
-}
-
-fn kinds(shared: &Shared) -> Reply {
+async fn kinds(State(shared): State<Arc<Shared>>) -> impl IntoResponse {
     let offers: Value = shared.registry.get().handlers().into_iter().map(Handler::offer).collect();
-    reply(StatusCode::OK, "application/json", offers.to_string())
+    ([(header::CONTENT_TYPE, "application/json")], offers.to_string())
 }
 
-fn metrics(shared: &Shared) -> Reply {
+async fn scrape(State(shared): State<Arc<Shared>>) -> impl IntoResponse {
     shared.metrics.note_dropped_lines(&shared.dropped_lines);
-    match shared.metrics.render() {
-        Ok(page) => reply(StatusCode::OK, prometheus::TEXT_FORMAT, page),
-        Err(error) => text(StatusCode::INTERNAL_SERVER_ERROR, error.to_string()),
-    }
+    let page = shared.metrics.render().map(|page| ([(header::CONTENT_TYPE, prometheus::TEXT_FORMAT)], page));
+    page.map_err(|error| (StatusCode::INTERNAL_SERVER_ERROR, error.to_string()))
+}
+
+async fn takes_get(uri: Uri) -> impl IntoResponse {
+    (StatusCode::METHOD_NOT_ALLOWED, format!("{} takes GET,HEAD\n", uri.path()))
+}
+
+async fn takes_post() -> impl IntoResponse {
+    (StatusCode::METHOD_NOT_ALLOWED, "/interpret takes POST\n")
+}
+
+fn not_found(own_routes: &str) -> (StatusCode, String) {
+    (StatusCode::NOT_FOUND, format!("no such route; this port has {own_routes}, /healthz and /readyz\n"))
 }

@@ -31,6 +31,12 @@ pub(super) struct Shared {
     pub dropped_lines: DroppedLines,
 }
 
+impl Shared {
+    pub fn phase(&self) -> Phase {
+        *self.phase.borrow()
+    }
+}
+
 /// A value that a reload replaces, while its users finish with the one that they took.
 pub(super) struct Swappable<T>(RwLock<Arc<T>>);
 
