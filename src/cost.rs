@@ -63,6 +63,13 @@ fn heap() -> i64 {
         .with(|counts| counts.map_or(0, |(allocated, freed)| allocated.get().wrapping_sub(freed.get()).cast_signed()))
 }
 
+/// Whether the program's allocator is the one that [`heap`] reads.
+pub(crate) fn is_memory_counted() -> bool {
+    let before = heap();
+    let _held = std::hint::black_box(Box::new(0_u8));
+    heap() > before
+}
+
 /// The time that this thread has spent on a core.
 fn worked() -> Duration {
     clock_gettime(ClockId::ThreadCPUTime).try_into().unwrap_or_default()

@@ -64,7 +64,14 @@ pub use rules::{
     retain::Keep,
     status::{Combine, StatusRules},
 };
+/// The allocator that counts what a request holds. The limit on a request's memory applies only in a program that
+/// makes this its `#[global_allocator]`.
+pub use tikv_jemallocator::Jemalloc as Allocator;
 pub use webhook::UnreadableRequest;
+
+#[cfg(test)]
+#[global_allocator]
+static ALLOCATOR: Allocator = Allocator;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]

@@ -40,7 +40,7 @@ pub(crate) use self::{
     limits::Limits,
     settings::{ServeError, Settings},
 };
-use crate::Registry;
+use crate::{Registry, cost};
 
 /// With the manifests' five seconds of delay, this ends within Kubernetes' grace period of thirty.
 const DRAIN_LIMIT: Duration = Duration::from_secs(20);
@@ -62,7 +62,10 @@ pub(crate) fn serve(base: Registry, settings: Settings, listening: impl FnOnce(S
         dropped_lines: settings.dropped_lines.clone(),
     });
 
-    crate::cost::give_freed_memory_back_soon();
+    if !cost::is_memory_counted() {
+        warn!(remedy = "make dragoman::Allocator the #[global_allocator]", "A request's memory is not limited");
+    }
+    cost::give_freed_memory_back_soon();
     // Four threads answer far more than a control plane asks, and each more costs memory.
     let workers = std::thread::available_parallelism().map_or(1, NonZero::get).min(4);
     let runtime = tokio::runtime::Builder::new_multi_thread()

@@ -5,6 +5,7 @@ mod crds;
 #[path = "../support/mod.rs"]
 mod support;
 
+mod allocator;
 mod check;
 mod cli;
 mod cost;
