@@ -69,7 +69,7 @@ pub use rules::{
 pub use tikv_jemallocator::Jemalloc as Allocator;
 pub use webhook::UnreadableRequest;
 
-#[cfg(test)]
+#[cfg(any(test, fuzzing))]
 #[global_allocator]
 static ALLOCATOR: Allocator = Allocator;
 

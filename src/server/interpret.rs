@@ -1,4 +1,6 @@
-//! `POST /interpret`: reads a request, and answers it in the cheapest lane that it fits.
+//! `POST /interpret`: answers a cheap request at once, and any other in the pool.
+//!
+//! Only trying tells what a request costs. Handlers are pure, so one that runs out of its allowance starts again.
 
 use std::{sync::Arc, time::Instant};
 
@@ -11,7 +13,8 @@ use tracing::{info, warn};
 use super::{
     activity::Peer,
     body::{Download, Upload},
-    lanes::{AT_ONCE, PATIENCE},
+    limits::SMALL_REQUEST,
+    pool::{AT_ONCE, POOLED},
     rejection::Rejection,
     shared::Shared,
 };
@@ -25,6 +28,9 @@ use crate::{
     webhook::{Exchange, Outcome},
 };
 
+/// A larger body would run out of [`POOLED`] while it is parsed, which cannot be stopped halfway.
+const POOLED_REQUEST: usize = 4 << 20;
+
 /// How many unreadable fields are logged for one request, which may have one in each of hundreds of members.
 const LOGGED_UNREAD_FIELDS: usize = 8;
 
@@ -35,46 +41,41 @@ pub(super) async fn interpret(
 ) -> Result<Download, Rejection> {
     let _in_flight = shared.metrics.in_flight();
     let mut upload = Upload::from_request(request, &shared).await?;
-    let (shared, peer) = (&shared, &peer);
 
-    let started = Instant::now();
-    if upload.len() <= AT_ONCE.body
-        && let Some(response) = respond(shared, upload.joined(), AT_ONCE.allowance, started)?
+    let (arrived, size) = (Instant::now(), upload.len());
+    if size <= SMALL_REQUEST
+        && let Some(response) = respond(&shared, upload.joined(), AT_ONCE, arrived)?
     {
-        return Ok(upload.answered_with(response, peer));
+        return Ok(upload.answered_with(response, &peer));
     }
     if !upload.may_wait() {
         return Err(Rejection::Buffered(shared.limits.max_buffered_bytes));
     }
-    let size = upload.len();
-    for lane in shared.lanes.iter().filter(|lane| size <= lane.capacity.body) {
-        let (shared, allowance) = (Arc::clone(shared), lane.capacity.allowance);
-        let attempt = lane.run((started + PATIENCE).into(), move || {
-            let response = respond(&shared, upload.joined(), allowance, started);
-            (upload, response)
-        });
-        match attempt.await.ok_or(Rejection::Busy)? {
-            (returned, Ok(None)) => upload = returned,
-            (returned, Ok(Some(response))) => return Ok(returned.answered_with(response, peer)),
-            (_, Err(unreadable)) => return Err(unreadable.into()),
+    let mut allowance = if size <= POOLED_REQUEST { POOLED } else { Allowance::FULL };
+    loop {
+        let in_pool = Arc::clone(&shared);
+        let attempt = move || (respond(&in_pool, upload.joined(), allowance, arrived), upload);
+        let (response, returned) = shared.pool.run(allowance, arrived, attempt).await?;
+        match response? {
+            Some(response) => return Ok(returned.answered_with(response, &peer)),
+            None => (upload, allowance) = (returned, Allowance::FULL),
         }
     }
-    Err(Rejection::Busy)
 }
 
-/// The response's body. If the request needs more than `allowance` and a later lane allows more, this gives None, and
-/// counts and logs nothing.
+/// The response's body. If the request needs more than `allowance` and may have more, this gives None, and counts and
+/// logs nothing.
 fn respond(
     shared: &Shared,
     request: &[u8],
     allowance: Allowance,
-    started: Instant,
+    arrived: Instant,
 ) -> Result<Option<Vec<u8>>, Unreadable> {
     shared.registry.get().exchange(request, shared.limits.parsing(), allowance, |mut exchange| {
         let needs_more = matches!(exchange.error(), Some(Error::Limit { .. })) && allowance != Allowance::FULL;
         (!needs_more).then(|| {
             let body = exchange.response_body();
-            shared.metrics.observe(&exchange, started.elapsed());
+            shared.metrics.observe(&exchange, arrived.elapsed());
             log(&exchange, shared.log_revisions);
             body
         })

@@ -124,7 +124,7 @@ impl Reservation {
         is_taken
     }
 
-    /// Whether its request may wait for a lane. A small request that turns out to be costly may not wait in the part of
+    /// Whether its request may wait for the pool. A small request that turns out to be costly may not wait in the part of
     /// the budget that is reserved for cheap ones.
     pub fn may_wait(&self) -> bool {
         self.bytes > SMALL_REQUEST || self.budget.used.load(Ordering::Relaxed) <= self.budget.limit_for_large

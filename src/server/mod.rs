@@ -5,11 +5,11 @@ mod body;
 mod connection;
 mod deadlines;
 mod interpret;
-mod lanes;
 pub(crate) mod limits;
 mod listener;
 pub(crate) mod log;
 mod metrics;
+mod pool;
 mod rejection;
 mod reload;
 mod routes;
@@ -18,7 +18,7 @@ mod shared;
 mod socket;
 pub(crate) mod tls;
 
-use std::{net::SocketAddr, num::NonZero, sync::Arc, time::Duration};
+use std::{net::SocketAddr, sync::Arc, time::Duration};
 
 use tokio::{
     net::TcpListener,
@@ -28,10 +28,10 @@ use tokio::{
 use tracing::{info, warn};
 
 use self::{
-    lanes::Lane,
     limits::Budget,
     listener::Listener,
     metrics::Metrics,
+    pool::Pool,
     rejection::Rejection,
     reload::Reloader,
     shared::{Phase, Shared, Swappable},
@@ -45,6 +45,9 @@ use crate::{Registry, cost};
 /// With the manifests' five seconds of delay, this ends within Kubernetes' grace period of thirty.
 const DRAIN_LIMIT: Duration = Duration::from_secs(20);
 
+/// CEL and the JSON parser recurse.
+const STACK_SIZE: usize = 8 << 20;
+
 /// Serves until a signal says to stop. `listening` is told the HTTPS address, once both listeners are bound.
 pub(crate) fn serve(base: Registry, settings: Settings, listening: impl FnOnce(SocketAddr)) -> Result<(), ServeError> {
     let metrics = Metrics::new(&Rejection::REASONS)?;
@@ -55,7 +58,7 @@ pub(crate) fn serve(base: Registry, settings: Settings, listening: impl FnOnce(S
         tls: Swappable::new(tls),
         limits: settings.limits,
         buffered: Budget::new(&settings.limits),
-        lanes: Lane::start_all()?,
+        pool: Pool::new(pool::width()),
         metrics,
         phase: watch::Sender::new(Phase::Serving),
         log_revisions: settings.log_revisions,
@@ -66,11 +69,10 @@ pub(crate) fn serve(base: Registry, settings: Settings, listening: impl FnOnce(S
         warn!(remedy = "make dragoman::Allocator the #[global_allocator]", "A request's memory is not limited");
     }
     cost::give_freed_memory_back_soon();
-    // Four threads answer far more than a control plane asks, and each more costs memory.
-    let workers = std::thread::available_parallelism().map_or(1, NonZero::get).min(4);
     let runtime = tokio::runtime::Builder::new_multi_thread()
-        .worker_threads(workers)
-        .thread_stack_size(lanes::STACK_SIZE)
+        .worker_threads(pool::width())
+        .max_blocking_threads(pool::width() + 1)
+        .thread_stack_size(STACK_SIZE)
         .enable_all()
         .build()?;
     let result = runtime.block_on(run(shared, reloader, &settings, listening));

@@ -3,10 +3,10 @@ use std::sync::{Arc, PoisonError, RwLock};
 use tokio::sync::watch;
 
 use super::{
-    lanes::Lane,
     limits::{Budget, Limits},
     log::DroppedLines,
     metrics::Metrics,
+    pool::Pool,
 };
 use crate::Registry;
 
@@ -24,7 +24,7 @@ pub(super) struct Shared {
     pub tls: Swappable<rustls::ServerConfig>,
     pub limits: Limits,
     pub buffered: Arc<Budget>,
-    pub lanes: [Lane; 2],
+    pub pool: Pool,
     pub metrics: Metrics,
     pub phase: watch::Sender<Phase>,
     pub log_revisions: bool,
