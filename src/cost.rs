@@ -21,6 +21,9 @@ use crate::{Error, Result, error::Limit};
 const STEPS_BETWEEN_LOOKS: usize = 256;
 const BYTES_PER_STEP: usize = 256;
 
+/// How long after its arrival a request is given up. Karmada waits for ten seconds.
+const DEADLINE: Duration = Duration::from_secs(9);
+
 /// The time and the memory that a request may take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Allowance {
@@ -38,7 +41,7 @@ impl Allowance {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Meter {
     allowance: Allowance,
-    started: Instant,
+    arrived: Instant,
     worked_at_start: Duration,
     heap_at_start: i64,
 }
@@ -98,7 +101,12 @@ fn keep_freed_memory_for(milliseconds: isize) {
 
 impl Meter {
     pub fn start(allowance: Allowance) -> Self {
-        Self { allowance, started: Instant::now(), worked_at_start: worked(), heap_at_start: heap() }
+        Self::since(Instant::now(), allowance)
+    }
+
+    /// For a request that may have had to wait.
+    pub fn since(arrived: Instant, allowance: Allowance) -> Self {
+        Self { allowance, arrived, worked_at_start: worked(), heap_at_start: heap() }
     }
 
     pub fn full() -> Self {
@@ -122,13 +130,17 @@ impl Meter {
         if held.saturating_add(memory) > self.allowance.memory {
             return Some(Limit::Memory(self.allowance.memory));
         }
-        let elapsed = self.started.elapsed().saturating_add(time);
-        // The full allowance goes by the wall clock, as Karmada's timeout does. A smaller one goes by the thread's CPU
-        // time, which is slow to read, and so is read only once the wall clock has passed the allowance.
-        let is_late = elapsed > Allowance::FULL.time
-            || elapsed > self.allowance.time
-                && worked().saturating_sub(self.worked_at_start).saturating_add(time) > self.allowance.time;
-        is_late.then_some(Limit::Time(self.allowance.time))
+        // The thread's clock is slow to read, and cannot be ahead of the wall clock.
+        let elapsed = self.arrived.elapsed().saturating_add(time);
+        if elapsed <= self.allowance.time {
+            return None;
+        }
+        let worked = worked().saturating_sub(self.worked_at_start).saturating_add(time);
+        match elapsed > DEADLINE {
+            // No sound request takes half of the full allowance, so that one is at fault even on a busy node.
+            true if worked < Allowance::FULL.time / 2 => Some(Limit::Deadline),
+            is_late => (is_late || worked > self.allowance.time).then_some(Limit::Time(self.allowance.time)),
+        }
     }
 }
 
@@ -193,6 +205,12 @@ mod tests {
     fn a_panic_on_what_was_cut_short_is_reported_as_the_limit() {
         let error = Meter::start(MEBIBYTE).run(|| Ok(pass_over(2 << 20).then_some(1).unwrap())).unwrap_err();
         assert!(matches!(error, Error::Limit { .. }), "{error}");
+    }
+
+    #[test]
+    fn a_request_that_is_late_for_want_of_a_core_is_not_blamed() {
+        let late = Meter::since(Instant::now() - DEADLINE, Allowance::FULL);
+        assert!(matches!(late.run(|| Ok(step())), Err(Error::ShortOfCpu)));
     }
 
     #[test]

@@ -77,6 +77,10 @@ pub enum Error {
         expression: Option<String>,
     },
 
+    /// The request got too little CPU to be answered before Karmada would give up.
+    #[error("Dragoman got too little CPU to answer in time: raise its CPU request or limit, and try again")]
+    ShortOfCpu,
+
     /// The handler panicked.
     #[error("the handler panicked: this is a bug, and the server's log has its place")]
     Panicked,
@@ -89,7 +93,10 @@ fn in_expression(expression: &str) -> String {
 /// What a request can run out of.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Limit {
+    /// Its time on a core.
     Time(Duration),
+    /// The time for which Karmada waits.
+    Deadline,
     Memory(usize),
     ResponseSize(usize),
 }
@@ -98,6 +105,7 @@ impl Error {
     /// `symptom` is how the work itself failed when it was cut short.
     pub(crate) fn limit(limit: Limit, symptom: Option<Self>) -> Self {
         let limit = match limit {
+            Limit::Deadline => return Self::ShortOfCpu,
             Limit::Time(time) => format!("{time:?} for one request"),
             Limit::Memory(bytes) => format!("{} MiB of memory for one request", bytes >> 20),
             Limit::ResponseSize(bytes) => format!("{} MiB for one response", bytes >> 20),

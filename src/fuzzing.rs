@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::{
     Error, Operation, Registry,
-    cost::Allowance,
+    cost::Meter,
     handler::Answer,
     input::Source,
     json::{ParseLimits, Path, patched},
@@ -20,7 +20,7 @@ use crate::{
 /// No body makes a handler panic, and every patch applies to its object.
 pub fn envelope(body: &[u8]) {
     static REGISTRY: LazyLock<Registry> = LazyLock::new(|| Registry::builtin().unwrap());
-    let _ = REGISTRY.exchange(body, ParseLimits::default(), Allowance::FULL, |mut exchange| {
+    let _ = REGISTRY.exchange(body, ParseLimits::default(), Meter::full(), |mut exchange| {
         assert!(!matches!(exchange.error(), Some(Error::Panicked)));
         serde_json::from_slice::<serde::de::IgnoredAny>(&exchange.response_body()).expect("the response is JSON");
         if let Outcome::Answered(Ok(Answer::Patch(patch))) = &exchange.outcome {

@@ -7,7 +7,12 @@ use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
 use crate::{
-    Handler, Registry, cost::Allowance, input::Source, json::ParseLimits, options::Options, profile,
+    Handler, Registry,
+    cost::{Allowance, Meter},
+    input::Source,
+    json::ParseLimits,
+    options::Options,
+    profile,
     rules::retain::remove_note,
 };
 
@@ -98,7 +103,9 @@ impl TestRequest {
         let mut body = json!({"apiVersion": "config.karmada.io/v1alpha1", "kind": "ResourceInterpreterContext", "request": self.request});
         body["request"]["operation"] = operation.into();
         let (body, limits) = (body.to_string(), ParseLimits::default());
-        let response = self.registry.exchange(body.as_bytes(), limits, self.allowance, |mut done| done.response_body());
+        let response = self
+            .registry
+            .exchange(body.as_bytes(), limits, Meter::start(self.allowance), |mut done| done.response_body());
         serde_json::from_slice::<Value>(&response.unwrap()).unwrap()["response"].take()
     }
 

@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use crate::{
     Error, Handler, Operation, Registry, Result,
-    cost::{Allowance, Meter},
+    cost::Meter,
     handler::Answer,
     input::text,
     json::{Document, ParseLimits},
@@ -35,7 +35,7 @@ pub struct UnreadableRequest(Unreadable);
 impl Registry {
     /// Answers the body of a `POST /interpret`, as the server would. Use it to test a handler.
     pub fn respond(&self, body: &[u8]) -> Result<Vec<u8>, UnreadableRequest> {
-        self.exchange(body, ParseLimits::default(), Allowance::FULL, |mut exchange| exchange.response_body())
+        self.exchange(body, ParseLimits::default(), Meter::full(), |mut exchange| exchange.response_body())
             .map_err(UnreadableRequest)
     }
 
@@ -44,10 +44,9 @@ impl Registry {
         &self,
         body: &[u8],
         limits: ParseLimits,
-        allowance: Allowance,
+        meter: Meter,
         then: impl FnOnce(Exchange<'_>) -> T,
     ) -> Result<T, Unreadable> {
-        let meter = Meter::start(allowance);
         let text = text::decode(body)?;
         let document = Document::parse(&text, limits)?;
         Ok(then(self.handle(Request::read(document.root())?, meter)))

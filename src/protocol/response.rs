@@ -135,6 +135,7 @@ fn code(error: &Error) -> u16 {
         }
         Error::SharesNotAssigned => 409,
         Error::Expression { .. } | Error::Limit { .. } | Error::Panicked => 500,
+        Error::ShortOfCpu => 503,
     }
 }
 

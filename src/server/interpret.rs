@@ -20,10 +20,10 @@ use super::{
 };
 use crate::{
     Error, Operation,
-    cost::Allowance,
+    cost::{Allowance, Meter},
     error::excerpt,
     handler::{Answer, Question},
-    protocol::{Action, Unreadable},
+    protocol::Action,
     rules::unreadable::Unread,
     webhook::{Exchange, Outcome},
 };
@@ -70,16 +70,18 @@ fn respond(
     request: &[u8],
     allowance: Allowance,
     arrived: Instant,
-) -> Result<Option<Vec<u8>>, Unreadable> {
-    shared.registry.get().exchange(request, shared.limits.parsing(), allowance, |mut exchange| {
-        let needs_more = matches!(exchange.error(), Some(Error::Limit { .. })) && allowance != Allowance::FULL;
-        (!needs_more).then(|| {
+) -> Result<Option<Vec<u8>>, Rejection> {
+    let conclude = |mut exchange: Exchange<'_>| match exchange.error() {
+        Some(Error::ShortOfCpu) => Err(Rejection::ShortOfCpu),
+        Some(Error::Limit { .. }) if allowance != Allowance::FULL => Ok(None),
+        _ => {
             let body = exchange.response_body();
             shared.metrics.observe(&exchange, arrived.elapsed());
             log(&exchange, shared.log_revisions);
-            body
-        })
-    })
+            Ok(Some(body))
+        }
+    };
+    shared.registry.get().exchange(request, shared.limits.parsing(), Meter::since(arrived, allowance), conclude)?
 }
 
 /// Never logs a body: Retain carries Secrets.

@@ -202,7 +202,7 @@ impl Metrics {
 #[cfg(test)]
 mod tests {
     use super::{super::rejection::Rejection, *};
-    use crate::{Handler, cost::Allowance};
+    use crate::{Handler, cost::Meter};
 
     #[test]
     fn a_handlers_panic_is_a_counted_failure() {
@@ -211,7 +211,7 @@ mod tests {
         let metrics = Metrics::new(&Rejection::REASONS).unwrap();
         let body = include_bytes!("../../examples/requests/interpret-replica.json");
         registry
-            .exchange(body, Default::default(), Allowance::FULL, |exchange| metrics.observe(&exchange, Duration::ZERO))
+            .exchange(body, Default::default(), Meter::full(), |exchange| metrics.observe(&exchange, Duration::ZERO))
             .unwrap();
         assert_eq!(metrics.panics.get(), 1);
         assert_eq!(metrics.requests.with_label_values(&["apps", "Deployment", "InterpretReplica", FAILURE]).get(), 1);

@@ -10,7 +10,7 @@ use axum::{
 use tracing::warn;
 
 use super::metrics::Metrics;
-use crate::{error::excerpt, protocol::Unreadable};
+use crate::{Error, error::excerpt, protocol::Unreadable};
 
 /// Why a request or a connection gets no answer in an envelope.
 #[derive(Debug, thiserror::Error)]
@@ -29,6 +29,8 @@ pub(super) enum Rejection {
     Connections(usize),
     #[error("too many large or costly requests are being answered; try again")]
     Busy,
+    #[error("{}", Error::ShortOfCpu)]
+    ShortOfCpu,
     #[error("the server panicked: this is a bug, and its log has the place")]
     Panicked,
     #[error("the TLS handshake took longer than {0:?} (--handshake-timeout)")]
@@ -45,13 +47,14 @@ pub(super) enum Rejection {
 
 impl Rejection {
     /// Every value of the metric's `reason` label.
-    pub const REASONS: [&str; 12] = [
+    pub const REASONS: [&str; 13] = [
         "unreadable",
         "media_type",
         "body_size",
         "buffered_bytes",
         "connections",
         "busy",
+        "cpu",
         "panic",
         "handshake",
         "handshake_timeout",
@@ -68,6 +71,7 @@ impl Rejection {
             Self::Buffered(_) => ("buffered_bytes", StatusCode::SERVICE_UNAVAILABLE),
             Self::Connections(_) => ("connections", StatusCode::SERVICE_UNAVAILABLE),
             Self::Busy => ("busy", StatusCode::SERVICE_UNAVAILABLE),
+            Self::ShortOfCpu => ("cpu", StatusCode::SERVICE_UNAVAILABLE),
             Self::Panicked => ("panic", StatusCode::INTERNAL_SERVER_ERROR),
             Self::Handshake(_) => ("handshake", StatusCode::BAD_REQUEST),
             Self::SlowHandshake(_) => ("handshake_timeout", StatusCode::REQUEST_TIMEOUT),

@@ -134,6 +134,20 @@ fn a_large_object_overtakes_costly_requests_and_those_that_wait_too_long_get_a_5
 }
 
 #[test]
+fn a_server_that_is_short_of_cpu_answers_503_and_blames_no_profile() {
+    let (_turn, server) = capped("healthy: spec.l.all(a, spec.l.all(b, spec.l.all(c, true)))");
+    let mut waiting = in_flight(&server, &[about_widget("InterpretHealth", json!({"l": named(3000)}))]);
+    server.signal("STOP");
+    std::thread::sleep(std::time::Duration::from_secs(9));
+    server.signal("CONT");
+    let reply = waiting[0].reply().unwrap();
+    assert!(
+        reply.status == 503 && reply.head.contains("retry-after: ") && !reply.body.contains("profile"),
+        "{reply:?}"
+    );
+}
+
+#[test]
 fn small_but_costly_requests_leave_room_in_the_buffers_for_cheap_ones() {
     let costly = about_widget("InterpretHealth", json!({"l": named(3000)}));
     let (_turn, server) = capped_with(

@@ -156,7 +156,11 @@ impl Server {
     }
 
     pub fn terminate(&self) {
-        assert!(Command::new("sh").args(["-c", &format!("kill -TERM {}", self.pid())]).status().unwrap().success());
+        self.signal("TERM");
+    }
+
+    pub fn signal(&self, name: &str) {
+        assert!(Command::new("sh").args(["-c", &format!("kill -{name} {}", self.pid())]).status().unwrap().success());
     }
 
     pub fn exit_status(&mut self) -> ExitStatus {

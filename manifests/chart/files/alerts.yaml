@@ -38,7 +38,7 @@ groups:
       - alert: DragomanRejectingRequests
         expr: >-
           sum by (reason) (
-            rate(dragoman_rejections_total{job="dragoman", reason=~"handshake|body_size|buffered_bytes|connections|busy|body_timeout|answer_timeout"}[5m])
+            rate(dragoman_rejections_total{job="dragoman", reason=~"handshake|body_size|buffered_bytes|connections|busy|cpu|body_timeout|answer_timeout"}[5m])
           ) > 0
         for: 10m
         labels: {severity: warning}
