@@ -69,6 +69,12 @@ impl Activity {
         (state.requests == 0).then_some((state.waiting, state.since))
     }
 
+    /// None while any part of a request or of an answer is on its way.
+    pub fn idle_since(&self) -> Option<Instant> {
+        let (waiting, since) = self.waiting()?;
+        (waiting != Awaiting::RestOfHeaders && self.unread_since().is_none()).then_some(since)
+    }
+
     pub fn start(&self, waiting: Awaiting) {
         let mut state = self.state();
         (state.waiting, state.since) = (waiting, Instant::now());

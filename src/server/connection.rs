@@ -3,7 +3,6 @@
 use std::{
     convert::Infallible,
     io,
-    net::SocketAddr,
     pin::{Pin, pin},
     sync::Arc,
 };
@@ -26,7 +25,7 @@ use tokio::{
 use tokio_rustls::TlsAcceptor;
 
 use super::{
-    activity::{Activity, Awaiting, Peer, Watched},
+    activity::{Awaiting, Peer, Watched},
     deadlines::{CLOSING, End, QUIET, Situation, Step},
     rejection::Rejection,
     shared::{Phase, Shared},
@@ -38,7 +37,7 @@ const TLS_RECORD: usize = 17 << 10;
 
 pub(super) struct Connection {
     pub shared: Arc<Shared>,
-    pub peer: SocketAddr,
+    pub peer: Peer,
     pub routes: Router,
     pub is_secure: bool,
 }
@@ -46,12 +45,12 @@ pub(super) struct Connection {
 impl Connection {
     pub async fn serve(self, stream: TcpStream) {
         let _ = stream.set_nodelay(true);
-        let activity = Activity::new();
+        let activity = &self.peer.activity;
         // rustls would ask the kernel for 4 KiB at a time.
         let stream = BufReader::with_capacity(TLS_RECORD, stream);
         let stream = Watched { stream, activity: activity.clone(), bytes_start_requests: true };
         if !self.is_secure {
-            return self.http1(stream, &activity).await;
+            return self.http1(stream).await;
         }
         let deadline = self.shared.limits.handshake_timeout;
         match timeout(deadline, TlsAcceptor::from(self.shared.tls.get()).accept(stream)).await {
@@ -60,27 +59,26 @@ impl Connection {
                 if session.alpn_protocol() == Some(b"h2") {
                     socket.bytes_start_requests = false;
                     activity.start(Awaiting::FirstRequest);
-                    return self.http2(stream, &activity).await;
+                    return self.http2(stream).await;
                 }
                 // A request's first bytes may have come with the handshake's last.
                 let has_bytes = !session.wants_read() || !socket.stream.buffer().is_empty();
                 activity.start(if has_bytes { Awaiting::RestOfHeaders } else { Awaiting::FirstRequest });
-                self.http1(stream, &activity).await;
+                self.http1(stream).await;
             }
             // A load balancer's health check connects and leaves, which is not worth a warning.
             Ok(Err(error)) if matches!(error.kind(), io::ErrorKind::UnexpectedEof | io::ErrorKind::ConnectionReset) => {
             }
-            Ok(Err(error)) => Rejection::Handshake(error).record(&self.shared.metrics, self.peer),
-            Err(_) => Rejection::SlowHandshake(deadline).record(&self.shared.metrics, self.peer),
+            Ok(Err(error)) => Rejection::Handshake(error).record(&self.shared.metrics, self.peer.address),
+            Err(_) => Rejection::SlowHandshake(deadline).record(&self.shared.metrics, self.peer.address),
         }
     }
 
     fn service(
         &self,
-        activity: &Activity,
     ) -> impl Service<Request<Incoming>, Response = Response, Error = Infallible, Future: Send + 'static> + use<> {
         let routes = TowerToHyperService::new(self.routes.clone());
-        let peer = Peer { address: self.peer, activity: activity.clone() };
+        let peer = self.peer.clone();
         service_fn(move |mut request: Request<Incoming>| {
             request.extensions_mut().insert(peer.clone());
             let (in_hand, answering) = (peer.activity.request(), routes.call(request));
@@ -91,17 +89,17 @@ impl Connection {
         })
     }
 
-    async fn http1(&self, mut stream: impl AsyncRead + AsyncWrite + Unpin + Send, activity: &Activity) {
+    async fn http1(&self, mut stream: impl AsyncRead + AsyncWrite + Unpin + Send) {
         let end = {
             let mut builder = http1::Builder::new();
             builder.max_buf_size(CONNECTION_BUFFER as usize).header_read_timeout(None);
-            let connection = pin!(builder.serve_connection(TokioIo::new(&mut stream), self.service(activity)));
-            self.drive(connection, http1::Connection::graceful_shutdown, activity, false).await
+            let connection = pin!(builder.serve_connection(TokioIo::new(&mut stream), self.service()));
+            self.drive(connection, http1::Connection::graceful_shutdown, false).await
         };
         let farewell = async {
             if end == End::SlowHeaders {
                 let rejection = Rejection::SlowHeaders(self.shared.limits.header_timeout);
-                rejection.record(&self.shared.metrics, self.peer);
+                rejection.record(&self.shared.metrics, self.peer.address);
                 stream
                     .write_all(
                         format!("HTTP/1.1 408 Request Timeout\r\nconnection: close\r\n\r\n{rejection}\n").as_bytes(),
@@ -118,23 +116,17 @@ impl Connection {
         let _ = timeout(CLOSING, farewell).await;
     }
 
-    async fn http2(&self, stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static, activity: &Activity) {
+    async fn http2(&self, stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static) {
         let mut builder = http2::Builder::new(TokioExecutor::new());
         builder.initial_connection_window_size(2 * CONNECTION_BUFFER).initial_stream_window_size(2 * CONNECTION_BUFFER);
         builder.max_send_buf_size(CONNECTION_BUFFER as usize).max_concurrent_streams(32);
-        let connection = pin!(builder.serve_connection(TokioIo::new(stream), self.service(activity)));
-        self.drive(connection, http2::Connection::graceful_shutdown, activity, true).await;
+        let connection = pin!(builder.serve_connection(TokioIo::new(stream), self.service()));
+        self.drive(connection, http2::Connection::graceful_shutdown, true).await;
     }
 
     /// Runs the connection until it ends or outwaits a deadline. `close` asks it to end politely.
-    async fn drive<C: Future>(
-        &self,
-        mut connection: Pin<&mut C>,
-        close: fn(Pin<&mut C>),
-        activity: &Activity,
-        is_http2: bool,
-    ) -> End {
-        let mut phase = self.shared.phase.subscribe();
+    async fn drive<C: Future>(&self, mut connection: Pin<&mut C>, close: fn(Pin<&mut C>), is_http2: bool) -> End {
+        let (activity, mut phase) = (&self.peer.activity, self.shared.phase.subscribe());
         let mut is_closing = false;
         loop {
             let is_draining = self.is_secure && *phase.borrow_and_update() == Phase::Draining;
@@ -148,7 +140,8 @@ impl Connection {
             let wake = match situation.next_step(Instant::now(), &self.shared.limits) {
                 Step::WaitUntil(wake) => wake,
                 Step::End(End::UnreadAnswer) => {
-                    Rejection::UnreadAnswer(self.shared.limits.body_timeout).record(&self.shared.metrics, self.peer);
+                    Rejection::UnreadAnswer(self.shared.limits.body_timeout)
+                        .record(&self.shared.metrics, self.peer.address);
                     return End::UnreadAnswer;
                 }
                 Step::End(end) => return end,

@@ -1,16 +1,17 @@
-//! Accepting connections, within their limit.
+//! Accepting connections, within their limit. `axum::serve` has no such limit, and no deadlines.
 
-use std::{io, net::SocketAddr, sync::Arc, time::Duration};
+use std::{collections::HashMap, io, net::SocketAddr, sync::Arc, time::Duration};
 
 use axum::Router;
 use tokio::{
     net::{TcpListener, TcpStream},
-    sync::Semaphore,
+    task::{self, AbortHandle, JoinSet},
     time::{sleep, timeout},
 };
 use tracing::warn;
 
 use super::{
+    activity::{Activity, Peer},
     connection::Connection,
     metrics::Counted,
     rejection::Rejection,
@@ -19,59 +20,45 @@ use super::{
 };
 
 /// How many connections beyond the limit are told so at a time, and how long each gets to ask.
-const OVERFLOW: u32 = 64;
+const OVERFLOW: usize = 64;
 const OVERFLOW_TIME: Duration = Duration::from_secs(2);
 
 pub(super) struct Listener {
-    socket: TcpListener,
-    acceptor: Acceptor,
-}
-
-struct Acceptor {
     shared: Arc<Shared>,
     is_secure: bool,
     routes: Router,
-    places: Arc<Semaphore>,
-    overflow: Arc<Semaphore>,
+    connections: JoinSet<()>,
+    /// Those of the connections that are within the limit.
+    admitted: HashMap<task::Id, (Activity, AbortHandle)>,
 }
 
 impl Listener {
-    pub fn secure(socket: TcpListener, shared: &Arc<Shared>) -> Self {
-        Self::new(socket, shared, true)
+    pub fn secure(shared: &Arc<Shared>) -> Self {
+        Self::new(shared, routes::webhook(shared), true)
     }
 
-    pub fn plain(socket: TcpListener, shared: &Arc<Shared>) -> Self {
-        Self::new(socket, shared, false)
+    pub fn plain(shared: &Arc<Shared>) -> Self {
+        Self::new(shared, routes::metrics(shared), false)
     }
 
-    fn new(socket: TcpListener, shared: &Arc<Shared>, is_secure: bool) -> Self {
-        let (places, overflow) = (Semaphore::new(shared.limits.max_connections), Semaphore::new(OVERFLOW as usize));
-        let routes = if is_secure { routes::webhook(shared) } else { routes::metrics(shared) };
-        let acceptor = Acceptor {
-            shared: Arc::clone(shared),
-            is_secure,
-            routes,
-            places: places.into(),
-            overflow: overflow.into(),
-        };
-        Self { socket, acceptor }
+    fn new(shared: &Arc<Shared>, routes: Router, is_secure: bool) -> Self {
+        Self { shared: Arc::clone(shared), is_secure, routes, connections: JoinSet::new(), admitted: HashMap::new() }
     }
 
     /// Accepts until the drain, and then waits for its connections. The plain listener never ends.
-    pub async fn run(self) {
-        let Self { socket, acceptor } = self;
-        let mut phase = acceptor.shared.phase.subscribe();
+    pub async fn run(mut self, socket: TcpListener) {
+        let mut phase = self.shared.phase.subscribe();
         loop {
             let accepted = tokio::select! {
                 accepted = socket.accept() => accepted,
-                _ = phase.wait_for(|phase| *phase == Phase::Draining), if acceptor.is_secure => break,
+                _ = phase.wait_for(|phase| *phase == Phase::Draining), if self.is_secure => break,
             };
             match accepted {
-                Ok((stream, peer)) => acceptor.take(stream, peer),
+                Ok((stream, address)) => self.take(stream, address),
                 Err(error) if error.kind() == io::ErrorKind::ConnectionAborted => {}
                 // Out of descriptors or memory. To try again at once would only spin.
                 Err(error) => {
-                    acceptor.shared.metrics.accept_errors.inc();
+                    self.shared.metrics.accept_errors.inc();
                     warn!(%error, "Cannot accept connections; pausing");
                     sleep(Duration::from_millis(250)).await;
                 }
@@ -82,36 +69,45 @@ impl Listener {
         if let Ok(socket) = socket.into_std() {
             let queued: Vec<_> = std::iter::from_fn(|| socket.accept().ok()).take(1024).collect();
             drop(socket);
-            for (stream, peer) in queued {
+            for (stream, address) in queued {
                 if let Ok(stream) = stream.set_nonblocking(true).and_then(|()| TcpStream::from_std(stream)) {
-                    acceptor.take(stream, peer);
+                    self.take(stream, address);
                 }
             }
         }
-        let all = u32::try_from(acceptor.shared.limits.max_connections).unwrap_or(u32::MAX);
-        let _ = acceptor.places.acquire_many(all).await;
+        while self.connections.join_next().await.is_some() {}
     }
-}
 
-impl Acceptor {
-    fn take(&self, stream: TcpStream, peer: SocketAddr) {
-        let connection =
-            |routes| Connection { shared: Arc::clone(&self.shared), peer, routes, is_secure: self.is_secure };
-        let open = Counted::new(&self.shared.metrics.connections);
-        if let Ok(place) = Arc::clone(&self.places).try_acquire_owned() {
-            let connection = connection(self.routes.clone());
-            tokio::spawn(async move {
-                connection.serve(stream).await;
-                drop((place, open));
-            });
-        } else if let Ok(place) = Arc::clone(&self.overflow).try_acquire_owned() {
-            let connection = connection(routes::overloaded(&self.shared));
-            tokio::spawn(async move {
-                let _ = timeout(OVERFLOW_TIME, connection.serve(stream)).await;
-                drop((place, open));
-            });
-        } else {
-            Rejection::Connections(self.shared.limits.max_connections).record(&self.shared.metrics, peer);
+    fn take(&mut self, stream: TcpStream, address: SocketAddr) {
+        while let Some(ended) = self.connections.try_join_next_with_id() {
+            self.admitted.remove(&ended.map_or_else(|failure| failure.id(), |(id, ())| id));
         }
+        let (limit, activity) = (self.shared.limits.max_connections, Activity::new());
+        let peer = Peer { address, activity: activity.clone() };
+        if self.admitted.len() < limit || self.close_oldest_idle() {
+            let task = self.connections.spawn(self.serving(stream, peer, self.routes.clone()));
+            self.admitted.insert(task.id(), (activity, task));
+        } else if self.connections.len() < limit + OVERFLOW {
+            let refusing = self.serving(stream, peer, routes::overloaded(&self.shared));
+            self.connections.spawn(async { timeout(OVERFLOW_TIME, refusing).await.unwrap_or_default() });
+        } else {
+            Rejection::Connections(limit).record(&self.shared.metrics, address);
+        }
+    }
+
+    fn serving(&self, stream: TcpStream, peer: Peer, routes: Router) -> impl Future<Output = ()> + use<> {
+        let connection = Connection { shared: Arc::clone(&self.shared), peer, routes, is_secure: self.is_secure };
+        let open = Counted::new(&self.shared.metrics.connections);
+        async move {
+            connection.serve(stream).await;
+            drop(open);
+        }
+    }
+
+    /// Makes room, unless every connection is in use. Otherwise idle clients could lock Karmada out.
+    fn close_oldest_idle(&mut self) -> bool {
+        let idle = self.admitted.iter().filter_map(|(id, (activity, _))| Some((activity.idle_since()?, *id)));
+        let oldest = idle.min_by_key(|(since, _)| *since).and_then(|(_, id)| self.admitted.remove(&id));
+        oldest.inspect(|(_, task)| task.abort()).is_some()
     }
 }

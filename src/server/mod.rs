@@ -96,9 +96,9 @@ async fn run(
         let plain = bind(wanted, "--metrics-bind-address")?;
         metrics_address = Some(plain.local_addr()?.to_string());
         // Probes and scrapes go on to the very end, so no one waits for this listener.
-        tokio::spawn(Listener::plain(plain, &shared).run());
+        tokio::spawn(Listener::plain(&shared).run(plain));
     }
-    let webhook = tokio::spawn(Listener::secure(secure, &shared).run());
+    let webhook = tokio::spawn(Listener::secure(&shared).run(secure));
     reloader.spawn(Arc::clone(&shared), settings.reload_interval)?;
     info!(%address, metrics = metrics_address, kinds = shared.registry.get().handlers().len(), "Listening");
     listening(address);

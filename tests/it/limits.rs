@@ -66,9 +66,24 @@ fn deep_or_swollen_json_is_refused() {
 }
 
 #[test]
-fn connections_beyond_the_limit_are_told_to_retry() {
+fn the_oldest_idle_connection_makes_room_for_a_new_one() {
+    let server = Server::start(&["--max-connections=3"]);
+    let [mut busy, mut oldest, mut younger] = [(); 3].map(|()| server.client());
+    busy.send(Client::head(2) + "{").unwrap();
+    eventually("it is in flight", || server.metric("dragoman_requests_in_flight") == 1.0);
+    oldest.post(padded(0)).unwrap();
+    younger.post(padded(0)).unwrap();
+    assert_eq!(server.client().post(padded(0)).unwrap().status, 200);
+    assert!(oldest.post(padded(0)).is_err());
+    assert_eq!([younger.post(padded(0)), busy.exchange("}")].map(|reply| reply.unwrap().status), [200, 400]);
+}
+
+#[test]
+fn connections_beyond_the_limit_are_told_to_retry_while_none_is_idle() {
     let server = Server::start(&["--max-connections=2"]);
-    let held = [server.client(), server.client()];
+    let mut held = [server.client(), server.client()];
+    held.iter_mut().for_each(|client| client.send(Client::head(2)).unwrap());
+    eventually("both are in flight", || server.metric("dragoman_requests_in_flight") == 2.0);
     assert_refused(server.client().post(padded(0)), 503, "--max-connections");
     drop(held);
     eventually("a place is free", || server.client().post(padded(0)).unwrap().status == 200);
