@@ -26,6 +26,8 @@ const PROFILES: &str = "profiles";
 pub(super) struct Reloader {
     tls: TlsFiles,
     pems: Result<Pems, TlsError>,
+    /// The second at which the chain in use expires.
+    expiry: i64,
     base: Registry,
     folders: Vec<PathBuf>,
     /// The profiles as they were last tried, and as they were last seen.
@@ -52,6 +54,7 @@ impl Reloader {
         let reloader = Self {
             tls: settings.tls.clone(),
             pems: Ok(pems),
+            expiry,
             base,
             folders: settings.profiles.clone(),
             tried: Ok(sources.clone()),
@@ -87,10 +90,11 @@ impl Reloader {
         Some(configured.and_then(|(config, expiry)| {
             // Refuse an expired chain only if it expired before the one in use. A chain may carry an expired
             // cross-signature for years, and its renewals must still be taken.
-            if has_passed(expiry) && expiry < shared.metrics.certificate_expiry.get() {
+            if has_passed(expiry) && expiry < self.expiry {
                 return Err(self.tls.expired().to_string());
             }
             shared.tls.set(config);
+            self.expiry = expiry;
             shared.metrics.certificate_expiry.set(expiry);
             Ok(())
         }))
