@@ -7,9 +7,9 @@ WORKDIR /src
 COPY . .
 # Naming the target keeps the flag away from procedural macros, which cannot be static.
 RUN target=$(rustc --print host-tuple) \
-    && RUSTFLAGS="-C target-feature=+crt-static" cargo build --release --locked --bin dragoman --target "$target" \
+    && RUSTFLAGS="-C target-feature=+crt-static" cargo build --profile dist --locked --bin dragoman --target "$target" \
     && mkdir -p /out/home \
-    && cp "target/$target/release/dragoman" /out/
+    && cp "target/$target/dist/dragoman" /out/
 
 FROM ${RUNTIME_IMAGE}
 COPY --from=build /out/dragoman /usr/local/bin/dragoman
