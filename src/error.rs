@@ -19,6 +19,8 @@ pub enum Error {
         field: String,
         /// What is wrong, and what would be right.
         problem: String,
+        #[doc(hidden)]
+        keys: Vec<String>,
     },
 
     /// No handler is registered for the kind.

@@ -58,10 +58,7 @@ impl Parsed {
 
     /// A handler's error, at the line of the field that it names.
     pub fn locate(&self, error: &Error) -> Fault {
-        match error {
-            Error::Field { field, .. } => self.fault_at(&field.parse().unwrap_or_default(), error),
-            _ => self.fault(error),
-        }
+        self.fault_at(&error.path().unwrap_or_default(), error)
     }
 
     /// The part under a key or position.

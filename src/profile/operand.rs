@@ -68,7 +68,7 @@ impl Operand {
             (Some(expr), _) => expr.failure(format_args!("it {REMEDY}")),
             (None, Some(path)) => match within_item(path) {
                 Some(rest) if scope.item.exists() => scope.item.invalid(format_args!("{rest} {REMEDY}")),
-                _ => Error::Field { field: path.to_string(), problem: REMEDY.to_owned() },
+                _ => Error::field(path, REMEDY),
             },
             (None, None) => scope.object.invalid(REMEDY),
         }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 
-use crate::{Error, Requirements, Result};
+use crate::{Error, Requirements, Result, json::Path};
 
 /// How many replicas an object has, and what each needs.
 #[derive(Clone, Debug, Serialize)]
@@ -22,6 +22,16 @@ impl Replicas {
         // As in Karmada, a priority alone does not take an object at zero out of its members.
         let is_void = count == 0 && requirements.needs_nothing();
         Self { count, requirements: if is_void { Requirements::default() } else { requirements } }
+    }
+
+    /// All the components' replicas as one workload, in which each needs as much as the largest.
+    pub fn total(components: impl IntoIterator<Item = Component>) -> Result<Self> {
+        let (counts, pods): (Vec<_>, Vec<_>) =
+            components.into_iter().map(|component| (component.replicas.count, component.replicas.requirements)).unzip();
+        let total = counts.into_iter().try_fold(0, i32::checked_add);
+        let total =
+            total.ok_or_else(|| Error::field(&Path::dotted("spec"), "the components' replicas overflow when added"))?;
+        Ok(Self::new(total, Requirements::largest(pods)))
     }
 }
 
@@ -46,10 +56,10 @@ impl Component {
     pub(crate) fn check_unique(components: &[Self]) -> Result<()> {
         let mut names = HashSet::new();
         match components.iter().find(|component| !names.insert(&component.name)) {
-            Some(repeated) => Err(Error::Field {
-                field: "spec".to_owned(),
-                problem: format!("two components are named {:?}, and Karmada needs the names to differ", repeated.name),
-            }),
+            Some(repeated) => Err(Error::field(
+                &Path::dotted("spec"),
+                format_args!("two components are named {:?}, and Karmada needs the names to differ", repeated.name),
+            )),
             None => Ok(()),
         }
     }

@@ -69,10 +69,9 @@ struct Culprit<'a> {
 
 impl<'a> Culprit<'a> {
     fn of(error: &'a Error) -> Option<Self> {
-        let Error::Field { field, problem } = error else { return None };
-        let (member, path) = field.strip_prefix(ITEMS)?.strip_prefix('[')?.split_once("].")?;
-        let path = path.parse::<Path>().ok().filter(|path| path.starts_with("status"))?;
-        Some(Self { member: member.parse().ok()?, path, problem })
+        let (Error::Field { problem, .. }, Some(path)) = (error, error.path()) else { return None };
+        let [ITEMS, member, "status", ..] = path.keys()?[..] else { return None };
+        Some(Self { member: member.parse().ok()?, path: path.steps().get(2..)?.to_vec().into(), problem })
     }
 
     /// Removes the field from the request, or else the member's whole status. Gives nothing if neither is there.

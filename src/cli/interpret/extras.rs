@@ -8,7 +8,6 @@ use crate::{
     Error, Operation,
     cli::failure::Failure,
     input::{Fault, Manifest, Parsed, read_manifests, read_sources},
-    json::Path,
     protocol::Envelope,
 };
 
@@ -86,8 +85,7 @@ impl Extras {
 
     /// The fault, if the error is about one of our files.
     pub fn locate(&self, manifest: &Manifest, error: &Error) -> Option<Fault> {
-        let Error::Field { field, .. } = error else { return None };
-        let path: Path = field.parse().ok()?;
+        let path = error.path()?;
         let (parsed, skipped): (&Parsed, _) = match (self, path.keys()?.as_slice()) {
             (Self::Observed(observed), ["observedObject", ..]) => (twin(manifest, observed)?, 1),
             (Self::StatusItems(items), ["aggregatedStatus", position, ..]) => {

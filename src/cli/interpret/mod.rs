@@ -15,7 +15,7 @@ use super::{
     screen::{self, Format, Screen, list_not_interpreted},
 };
 use crate::{
-    Error, Operation, Registry,
+    Operation, Registry,
     error::counted,
     input::{Fault, Manifest, read_manifests},
     json::Document,
@@ -118,7 +118,8 @@ fn answer_request(registry: &Registry, envelope: &Manifest) -> Result<Report, Fa
     Request::read(document.root()).map_err(|error| envelope.locate(&error))?;
     Report::exchange(registry, &envelope.value).map_err(|error| {
         let Some(request) = envelope.part("request") else { return envelope.locate(&error) };
-        let is_in_object = matches!(&error, Error::Field { field, .. } if ["spec", "status", "metadata"].iter().any(|root| field.starts_with(root)));
+        let is_in_object =
+            error.path().is_some_and(|path| ["spec", "status", "metadata"].iter().any(|root| path.starts_with(root)));
         request.part("object").filter(|_| is_in_object).unwrap_or(request).locate(&error)
     })
 }

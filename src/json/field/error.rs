@@ -11,18 +11,30 @@ use crate::{
         path::{Path, Step},
     },
 };
+
+impl Error {
+    pub(crate) fn field(path: &Path, problem: impl fmt::Display) -> Self {
+        let field = if path.steps().is_empty() { "the object".to_owned() } else { path.to_string() };
+        let keys = path.steps().iter().map_while(Step::key).map(str::to_owned).collect();
+        Self::Field { field, problem: problem.to_string(), keys }
+    }
+
+    /// The field that it is about, if any.
+    pub(crate) fn path(&self) -> Option<Path> {
+        let Self::Field { keys, .. } = self else { return None };
+        Some(keys.iter().cloned().map(Step::Key).collect::<Vec<_>>().into())
+    }
+}
+
 impl Field<'_> {
     /// An error that names this field, which should exist.
     pub fn invalid(self, problem: impl fmt::Display) -> Error {
-        let path = self.path();
-        let field = if path.steps().is_empty() { "the object".to_owned() } else { path.to_string() };
-        Error::Field { field, problem: problem.to_string() }
+        Error::field(&self.path(), problem)
     }
 
     /// An error that says that a dotted path below this field "is required".
     pub fn missing(self, path: &str) -> Error {
-        let field = path.split('.').fold(self.path(), |parent, key| parent.join(key)).to_string();
-        Error::Field { field, problem: "is required".to_owned() }
+        Error::field(&path.split('.').fold(self.path(), |parent, key| parent.join(key)), "is required")
     }
 
     /// An error that says what belongs here and what is here.

@@ -11,7 +11,7 @@ use json_patch::{AddOperation, PatchOperation, RemoveOperation, ReplaceOperation
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::Field;
+use super::{Field, Path};
 use crate::{Error, Result};
 
 /// The values that an answer sets in an object. Everything else stays as it is.
@@ -256,7 +256,7 @@ pub(crate) fn patched(object: &Value, operations: &[PatchOperation]) -> Result<V
 
 pub(crate) fn apply(object: &mut Value, operations: &[PatchOperation]) -> Result<()> {
     json_patch::patch(object, operations)
-        .map_err(|error| Error::Field { field: error.path.to_string(), problem: error.to_string() })
+        .map_err(|error| Error::field(&Path::from_pointer(error.path.as_str()).unwrap_or_default(), error))
 }
 
 /// The place of `key` in a value that is itself being set.
