@@ -10,7 +10,8 @@ use serde_json::{
 };
 
 use crate::{
-    Component, Dependencies, Error, Field, Health, Member, Object, Operation, Patch, Replicas, Result, Status,
+    Component, Dependencies, Error, Field, Health, Member, Object, Operation, Patch, Replicas, Requirements, Result,
+    Status,
     cost::Meter,
     gvk::qualified,
     json::{Explanation, Operations},
@@ -70,6 +71,8 @@ pub struct Handler {
 #[derive(Clone, Default)]
 pub(crate) struct Functions {
     pub replica: Option<Interpret<Replicas>>,
+    /// The count of `replica` alone, which may be far cheaper.
+    pub count: Option<Interpret<i32>>,
     pub component: Option<Interpret<Vec<Component>>>,
     pub revise: Option<Revise>,
     pub retain: Option<Retain>,
@@ -138,7 +141,21 @@ impl Handler {
 
     /// Offers InterpretReplica.
     pub fn interpret_replica(mut self, f: impl Fn(&Object<'_>) -> Result<Replicas> + Send + Sync + 'static) -> Self {
-        self.functions.replica = Some(Arc::new(f));
+        let replicas: Interpret<Replicas> = Arc::new(f);
+        self.functions.replica = Some(Arc::clone(&replicas));
+        self.functions.count = Some(Arc::new(move |object| Ok(replicas(object)?.count)));
+        self
+    }
+
+    /// Offers InterpretReplica in two parts, so that an operation which needs only the count looks at no pod.
+    pub fn replicas(
+        mut self,
+        count: impl Fn(&Object<'_>) -> Result<i32> + Send + Sync + 'static,
+        requirements: impl Fn(&Object<'_>) -> Result<Requirements> + Send + Sync + 'static,
+    ) -> Self {
+        let count: Interpret<i32> = Arc::new(count);
+        self.functions.count = Some(Arc::clone(&count));
+        self.functions.replica = Some(Arc::new(move |object| Ok(Replicas::new(count(object)?, requirements(object)?))));
         self
     }
 
@@ -227,6 +244,7 @@ impl Handler {
         let (ours, theirs) = (self.functions, other.functions.clone());
         let functions = Functions {
             replica: ours.replica.or(theirs.replica),
+            count: ours.count.or(theirs.count),
             component: ours.component.or(theirs.component),
             revise: ours.revise.or(theirs.revise),
             retain: ours.retain.or(theirs.retain),
@@ -246,7 +264,7 @@ impl Handler {
     /// Withdraws an operation.
     pub(crate) fn without(mut self, operation: Operation) -> Self {
         match operation {
-            Operation::InterpretReplica => self.functions.replica = None,
+            Operation::InterpretReplica => (self.functions.replica, self.functions.count) = (None, None),
             Operation::InterpretComponent => self.functions.component = None,
             Operation::ReviseReplica => self.functions.revise = None,
             Operation::Retain => self.functions.retain = None,
@@ -313,7 +331,9 @@ impl Handler {
 
     fn call(&self, object: &Object<'_>, question: &Question<'_>, options: &Options) -> Result<Answer> {
         match question {
-            Question::InterpretReplica => self.replicas(object).map(Answer::Replicas),
+            Question::InterpretReplica => {
+                self.offered(&self.functions.replica, Operation::InterpretReplica)?(object).map(Answer::Replicas)
+            }
             Question::InterpretComponent => self.components(object).map(Answer::Components),
             Question::InterpretHealth => {
                 self.offered(&self.functions.health, Operation::InterpretHealth)?(object).map(Answer::Health)
@@ -353,7 +373,7 @@ impl Handler {
         let mut patch = Patch::new();
         self.offered(&self.functions.revise, Operation::ReviseReplica)?(object, share, &mut patch)?;
         let operations = patch.operations(**object)?.list;
-        let count = self.replicas(object).ok().map(|replicas| replicas.count);
+        let count = self.functions.count.as_ref().and_then(|count| count(object).ok());
 
         // A workload that is another's dependency is revised with that one's share.
         if count == Some(0) && share > 0 {
@@ -366,10 +386,6 @@ impl Handler {
             return Err(Error::SharesNotAssigned);
         }
         Ok(Change { operations, template_count: count, ..Change::default() })
-    }
-
-    fn replicas(&self, object: &Object<'_>) -> Result<Replicas> {
-        self.offered(&self.functions.replica, Operation::InterpretReplica)?(object)
     }
 
     fn components(&self, object: &Object<'_>) -> Result<Vec<Component>> {

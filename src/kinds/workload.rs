@@ -6,7 +6,7 @@ use super::{
     checks::{at_least, status_count},
     native::native,
 };
-use crate::{Dependencies, Field, Handler, Health, Keep, Object, Replicas, Requirements, Result};
+use crate::{Dependencies, Field, Handler, Health, Keep, Object, Requirements, Result};
 
 pub(super) fn pod_spec<'a>(workload: &Object<'a>) -> Field<'a> {
     workload.at("spec.template.spec")
@@ -43,8 +43,12 @@ pub(super) fn updates_on_delete(workload: &Object<'_>) -> Result<bool> {
 
 /// A workload whose `spec.replicas` is read, revised and retained.
 pub(super) fn scalable<K: Resource>() -> Handler {
-    native::<K>()
-        .interpret_replica(|workload| Ok(Replicas::new(replicas(workload)?, Requirements::of_pod(pod_spec(workload))?)))
+    divided_by_replicas(native::<K>()).replicas(replicas, |workload| Requirements::of_pod(pod_spec(workload)))
+}
+
+/// Writes a member's share to `spec.replicas`, and keeps the member's own count where the template asks for that.
+pub(super) fn divided_by_replicas(handler: Handler) -> Handler {
+    handler
         .revise_replica(|workload, share, patch| {
             replicas(workload)?;
             patch.set(&["spec", "replicas"], share);

@@ -35,9 +35,12 @@ impl Compiled {
     pub fn answering(&self, mut handler: Handler) -> Handler {
         let Self { profile, status } = self;
         handler.retained_managers = profile.retain_managers.to_vec();
+        let handler = match profile.replicas.as_ref().is_some_and(|count| count.total) {
+            true => handler.interpret_replica(shared!(profile.total(object))),
+            false => handler.replicas(shared!(profile.count(object)), shared!(profile.requirements(object))),
+        };
         let handler = status
             .answering(handler)
-            .interpret_replica(shared!(profile.replicas(object)))
             .interpret_component(shared!(profile.components(object)))
             .revise_replica(shared!(profile.revise(object, share, patch)))
             .retain(shared!(profile.retain(desired, observed, patch)))

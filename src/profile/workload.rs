@@ -87,22 +87,16 @@ impl Profile {
         Pods { templates: &self.pod_template, specs: &self.pod_spec, containers: &self.containers }
     }
 
-    pub fn replicas(&self, object: &Object<'_>) -> Result<Replicas> {
-        let scope = Scope::of(object);
-        match self.replicas.as_deref().filter(|count| !count.total) {
-            Some(count) => Ok(Replicas::new(count.operand().count(&scope)?, self.pods().requirements(&scope, None)?)),
-            None => self.total_of_components(object),
-        }
+    pub fn count(&self, object: &Object<'_>) -> Result<i32> {
+        self.replicas.as_deref().map(Count::operand).unwrap_or_default().count(&Scope::of(object))
     }
 
-    fn total_of_components(&self, object: &Object<'_>) -> Result<Replicas> {
-        let components = self.components(object)?;
-        let total = components.iter().try_fold(0_i32, |total, component| total.checked_add(component.replicas.count));
-        let total = total.ok_or_else(|| object.get("spec").invalid("the components' replicas overflow when added"))?;
-        Ok(Replicas::new(
-            total,
-            Requirements::largest(components.into_iter().map(|component| component.replicas.requirements)),
-        ))
+    pub fn requirements(&self, object: &Object<'_>) -> Result<Requirements> {
+        self.pods().requirements(&Scope::of(object), None)
+    }
+
+    pub fn total(&self, object: &Object<'_>) -> Result<Replicas> {
+        Replicas::total(self.components(object)?)
     }
 
     pub fn revise(&self, object: &Object<'_>, share: i32, patch: &mut Patch) -> Result<()> {
@@ -224,6 +218,14 @@ mod tests {
                 .refusal("InterpretReplica")
                 .contains("found -1")
         );
+    }
+
+    #[test]
+    fn a_share_is_written_without_a_look_at_the_pods() {
+        let endless = "spec.l.map(a, spec.l.map(b, spec.l.map(c, 1)))";
+        let profile = format!("replicas: {{path: spec.size, divisible: true}}\npodSpec: {{expr: '{endless}'}}");
+        let widget = TestRequest::widget(&profile, "{}").with_spec(serde_json::json!({"size": 4, "l": vec![0; 900]}));
+        assert_eq!(widget.revised(1)["spec"]["size"], 1);
     }
 
     #[test]

@@ -82,7 +82,7 @@ impl Requirements {
     }
 
     /// The most of each resource that any of `pods` asks for, with the nodes and the priority of the first to name any.
-    pub(crate) fn largest(pods: impl IntoIterator<Item = Self>) -> Self {
+    pub fn largest(pods: impl IntoIterator<Item = Self>) -> Self {
         pods.into_iter().fold(Self::default(), |mut largest, pod| {
             largest.resource_request.raise_to(pod.resource_request);
             if largest.node_claim.is_empty() {

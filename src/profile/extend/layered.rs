@@ -54,7 +54,8 @@ fn with_replicas(handler: Handler, extension: &Compiled) -> Handler {
             Some(Replicas { count, .. }) if profile.replicas.is_none() => {
                 Replicas::new(*count, profile.pods().requirements(&Scope::of(object), None)?)
             }
-            _ => profile.replicas(object)?,
+            _ if profile.replicas.as_ref().is_some_and(|count| count.total) => profile.total(object)?,
+            _ => Replicas::new(profile.count(object)?, profile.requirements(object)?),
         };
         let pods = inherited.map(|replicas| replicas.requirements).into_iter().chain([own.requirements]);
         Ok(Replicas::new(own.count, Requirements::largest(pods)))
@@ -119,10 +120,10 @@ fn with_status(handler: Handler, extension: &Compiled, written: &Value) -> Handl
 }
 
 fn with_health(handler: Handler, extension: &Compiled) -> Handler {
-    let (Compiled { profile, status }, Functions { replica, health, .. }) = (extension.clone(), handler.functions());
+    let (Compiled { profile, status }, Functions { count, health, .. }) = (extension.clone(), handler.functions());
     handler.interpret_health(move |object| {
         let inherited = Inherited {
-            count: replica.as_ref().and_then(|replicas| Some(replicas(object).ok()?.count)),
+            count: count.as_ref().and_then(|count| count(object).ok()),
             health: health.as_ref().map(|health| health(object)).transpose()?,
         };
         profile.health(object, &status, inherited)
