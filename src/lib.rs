@@ -50,7 +50,7 @@ mod webhook;
 pub use cli::run;
 pub use error::{Error, Result};
 pub use handler::Handler;
-pub use json::{Field, Patch, Status, StatusExt, Time};
+pub use json::{Field, ListMerge, Patch, Status, StatusExt, Time, overlay};
 pub use object::Object;
 pub use operation::Operation;
 pub use registry::{Registry, RegistryError};
@@ -62,6 +62,7 @@ pub use rules::{
     replicas::{Component, Replicas},
     requirements::Requirements,
     retain::Keep,
+    rolling::availability_floor,
     status::{Combine, StatusRules},
 };
 /// The allocator that counts what a request holds. The limit on a request's memory applies only in a program that

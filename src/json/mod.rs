@@ -6,6 +6,7 @@
 
 mod document;
 mod field;
+mod overlay;
 mod patch;
 mod path;
 mod status;
@@ -14,6 +15,7 @@ mod time;
 pub(crate) use document::{Document, ParseLimits};
 pub use field::Field;
 pub(crate) use field::whole;
+pub use overlay::{ListMerge, overlay};
 pub use patch::Patch;
 pub(crate) use patch::{Explanation, Operations, Remarks, apply, patched};
 pub(crate) use path::{Path, Pick, Step};

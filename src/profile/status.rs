@@ -12,7 +12,7 @@ use super::{
     scope::Scope,
 };
 use crate::{
-    Handler, Member, Object, Result, Status, StatusExt,
+    Handler, Member, Object, Result, Status,
     json::{Document, Path, Step},
     rules::{
         readiness::Readiness,
@@ -23,8 +23,6 @@ use crate::{
 pub(super) struct Compiled {
     pub rules: StatusRules,
     pub readiness: Readiness,
-    /// Each field with the one whose deciding member it comes from.
-    follow: Vec<(String, Path)>,
     computed: Vec<(Path, Expression)>,
     max_items: Vec<(Path, usize)>,
     required: Vec<(Path, Value)>,
@@ -37,7 +35,6 @@ impl Compiled {
         Ok(Self {
             rules: rules(profile)?,
             readiness: readiness(status),
-            follow: status.follow.iter().map(|(field, leader)| (field.clone(), Path::clone(leader))).collect(),
             computed: status.expr.iter().map(|(field, expr)| (Path::clone(field), expr.clone())).collect(),
             max_items: by_path(&status.max_items),
             required: by_path(&status.required),
@@ -46,17 +43,7 @@ impl Compiled {
     }
 
     pub fn aggregate(&self, template: &Object<'_>, members: &[Member<'_>]) -> Result<Status> {
-        let mut status = self.rules.aggregate(template, members)?;
-        for (field, leader) in &self.follow {
-            let decider = lookup(&status, leader)
-                .and_then(|decided| members.iter().find(|member| member.status.follow(leader).equals(decided)));
-            // No member decided a value that stands in for a silent one, and that must not go with its parent.
-            if decider.is_none() && leader.starts_with(field) && lookup(&status, leader).is_some() {
-                continue;
-            }
-            let value = decider.map(|member| member.status.get(field)).filter(|value| value.exists());
-            status.put(field, value.map(|value| value.to_value()).transpose()?);
-        }
+        let status = self.rules.aggregate(template, members)?;
         let computed = self.compute(&status, template, members)?;
         Ok(edited(status, |status| {
             for (field, value) in computed {
@@ -85,8 +72,7 @@ impl Compiled {
         }
         // An expression that saw its own last result could change the status on every pass.
         let mut ruled = Value::Object(status.clone());
-        let is_followed = |field: &Path| self.follow.iter().any(|(key, _)| field.starts_with(key));
-        let is_from_last_pass = |field: &&Path| !self.rules.covers(field) && !is_followed(field);
+        let is_from_last_pass = |field: &&Path| !self.rules.covers(field);
         self.computed
             .iter()
             .map(|(field, _)| field)
@@ -115,7 +101,7 @@ impl Compiled {
 
     /// The top-level fields that it writes, but for `observedGeneration`.
     pub fn fields(&self) -> impl Iterator<Item = &str> {
-        let named = self.rules.fields.iter().map(|(key, _)| key).chain(self.follow.iter().map(|(key, _)| key));
+        let named = self.rules.fields.iter().map(|(key, _)| key).chain(self.rules.follow.iter().map(|(key, _)| key));
         let paths = self.required.iter().map(|(path, _)| path).chain(self.computed.iter().map(|(path, _)| path));
         named.map(String::as_str).chain(paths.filter_map(|path| path.steps().first()?.key()))
     }
@@ -129,12 +115,6 @@ fn readiness(status: &StatusFields) -> Readiness {
         _ => None,
     };
     Readiness { conditions: other.unwrap_or(usual), keeps_generation: status.observed_generation.is_on() }
-}
-
-fn lookup<'s>(status: &'s Status, path: &Path) -> Option<&'s Value> {
-    let mut keys = path.keys()?.into_iter();
-    let top = status.get(keys.next()?)?;
-    keys.try_fold(top, |parent, key| parent.get(key))
 }
 
 fn by_path<T: Clone>(settings: &BTreeMap<StatusPaths, T>) -> Vec<(Path, T)> {
@@ -254,6 +234,8 @@ fn rules(profile: &Profile) -> Result<StatusRules, Mistake> {
         observed_generation,
         desired,
         karmada_drops_conditions,
+        follow: status.follow.iter().map(|(field, leader)| (field.clone(), Path::clone(leader))).collect(),
+        finish: None,
     })
 }
 

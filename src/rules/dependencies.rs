@@ -67,6 +67,19 @@ impl Dependencies {
         }
     }
 
+    /// Like [`add`](Self::add), where the object does not state the version. `--api-versions` and the annotation
+    /// `dragoman/api-versions` can give the kind another.
+    pub fn add_supposing(&mut self, api_version: &str, kind: &str, name: &str) {
+        self.add(&self.api_version_or(api_version.to_owned(), kind), kind, name);
+    }
+
+    /// Adds a ServiceAccount, but not `default`: every namespace has its own.
+    pub fn add_service_account(&mut self, name: &str) {
+        if name != "default" {
+            self.add("v1", "ServiceAccount", name);
+        }
+    }
+
     /// Adds the objects of the same namespace that have all these labels. Without any, it adds none.
     pub fn add_selected(&mut self, api_version: &str, kind: &str, labels: &[(&str, &str)]) {
         let match_labels = labels.iter().map(|(key, value)| ((*key).to_owned(), (*value).to_owned())).collect();
@@ -95,11 +108,10 @@ impl Dependencies {
         self.followed.insert(dependency);
     }
 
-    /// Adds what a spec refers to, but not the ServiceAccount `default`: every namespace has its own.
-    /// `reference` is the object that holds the name, and may say `optional: true`.
+    /// Adds what a spec refers to. `reference` is the object that holds the name, and may say `optional: true`.
     pub(crate) fn add_referenced(&mut self, api_version: &str, kind: &str, name: &str, reference: Field<'_>) {
-        if (kind, name) == ("ServiceAccount", "default") {
-            return;
+        if (api_version, kind) == ("v1", "ServiceAccount") {
+            return self.add_service_account(name);
         }
         if name.is_empty() || reference.get("optional").as_bool() != Some(true) {
             return self.add(api_version, kind, name);

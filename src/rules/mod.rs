@@ -4,6 +4,7 @@ pub mod conditions;
 pub(crate) mod dependencies;
 pub(crate) mod generation;
 pub(crate) mod health;
+mod jvm;
 pub(crate) mod members;
 pub(crate) mod pod_references;
 pub(crate) mod quantity;

@@ -53,7 +53,7 @@ impl Dependencies {
         }
         // `serviceAccount` is the old spelling, which Kubernetes still honours.
         let account = spec.get("serviceAccountName").name()?.or(spec.get("serviceAccount").as_str());
-        self.add_referenced("v1", "ServiceAccount", account.unwrap_or_default(), spec.absent());
+        self.add_service_account(account.unwrap_or_default());
         Ok(())
     }
 

@@ -83,10 +83,13 @@ impl RollingUpdate {
 
 /// The fewest of `replicas` that must be available for an update to count as healthy.
 ///
-/// Each of `settings` is an update strategy or its `rollingUpdate`, and a later one wins. Some operators accept a bound
+/// Each of `settings` is an update strategy or its `rollingUpdate`, and a later one wins. Unless they say otherwise,
+/// `maxSurge` is 0, and `maxUnavailable` is 1 and rounds down. `roundUp: true` rounds it up where there is no surge.
+///
+/// Some operators accept a bound
 /// that their controller cannot read, and then update nothing. So such a bound is no error here, and makes the floor
 /// all the replicas.
-pub(crate) fn availability_floor(replicas: i32, settings: &[Field<'_>]) -> i64 {
+pub fn availability_floor(replicas: i32, settings: &[Field<'_>]) -> i64 {
     let setting = |key: &str| {
         let places = settings.iter().flat_map(|strategy| [strategy.get(key), strategy.get("rollingUpdate").get(key)]);
         places.rev().find(|value| value.exists())

@@ -4,9 +4,18 @@ use serde::{Serialize, Serializer, de::DeserializeOwned};
 use serde_json::{Map, Value};
 
 use super::Field;
-use crate::{Result, error::excerpt, json::document::Content};
+use crate::{
+    Result,
+    error::excerpt,
+    json::{Document, document::Content},
+};
 
 impl Field<'_> {
+    /// Reads a value that you have built, such as a pod that an operator gathers from several places.
+    pub fn reading<T>(value: &Value, read: impl FnOnce(Field<'_>) -> T) -> T {
+        read(Document::of(value).root())
+    }
+
     /// Copies the value out, unknown fields and all. An absent field gives null.
     pub fn to_value(self) -> Result<Value> {
         serde_json::to_value(self.reachable()?).map_err(|error| self.invalid(error))

@@ -18,12 +18,12 @@ use serde_json::Value;
 
 use super::{
     metering::{self, Function, Outcome},
-    overlay::{ListMerge, overlay},
     values::{elements, entries, from_json, is, member, text, to_json, unwrapped, whole, wrong_type},
 };
 use crate::{
-    Field,
+    Field, ListMerge,
     json::Document,
+    overlay,
     rules::{
         quantity::Quantity,
         rolling::{self, Amount, RollingUpdate},
@@ -167,7 +167,7 @@ fn reading<T>(
     argument: &dyn Val,
     read: impl FnOnce(Field<'_>) -> crate::Result<T>,
 ) -> Result<T, ExecutionError> {
-    read(Document::of(&json(call, argument)?).root()).map_err(|error| call.error(error.problem()))
+    Field::reading(&json(call, argument)?, read).map_err(|error| call.error(error.problem()))
 }
 
 fn count(total: &dyn Val) -> Result<i32, ExecutionError> {
@@ -221,25 +221,8 @@ fn spark_memory<'b, 'v>(call: &mut FunctionContext<'b, 'v>) -> Outcome<'b, 'v> {
     Ok(CowVal::owned(as_quantity(heap + overhead + outside)))
 }
 
-/// A size such as `2g` or `512 MB`, in which every unit is binary. `bare` is the unit of a plain number.
 fn jvm_bytes(call: &FunctionContext<'_, '_>, size: &dyn Val, bare: f64) -> Result<f64, ExecutionError> {
-    let text = match text(size) {
-        Some(text) => text.trim().to_ascii_lowercase(),
-        None => to_json(size).unwrap_or_default().to_string(),
-    };
-    let number = text.trim_end_matches(|c: char| c.is_ascii_alphabetic());
-    let unit = text.get(number.len()..).unwrap_or_default();
-    let power = (1..).zip(['k', 'm', 'g', 't', 'p']).find_map(|(power, prefix)| {
-        let rest = unit.strip_prefix(prefix)?;
-        (["", "b", "i", "ib"].contains(&rest) || rest.ends_with("bibytes")).then_some(power)
-    });
-    let factor = match unit {
-        "" => Some(bare),
-        "b" | "bytes" => Some(1.0),
-        _ => power.map(|power| 1024_f64.powi(power)),
-    };
-    let bytes = number.trim().parse::<f64>().ok().zip(factor).map(|(number, factor)| number * factor);
-    bytes.ok_or_else(|| call.error(format!("{text:?} is not a size such as 512m or 2g")))
+    reading(call, size, |size| size.jvm_bytes(bare)?.ok_or_else(|| size.expected("a size")))
 }
 
 fn as_quantity(bytes: f64) -> CelString<'static> {

@@ -3,7 +3,6 @@
 mod functions;
 mod metering;
 mod names;
-mod overlay;
 mod reads;
 mod tree;
 mod values;

@@ -6,7 +6,7 @@ mod merge_conditions;
 mod polarity;
 mod rule;
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, fmt, sync::Arc};
 
 pub use combine::Combine;
 pub(crate) use copies::Desired;
@@ -38,6 +38,21 @@ pub struct StatusRules {
     /// without it says nothing about them.
     pub(crate) karmada_drops_conditions: bool,
     pub(crate) reflected: Reflected,
+    /// Top-level fields, each with the one whose deciding member it comes from.
+    pub(crate) follow: Vec<(String, Path)>,
+    pub(crate) finish: Option<Finish>,
+}
+
+/// A kind's last word on its aggregate.
+#[derive(Clone)]
+pub(crate) struct Finish(Arc<EditStatus>);
+
+type EditStatus = dyn Fn(&Object<'_>, &[Member<'_>], &mut Status) -> Result<()> + Send + Sync;
+
+impl fmt::Debug for Finish {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Finish")
+    }
 }
 
 /// Which fields of a member's status Karmada is to keep.
@@ -76,6 +91,38 @@ impl StatusRules {
     pub fn with(mut self, combine: Combine, keys: &[&str]) -> Self {
         self.fields.extend(keys.iter().map(|key| ((*key).to_owned(), Rule::Combine(combine.clone()))));
         self
+    }
+
+    /// Adds an object, whose fields combine as those of `inner` do.
+    pub fn within(mut self, key: &str, inner: Self) -> Self {
+        self.fields.push((key.to_owned(), Rule::Fields(inner.fields)));
+        self
+    }
+
+    /// Adds a map of such objects, or a list in which they are told apart by `name`.
+    pub fn within_each(mut self, key: &str, inner: Self) -> Self {
+        self.fields.push((key.to_owned(), Rule::named_entries(Rule::Fields(inner.fields))));
+        self
+    }
+
+    /// Takes top-level fields from the member whose value was chosen for `leader`, a dotted path that has a rule.
+    pub fn following(mut self, leader: &str, keys: &[&str]) -> Self {
+        self.follow.extend(keys.iter().map(|key| ((*key).to_owned(), Path::dotted(leader))));
+        self
+    }
+
+    /// Adds condition types that mean trouble, and so are True on the template if they are in any member.
+    pub fn with_bad_when_true(mut self, types: &[&str]) -> Self {
+        self.bad_when_true.extend(types.iter().map(|name| (*name).to_owned()));
+        self
+    }
+
+    /// Lets `edit` change what the rules have made of the template's status.
+    pub fn finished_by(
+        self,
+        edit: impl Fn(&Object<'_>, &[Member<'_>], &mut Status) -> Result<()> + Send + Sync + 'static,
+    ) -> Self {
+        Self { finish: Some(Finish(Arc::new(edit))), ..self }
     }
 
     /// Merges `conditions`, for a kind whose conditions Karmada's own interpreter does not reflect. An item that it
@@ -160,7 +207,24 @@ impl StatusRules {
             ObservedGeneration::Integer | ObservedGeneration::String => Some(generation.to_string().into()),
         });
         status.extend(observed.map(|observed| ("observedGeneration".to_owned(), observed)));
+        self.take_followers(members, &mut status)?;
+        self.finish.iter().try_for_each(|Finish(edit)| edit(template, members, &mut status))?;
         Ok(status)
+    }
+
+    fn take_followers(&self, members: &[Member<'_>], status: &mut Status) -> Result<()> {
+        for (field, leader) in &self.follow {
+            let decided = lookup(status, leader);
+            let decider =
+                decided.and_then(|decided| members.iter().find(|member| member.status.follow(leader).equals(decided)));
+            // No member decided a value that stands in for a silent one, and that must not go with its parent.
+            if decider.is_none() && leader.starts_with(field) && decided.is_some() {
+                continue;
+            }
+            let value = decider.map(|member| member.status.get(field)).filter(|value| value.exists());
+            status.put(field, value.map(Field::to_value).transpose()?);
+        }
+        Ok(())
     }
 
     /// What Karmada is to keep of a member's status, with what aggregation needs besides.
@@ -198,12 +262,20 @@ impl StatusRules {
 
     /// Whether the aggregate's value at this path comes from these rules, and not from the stored status.
     pub(crate) fn covers(&self, path: &Path) -> bool {
-        path.starts_with("observedGeneration") || rule::covers(&self.fields, path.steps())
+        path.starts_with("observedGeneration")
+            || rule::covers(&self.fields, path.steps())
+            || self.follow.iter().any(|(key, _)| path.starts_with(key))
     }
 
     fn has_rule(&self, key: &str) -> bool {
         self.fields.iter().any(|(name, _)| name == key)
     }
+}
+
+fn lookup<'s>(status: &'s Status, path: &Path) -> Option<&'s Value> {
+    let mut keys = path.keys()?.into_iter();
+    let top = status.get(keys.next()?)?;
+    keys.try_fold(top, |parent, key| parent.get(key))
 }
 
 #[cfg(test)]

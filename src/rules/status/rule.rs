@@ -53,8 +53,12 @@ impl Rule {
     fn leading_to(steps: &[Step], combine: Combine) -> Self {
         steps.iter().rev().fold(Self::Combine(combine), |inner, step| match step {
             Step::Key(key) => Self::Fields(vec![(key.clone(), inner)]),
-            Step::Every | Step::Pick(_) => Self::Entries { keys: vec!["name".to_owned()], entry: Box::new(inner) },
+            Step::Every | Step::Pick(_) => Self::named_entries(inner),
         })
+    }
+
+    pub fn named_entries(entry: Self) -> Self {
+        Self::Entries { keys: vec!["name".to_owned()], entry: Box::new(entry) }
     }
 
     /// The rule at `steps` below `fields`.

@@ -1,22 +1,26 @@
-//! Laying one value over another, as operators do with pod templates.
-
 use std::collections::HashMap;
 
 use serde::Deserialize;
 use serde_json::Value;
 
 /// A way to merge two lists.
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[non_exhaustive]
 #[serde(rename_all = "camelCase")]
-pub(super) enum ListMerge {
+pub enum ListMerge {
     /// Items of the same `name` are merged. This fits only lists in which every item has one.
     Name,
+    /// Items in the same position are merged.
     Position,
+    /// All items are kept.
     Append,
 }
 
-/// Maps are merged key by key, and lists in the first of `ways` that fits them. All else is replaced.
-pub(super) fn overlay(base: &mut Value, over: Value, ways: &[ListMerge]) {
+/// Lays one value over another, as operators do with pod templates.
+///
+/// Maps are merged key by key, and lists in the first of `ways` that fits them. Null changes nothing, and all else is
+/// replaced.
+pub fn overlay(base: &mut Value, over: Value, ways: &[ListMerge]) {
     match (base, over) {
         (_, Value::Null) => {}
         (Value::Object(base), Value::Object(over)) => {
