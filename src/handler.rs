@@ -41,7 +41,7 @@ const REVISED_BY_KARMADA: [&str; 10] = [
 type Interpret<T> = Arc<dyn Fn(&Object<'_>) -> Result<T> + Send + Sync>;
 type Revise = Arc<dyn Fn(&Object<'_>, i32, &mut Patch) -> Result<()> + Send + Sync>;
 type Retain = Arc<dyn Fn(&Object<'_>, &Object<'_>, &mut Patch) -> Result<()> + Send + Sync>;
-type Aggregate = Arc<dyn Fn(&Object<'_>, &[Member<'_>]) -> Result<Status> + Send + Sync>;
+pub(crate) type Aggregate = Arc<dyn Fn(&Object<'_>, &[Member<'_>]) -> Result<Status> + Send + Sync>;
 type Collect = Arc<dyn Fn(&Object<'_>, &mut Dependencies) -> Result<()> + Send + Sync>;
 
 /// The answers for one kind. It offers exactly the operations that it is given a function for.
@@ -78,6 +78,9 @@ pub(crate) struct Functions {
     pub retain: Option<Retain>,
     pub aggregate: Option<Aggregate>,
     pub status: Option<Interpret<Box<RawValue>>>,
+    /// The rules that `aggregate` starts from, if they are known, and whether it does no more than apply them.
+    pub rules: Option<Arc<StatusRules>>,
+    pub aggregates_by_rules: bool,
     pub health: Option<Interpret<Health>>,
     pub dependency: Option<Collect>,
 }
@@ -200,6 +203,7 @@ impl Handler {
         f: impl Fn(&Object<'_>, &[Member<'_>]) -> Result<Status> + Send + Sync + 'static,
     ) -> Self {
         self.functions.aggregate = Some(Arc::new(f));
+        self.functions.aggregates_by_rules = false;
         self
     }
 
@@ -227,9 +231,11 @@ impl Handler {
     /// Offers AggregateStatus and InterpretStatus by `rules`.
     pub fn status(mut self, rules: StatusRules) -> Self {
         let rules = Arc::new(rules);
-        let reflected = Arc::clone(&rules);
-        self.functions.status = Some(Arc::new(move |object| raw(object, &reflected.reflection(object)?)));
-        self.aggregate_status(move |template, members| rules.aggregate(template, members))
+        let (reflecting, aggregating) = (Arc::clone(&rules), Arc::clone(&rules));
+        self.functions.status = Some(Arc::new(move |object| raw(object, &reflecting.reflection(object)?)));
+        self.functions.aggregate = Some(Arc::new(move |template, members| aggregating.aggregate(template, members)));
+        (self.functions.rules, self.functions.aggregates_by_rules) = (Some(rules), true);
+        self
     }
 
     /// Leaves the kind out of what `register` prints by default, which suits a kind that holds secrets, or that a whole
@@ -242,7 +248,10 @@ impl Handler {
     /// Takes the operations that it lacks from `other`.
     pub(crate) fn or(self, other: &Self) -> Self {
         let (ours, theirs) = (self.functions, other.functions.clone());
+        let aggregating = if ours.aggregate.is_some() { &ours } else { &theirs };
         let functions = Functions {
+            rules: aggregating.rules.clone(),
+            aggregates_by_rules: aggregating.aggregates_by_rules,
             replica: ours.replica.or(theirs.replica),
             count: ours.count.or(theirs.count),
             component: ours.component.or(theirs.component),

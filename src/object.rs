@@ -22,6 +22,14 @@ impl<'a> Object<'a> {
         Ok(Self { root, namespace, default_counts: Counts::default(), managed_fields: root.absent() })
     }
 
+    /// The same request's object, after a change.
+    pub(crate) fn with_root<'b>(&self, root: Field<'b>) -> Object<'b>
+    where
+        'a: 'b,
+    {
+        Object { root, ..*self }
+    }
+
     /// The namespace, which is empty for a cluster-scoped object.
     pub fn namespace(&self) -> &'a str {
         self.namespace

@@ -20,6 +20,7 @@ use crate::{
     },
 };
 
+#[derive(Clone)]
 pub(super) struct Compiled {
     pub rules: StatusRules,
     pub readiness: Readiness,
@@ -43,8 +44,18 @@ impl Compiled {
     }
 
     pub fn aggregate(&self, template: &Object<'_>, members: &[Member<'_>]) -> Result<Status> {
-        let status = self.rules.aggregate(template, members)?;
-        let computed = self.compute(&status, template, members)?;
+        self.finished(self.rules.aggregate(template, members)?, template, members, |field| self.rules.covers(field))
+    }
+
+    /// Applies `expr`, `maxItems` and `required` to what the rules have made. `is_ruled` tells the fields that they write.
+    pub fn finished(
+        &self,
+        status: Status,
+        template: &Object<'_>,
+        members: &[Member<'_>],
+        is_ruled: impl Fn(&Path) -> bool,
+    ) -> Result<Status> {
+        let computed = self.compute(&status, template, members, is_ruled)?;
         Ok(edited(status, |status| {
             for (field, value) in computed {
                 field.remove_all(status);
@@ -66,17 +77,17 @@ impl Compiled {
         status: &Status,
         template: &Object<'_>,
         members: &[Member<'_>],
+        is_ruled: impl Fn(&Path) -> bool,
     ) -> Result<Vec<(&Path, Option<Value>)>> {
         if self.computed.is_empty() {
             return Ok(Vec::new());
         }
         // An expression that saw its own last result could change the status on every pass.
         let mut ruled = Value::Object(status.clone());
-        let is_from_last_pass = |field: &&Path| !self.rules.covers(field);
         self.computed
             .iter()
             .map(|(field, _)| field)
-            .filter(is_from_last_pass)
+            .filter(|field| !is_ruled(field))
             .for_each(|field| field.remove_all(&mut ruled));
         let ruled = Document::of(&ruled);
         let scope = Scope { status: Some(ruled.root()), members, ..Scope::of(template) };
@@ -99,11 +110,8 @@ impl Compiled {
         edited(reflected, |status| self.omitted.iter().for_each(|path| path.remove_all(status)))
     }
 
-    /// The top-level fields that it writes, but for `observedGeneration`.
-    pub fn fields(&self) -> impl Iterator<Item = &str> {
-        let named = self.rules.fields.iter().map(|(key, _)| key).chain(self.rules.follow.iter().map(|(key, _)| key));
-        let paths = self.required.iter().map(|(path, _)| path).chain(self.computed.iter().map(|(path, _)| path));
-        named.map(String::as_str).chain(paths.filter_map(|path| path.steps().first()?.key()))
+    pub fn has_expressions(&self) -> bool {
+        !self.computed.is_empty()
     }
 }
 

@@ -53,11 +53,17 @@ impl Pods<'_> {
         if is_podless { visit(scope.object.absent()) } else { Ok(()) }
     }
 
-    pub fn requirements(&self, scope: &Scope<'_>, own: Option<OwnContainer>) -> Result<Requirements> {
-        let mut added = own.as_ref().map(|_| Resources::default());
+    /// What the added containers request, if there are any.
+    pub fn added(&self, scope: &Scope<'_>) -> Result<Option<Resources>> {
+        let mut added: Option<Resources> = None;
         for container in scope.fields(self.containers)? {
             added.get_or_insert_default().add(Resources::requested(container.get("resources"))?, container)?;
         }
+        Ok(added)
+    }
+
+    pub fn requirements(&self, scope: &Scope<'_>, own: Option<OwnContainer>) -> Result<Requirements> {
+        let added = self.added(scope)?.or_else(|| own.as_ref().map(|_| Resources::default()));
         let mut pods = Vec::new();
         self.for_each_spec(scope, |spec| {
             pods.push(match &added {

@@ -1,9 +1,12 @@
 //! Extending a kind that is written in Rust, by laying the profile's answers over its own.
 
+use std::sync::Arc;
+
 use serde_json::Value;
 
+use super::status::with_status;
 use crate::{
-    Handler, Operation, Replicas, Requirements, Status, StatusExt,
+    Handler, Object, Operation, Replicas, Requirements,
     handler::Functions,
     profile::{
         check::{Mistake, NO_REPLICAS},
@@ -11,20 +14,26 @@ use crate::{
         health::Inherited,
         scope::Scope,
     },
+    rules::status::ObservedGeneration,
 };
 
 /// Changes only the operations of which the profile, `written`, says something.
 pub(super) fn extend(base: Handler, extension: &Compiled, written: &Value) -> Result<Handler, Mistake> {
     let (profile, states) = (&extension.profile, |keys: &[&str]| keys.iter().any(|key| written.get(key).is_some()));
-    let mut handler = with_components(with_replicas(base, extension), extension);
+    // Only a profile's own pods and references go by these.
+    for key in ["claimTemplates", "apiVersions"] {
+        if states(&[key]) && !profile.offers(Operation::InterpretDependency) {
+            let problem =
+                format!("{} is written in Rust, so this needs pods or references of this profile's own", base.name());
+            return Err(Mistake::at(key, problem));
+        }
+    }
+    let mut handler = with_replicas(base, extension)?;
     if profile.offers(Operation::InterpretDependency) {
         handler = with_dependencies(handler, extension);
     }
     if states(&["retain", "retainManagers"]) || profile.replicas.is_some() && handler.offers(Operation::Retain) {
         handler = with_retained(handler, extension);
-    }
-    if let Some(status) = written.get("status") {
-        handler = with_status(handler, extension, status);
     }
     if states(&["healthy", "held", "lastGood"]) {
         let mut expressions = profile.healthy.iter().chain(&profile.held).chain(&profile.last_good);
@@ -33,33 +42,46 @@ pub(super) fn extend(base: Handler, extension: &Compiled, written: &Value) -> Re
         }
         handler = with_health(handler, extension);
     }
+    if let Some(status) = written.get("status") {
+        handler = with_status(handler, extension, status)?;
+    }
     Ok(profile.skip.iter().copied().fold(handler, Handler::without))
 }
 
-fn with_replicas(handler: Handler, extension: &Compiled) -> Handler {
-    let (profile, inherited) = (extension.profile.clone(), handler.functions().replica);
-    let has_pods = profile.pods().has_references();
-    let handler = match &profile.replicas {
+/// Gives the handler the profile's count, pods and components.
+fn with_replicas(base: Handler, extension: &Compiled) -> Result<Handler, Mistake> {
+    let (profile, Functions { replica, count, component, .. }) = (Arc::clone(&extension.profile), base.functions());
+    let (stated, mut handler) = (profile.replicas.as_deref(), with_components(base, extension));
+    match stated {
         Some(count) if count.divisible => {
-            let profile = profile.clone();
-            handler.revise_replica(move |object, share, patch| profile.revise(object, share, patch))
+            let profile = Arc::clone(&profile);
+            handler = handler.revise_replica(move |object, share, patch| profile.revise(object, share, patch));
         }
-        Some(_) => handler.without(Operation::ReviseReplica),
-        None if has_pods && inherited.is_some() => handler,
-        None => return handler,
+        Some(_) => handler = handler.without(Operation::ReviseReplica),
+        None => {}
+    }
+    // The count of a kind that has components is their total, which grows with them.
+    let grows = replica.is_some() && component.is_some() && !profile.components.is_empty();
+    if stated.map_or(grows, |count| count.total) {
+        let all = handler.functions().component;
+        let all = all.ok_or_else(|| Mistake::at("replicas.total", "there are no components to add up"))?;
+        return Ok(handler.interpret_replica(move |object| Replicas::total(all(object)?)));
+    }
+    let count = match (stated, count) {
+        (Some(_), _) => {
+            let profile = Arc::clone(&profile);
+            Arc::new(move |object: &Object<'_>| profile.count(object))
+        }
+        (None, Some(count)) if profile.pods().has_references() => count,
+        (None, _) => return Ok(handler),
     };
-    handler.interpret_replica(move |object| {
-        let inherited = inherited.as_ref().map(|replicas| replicas(object)).transpose()?;
-        let own = match &inherited {
-            Some(Replicas { count, .. }) if profile.replicas.is_none() => {
-                Replicas::new(*count, profile.pods().requirements(&Scope::of(object), None)?)
-            }
-            _ if profile.replicas.as_ref().is_some_and(|count| count.total) => profile.total(object)?,
-            _ => Replicas::new(profile.count(object)?, profile.requirements(object)?),
-        };
-        let pods = inherited.map(|replicas| replicas.requirements).into_iter().chain([own.requirements]);
-        Ok(Replicas::new(own.count, Requirements::largest(pods)))
-    })
+    let requirements = move |object: &Object<'_>| {
+        let Some(replica) = &replica else { return profile.requirements(object) };
+        let mut inherited = replica(object)?.requirements;
+        inherited.resource_request.add(profile.pods().added(&Scope::of(object))?.unwrap_or_default(), **object)?;
+        Ok(Requirements::largest([inherited, profile.requirements(object)?]))
+    };
+    Ok(handler.replicas(move |object| count(object), requirements))
 }
 
 fn with_components(handler: Handler, extension: &Compiled) -> Handler {
@@ -91,36 +113,12 @@ fn with_retained(mut handler: Handler, extension: &Compiled) -> Handler {
     })
 }
 
-/// The profile decides the top-level fields that it has `written` of, and the kind the others.
-fn with_status(handler: Handler, extension: &Compiled, written: &Value) -> Handler {
-    let status = extension.status.clone();
-    let Functions { status: Some(reflect), aggregate: Some(aggregate), .. } = handler.functions() else {
-        return status.answering(handler);
-    };
-    let states_conditions =
-        ["conditions", "badWhenTrue", "conditionOrder"].iter().any(|key| written.get(key).is_some());
-    let fields: Vec<String> =
-        status.fields().filter(|key| states_conditions || *key != "conditions").map(str::to_owned).collect();
-    let (reflected_fields, reflecting) = (fields.clone(), status.clone());
-    handler
-        .interpret_status(move |object| {
-            let member = object.get("status");
-            let mut reflected: Status =
-                serde_json::from_str(reflect(object)?.get()).map_err(|error| member.invalid(error))?;
-            for key in reflected_fields.iter().filter(|key| member.get(key).exists()) {
-                reflected.insert(key.clone(), member.get(key).to_value()?);
-            }
-            Ok(reflecting.without_omitted(reflected))
-        })
-        .aggregate_status(move |template, members| {
-            let (mut aggregated, mut own) = (aggregate(template, members)?, status.aggregate(template, members)?);
-            fields.iter().for_each(|key| aggregated.put(key, own.remove(key)));
-            Ok(aggregated)
-        })
-}
-
 fn with_health(handler: Handler, extension: &Compiled) -> Handler {
-    let (Compiled { profile, status }, Functions { count, health, .. }) = (extension.clone(), handler.functions());
+    let (profile, mut status) = (Arc::clone(&extension.profile), (*extension.status).clone());
+    let Functions { count, health, rules, .. } = handler.functions();
+    if rules.is_some_and(|rules| rules.observed_generation == ObservedGeneration::Omitted) {
+        (status.rules.observed_generation, status.readiness.keeps_generation) = (ObservedGeneration::Omitted, false);
+    }
     handler.interpret_health(move |object| {
         let inherited = Inherited {
             count: count.as_ref().and_then(|count| count(object).ok()),

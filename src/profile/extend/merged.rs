@@ -1,6 +1,6 @@
 //! Extending a profile, by merging the two as they were written.
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::{
     Handler,
@@ -9,8 +9,7 @@ use crate::{
 };
 
 /// The keys that hold one setting. All others hold lists, which add up, or maps of settings.
-const SETTINGS: [&str; 8] =
-    ["replicas", "healthy", "held", "lastGood", "lone", "conditionOrder", "conditions", "observedGeneration"];
+const SETTINGS: [&str; 6] = ["replicas", "healthy", "held", "lastGood", "lone", "observedGeneration"];
 
 /// `written` is the profile of `base`.
 pub(super) fn extend(mut base: Handler, written: &str, extension: &Parsed) -> Result<Handler, Fault> {
@@ -18,6 +17,9 @@ pub(super) fn extend(mut base: Handler, written: &str, extension: &Parsed) -> Re
     let mut added = extension.value.clone();
     if let Some(keys) = added.as_object_mut() {
         keys.retain(|key, _| !["apiVersion", "kind", "target", "extend"].contains(&key.as_str()));
+    }
+    if let Some(profile) = merged.as_object_mut() {
+        profile.entry("status").or_insert_with(|| Value::Object(Map::new()));
     }
     merge(&mut merged, added);
     base.profile = Some(merged.to_string().into());
@@ -28,7 +30,14 @@ pub(super) fn extend(mut base: Handler, written: &str, extension: &Parsed) -> Re
 fn merge(profile: &mut Value, added: Value) {
     let (Value::Object(profile), Value::Object(added)) = (profile, added) else { return };
     for (key, added) in added {
+        if key == "conditions" && !added.is_boolean() && profile.get(&key).is_none_or(|stated| *stated == true) {
+            // The usual list has a rule without being named.
+            profile.insert(key.clone(), "conditions".into());
+        }
         match (profile.get_mut(&key), added) {
+            (Some(switch), added) if key == "conditions" && (switch.is_boolean() || added == false) => *switch = added,
+            // The profile's own lists already have their rules.
+            (Some(_), Value::Bool(true)) if key == "conditions" => {}
             (Some(status), added) if key == "status" => merge(status, added),
             (Some(Value::Object(settings)), Value::Object(added))
                 if !SETTINGS.contains(&key.as_str()) && key != "podSpec" =>
@@ -36,9 +45,9 @@ fn merge(profile: &mut Value, added: Value) {
                 settings.extend(added);
             }
             (Some(list), added) if !SETTINGS.contains(&key.as_str()) => {
-                let mut united = items(list.take());
-                let new: Vec<_> = items(added).into_iter().filter(|item| !united.contains(item)).collect();
-                united.extend(new);
+                let (mut united, added) = (items(list.take()), items(added));
+                united.retain(|item| !added.contains(item));
+                united.extend(added);
                 *list = united.into();
             }
             (_, added) => drop(profile.insert(key, added)),

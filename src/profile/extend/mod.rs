@@ -4,6 +4,7 @@
 
 mod layered;
 mod merged;
+mod status;
 
 use super::compile::Compiled;
 use crate::{
@@ -125,6 +126,62 @@ mod tests {
     }
 
     #[test]
+    fn a_condition_that_is_named_joins_a_jobs_own_and_a_part_of_the_work_is_not_complete() {
+        let job = TestRequest::new("batch/v1", "Job", "spec: {completions: 10}");
+        let says = |name| format!("{{type: {name}, status: 'True'}}");
+        let member = format!("{{completions: 4, succeeded: 4, conditions: [{}, {}]}}", says("Complete"), says("Foo"));
+        let types = |job: TestRequest| {
+            let conditions = job.aggregated(&[&member])["conditions"].as_array().cloned().unwrap_or_default();
+            conditions.iter().map(|condition| condition["type"].clone()).collect::<Vec<_>>()
+        };
+        let source = extension("{group: batch, kind: Job}", "status: {badWhenTrue: [Foo]}");
+        assert_eq!(types(job.with_profiles(&[source])), ["Foo"]);
+        assert!(types(job).is_empty());
+    }
+
+    #[test]
+    fn each_key_of_a_status_takes_effect_beside_the_kinds_own_rules() {
+        let member = "{replicas: 2, odd: 3, list: [1, 2], more: {conditions: [{type: B, status: 'True'}]}, \
+                      conditions: [{type: A, status: 'True'}, {type: C, status: 'True'}]}";
+        for (keys, pointer, expected) in [
+            ("required: {replicas: 0, extra: 1}", "/extra", "1"),
+            ("maxItems: {conditions: 1}", "/conditions/1", "null"),
+            ("conditionOrder: [C, A]", "/conditions/1/type", "A"),
+            ("conditions: more.conditions", "/more/conditions/0/type", "B"),
+            ("conditions: more.conditions", "/conditions/0/type", "A"),
+            ("conditions: false", "/conditions", "null"),
+            ("expr: {twice: status.replicas * 2}", "/twice", "8"),
+            ("expr: {first: 'members[0].status.odd'}", "/first", "3"),
+            ("same: odd, follow: {list: odd}", "/list", "[1, 2]"),
+        ] {
+            let [in_a_member, templates] = [format!("status: {member}"), "{}".to_owned()]
+                .map(|body| extended(&format!("status: {{{keys}}}"), &body));
+            for (copy, template) in in_a_member.iter().zip(templates) {
+                let reflected = copy.reflected().to_string();
+                let status = template.aggregated(&[&reflected, &reflected]);
+                assert_eq!(status.pointer(pointer).cloned().unwrap_or_default(), yaml(expected), "{keys}: {status}");
+                assert_eq!(status["replicas"], 4, "{keys}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_kind_that_merges_no_conditions_can_be_given_them_and_they_go_when_the_members_do() {
+        let source = extension("{group: apps, kind: StatefulSet}", "status: {conditions: true}");
+        let set = TestRequest::new("apps/v1", "StatefulSet", "status: {conditions: [{type: Old, status: 'True'}]}");
+        let status = set.with_profiles(&[source]).aggregated(&["conditions: [{type: New, status: 'True'}]"]);
+        assert_eq!(status["conditions"], yaml("[{type: New, status: 'True', message: m1}]"));
+    }
+
+    #[test]
+    fn added_containers_add_to_the_kinds_own_pod() {
+        let body = format!("spec: {{template: {POD}, proxy: {{resources: {{requests: {{cpu: 2}}}}}}}}");
+        for workload in extended("containers: spec.proxy", &body) {
+            assert_eq!(workload.answer("InterpretReplica")["replicaRequirements"], yaml("resourceRequest: {cpu: '3'}"));
+        }
+    }
+
+    #[test]
     fn a_stated_health_rule_replaces_and_what_is_held_stays_healthy() {
         let healthy = |keys, body| extended(keys, body).map(|workload| workload.is_healthy());
         let rule = "healthy: status.up >= replicas";
@@ -201,5 +258,13 @@ mod tests {
         );
         assert!(fault(ROLLOUT, "status: {max: replicas}").contains("overlaps another field's rule"));
         assert!(fault(DEPLOYMENT, "components: [{name: a}]").contains("scale it to zero"));
+        for (target, keys, expected) in [
+            ("{group: '', kind: Pod}", "status: {lone: true}", "status.lone: Pod builds its status in code"),
+            ("{group: batch, kind: Job}", "status: {conditions: true}", "status.conditions: Job.batch merges its"),
+            (DEPLOYMENT, "claimTemplates: spec.claims", "claimTemplates: Deployment.apps is written in Rust"),
+            (DEPLOYMENT, "replicas: {total: true}", "replicas.total: there are no components"),
+        ] {
+            assert!(fault(target, keys).contains(expected), "{}", fault(target, keys));
+        }
     }
 }

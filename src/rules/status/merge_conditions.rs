@@ -54,7 +54,7 @@ pub(super) fn merge(
 
 /// For kinds of which `kubectl get` prints the type of the last condition, whatever its status. So a state that only
 /// some members have reached must not be listed at all.
-fn put_in_order(conditions: &mut Vec<Value>, order: &[String]) {
+pub(crate) fn put_in_order(conditions: &mut Vec<Value>, order: &[String]) {
     let position = |condition: &Value| order.iter().position(|name| condition["type"] == *name);
     conditions.retain(|condition| position(condition).is_none() || condition["status"] != "Unknown");
     conditions.sort_by_key(|condition| position(condition).filter(|_| condition["status"] == "True"));

@@ -2,6 +2,7 @@
 
 mod combine;
 mod copies;
+mod layer;
 mod merge_conditions;
 mod polarity;
 mod rule;
@@ -10,6 +11,7 @@ use std::{collections::BTreeMap, fmt, sync::Arc};
 
 pub use combine::Combine;
 pub(crate) use copies::Desired;
+pub(crate) use merge_conditions::put_in_order;
 pub(crate) use rule::{Rule, RuleConflict};
 use serde::Serialize;
 use serde_json::{Value, json};
