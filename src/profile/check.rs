@@ -362,6 +362,9 @@ mod tests {
             ("status:\n  sum: [a]\n  same: [a]", "p.yaml:6: status.same: `a` overlaps another field's rule"),
             ("status: {silent: {phase: New}}", "p.yaml:4: status.silent: `phase` is not among the fields of `worst`"),
             ("status: {expr: {a.*: '1'}}", "p.yaml:4: status.expr: `a.*` must be one field"),
+            ("status: {omit: [a, 'b..c']}", "p.yaml:4: status.omit[1]: bad path `b..c`"),
+            ("status: {omit: 'a[name=b]'}", "p.yaml:4: status.omit: `a[name=b]` picks one item"),
+            ("status: {required: {'a[': 0}}", "p.yaml:4: status.required"),
             ("healthy: size(members) > 0", "p.yaml:4: healthy: `members` exists only"),
             ("status: {sum: [status.a]}", "p.yaml:4: status.sum: paths here start inside status"),
             (

@@ -24,9 +24,9 @@ pub(super) struct Paths {
     counts: Vec<usize>,
 }
 
-/// Fields of a status. A text that is no path, or that picks an item, is read as one key, so that released profiles load.
+/// Fields of a status. A qualified name such as `example.org/ready` is one key.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema)]
-#[serde(from = "String")]
+#[serde(try_from = "String")]
 #[schemars(with = "String")]
 pub(super) struct StatusPaths(pub Vec<Path>);
 
@@ -50,11 +50,20 @@ impl TryFrom<String> for Alternatives {
     }
 }
 
-impl From<String> for StatusPaths {
-    fn from(text: String) -> Self {
+impl TryFrom<String> for StatusPaths {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
         let inside = text.trim_start_matches('.').strip_prefix("status.").unwrap_or(&text);
-        let paths = Path::alternatives(inside).ok().filter(|paths| !paths.iter().any(Path::has_pick));
-        Self(paths.unwrap_or_else(|| vec![Path::default().join(inside)]))
+        let is_name = |name: &str| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
+        if inside.split_once('/').is_some_and(|(prefix, name)| is_name(prefix) && is_name(name)) {
+            return Ok(Self(vec![Path::default().join(inside)]));
+        }
+        let Alternatives(paths) = inside.to_owned().try_into()?;
+        match paths.iter().find(|path| path.has_pick()) {
+            Some(path) => Err(format!("`{path}` picks one item; this holds for all, so write `*`")),
+            None => Ok(Self(paths)),
+        }
     }
 }
 
