@@ -3,15 +3,17 @@
 use crate::{Registry, RegistryError, handler::Origin, kinds, profile};
 
 impl Registry {
-    /// The native kinds and the built-in profiles. [`Registry::default`] is empty.
+    /// The native kinds and the built-in custom ones. [`Registry::default`] is empty.
     pub fn builtin() -> Result<Self, RegistryError> {
         let profiles = profile::built_in().map_err(|error| RegistryError::BuiltInProfile(error.to_string()))?;
         let mut registry = Self::default();
-        let natives = kinds::handlers().map(|mut handler| {
-            handler.origin = Origin::Native;
-            handler
-        });
-        natives.chain(profiles).try_for_each(|handler| registry.register(handler))?;
+        let natives = kinds::handlers().map(|handler| (handler, Origin::Native));
+        let in_rust = natives.chain(kinds::custom::handlers().map(|handler| (handler, Origin::BuiltIn)));
+        for (mut handler, origin) in in_rust {
+            handler.origin = origin;
+            registry.register(handler)?;
+        }
+        profiles.into_iter().try_for_each(|handler| registry.register(handler))?;
         Ok(registry)
     }
 }

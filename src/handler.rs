@@ -89,6 +89,8 @@ pub(crate) struct Functions {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Origin {
     Native,
+    /// A custom kind that is written in Rust.
+    BuiltIn,
     BuiltInProfile,
     /// A user's profile, with its file.
     File(String),
@@ -433,6 +435,7 @@ impl fmt::Display for Origin {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
             Self::Native => "native",
+            Self::BuiltIn => "built-in",
             Self::BuiltInProfile => "built-in profile",
             Self::File(file) => file,
             Self::Program => "program",

@@ -78,7 +78,7 @@ static ALLOCATOR: Allocator = Allocator;
 #[doc = include_str!("../docs/library.md")]
 struct Guide;
 
-/// The native kinds use the public library alone, so they also compile as part of another program.
+/// The kinds in Rust use the public library alone, so they also compile as part of another program.
 ///
 /// ```standalone_crate
 /// # #![allow(unused_imports)]
@@ -89,7 +89,7 @@ struct Guide;
 ///
 /// fn main() -> Result<(), RegistryError> {
 ///     let mut registry = Registry::default();
-///     kinds::handlers().try_for_each(|handler| registry.register(handler))
+///     kinds::handlers().chain(kinds::custom::handlers()).try_for_each(|handler| registry.register(handler))
 /// }
 /// ```
 #[cfg(doctest)]

@@ -1,4 +1,4 @@
-//! Kubernetes' own kinds, a file each.
+//! The kinds that are written in Rust: Kubernetes' own, a file each, and a few custom ones.
 
 mod api_service;
 mod ca_bundle;
@@ -6,6 +6,7 @@ mod checks;
 mod cluster_role;
 mod config_map;
 mod cron_job;
+pub(crate) mod custom;
 mod custom_resource_definition;
 mod daemon_set;
 mod deployment;

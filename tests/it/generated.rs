@@ -43,7 +43,7 @@ fn the_kind_tables_are_the_registrys() {
     let mut page = format!(
         "# Kinds\n\n{NOTICE}\n\n`dragoman register` leaves out the kinds marked * unless it is given `--all` or their names.\n"
     );
-    for (title, source) in [("Native kinds", "native"), ("Built-in profiles", "built-in profile")] {
+    for (title, source) in [("Native kinds", "native"), ("Custom kinds", "built-in")] {
         let heads = operations.map(|operation| {
             operation
                 .trim_start_matches("Interpret")
@@ -57,7 +57,8 @@ fn the_kind_tables_are_the_registrys() {
             ":-:|".repeat(8)
         )
         .unwrap();
-        for kind in kinds.as_array().unwrap().iter().filter(|kind| kind["source"] == source) {
+        for kind in kinds.as_array().unwrap().iter().filter(|kind| kind["source"].as_str().unwrap().starts_with(source))
+        {
             let marks = operations.map(|operation| {
                 if kind["operations"].as_array().unwrap().contains(&operation.into()) { "✓" } else { "" }
             });
