@@ -1,12 +1,13 @@
 //! Custom kinds whose rules are too much for a profile. Their cases are in `profiles/`, beside those of the others.
 
 mod flink;
+mod inference_service;
 mod pod;
 mod settings;
 mod spark;
 
 use crate::Handler;
 
-pub(crate) fn handlers() -> [Handler; 2] {
-    [flink::handler(), spark::handler()]
+pub(crate) fn handlers() -> [Handler; 3] {
+    [flink::handler(), inference_service::handler(), spark::handler()]
 }
