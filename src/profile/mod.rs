@@ -126,10 +126,10 @@ mod tests {
     }
 
     #[test]
-    fn the_median_built_in_profile_is_short() {
+    fn built_in_profiles_are_short() {
         let mut lengths: Vec<_> = built_in_sources().iter().map(|source| source.text.lines().count()).collect();
         lengths.sort_unstable();
-        assert!(lengths[lengths.len() / 2] <= 35, "{lengths:?}");
+        assert!(lengths[lengths.len() / 2] <= 35 && lengths[lengths.len() - 1] <= 80, "{lengths:?}");
     }
 
     #[test]

@@ -5,9 +5,10 @@ mod inference_service;
 mod pod;
 mod settings;
 mod spark;
+mod united_deployment;
 
 use crate::Handler;
 
-pub(crate) fn handlers() -> [Handler; 3] {
-    [flink::handler(), inference_service::handler(), spark::handler()]
+pub(crate) fn handlers() -> [Handler; 4] {
+    [flink::handler(), inference_service::handler(), spark::handler(), united_deployment::handler()]
 }

@@ -182,6 +182,29 @@ mod tests {
     }
 
     #[test]
+    fn a_custom_kind_in_rust_is_extended_as_a_profile_would_be() {
+        let extended = |api_version: &str, kind, keys, body| {
+            let target = format!("{{group: {}, kind: {kind}}}", api_version.split('/').next().unwrap());
+            TestRequest::new(api_version, kind, body).with_profiles(&[extension(&target, keys)])
+        };
+        let spark = |keys| extended("sparkoperator.k8s.io/v1beta2", "SparkApplication", keys, "{}");
+        assert_eq!(spark("replicas: {total: true}").answer("InterpretReplica")["replicas"], 2);
+        let alone = spark("status: {lone: true}").aggregated(&["{odd: 1, applicationState: {state: RUNNING}}"]);
+        assert_eq!(alone, yaml("{odd: 1, applicationState: {state: RUNNING}, driverInfo: {}}"));
+
+        let flink = extended("flink.apache.org/v1beta1", "FlinkDeployment", "components: [{name: proxy}]", "{}");
+        assert_eq!(flink.answer("InterpretReplica")["replicas"], 3);
+
+        let body = "{metadata: {generation: 5}, status: {observedGeneration: 1, up: true}}";
+        assert!(extended("serving.kserve.io/v1beta1", "InferenceService", "healthy: status.up", body).is_healthy());
+
+        let united =
+            extended("apps.kruise.io/v1beta1", "UnitedDeployment", "status: {sum: subsetStatuses.*.odd}", "{}");
+        let member = "subsetStatuses: [{name: a, replicas: 1, odd: 2}]";
+        assert_eq!(united.aggregated(&[member; 2])["subsetStatuses"], yaml("[{name: a, replicas: 2, odd: 4}]"));
+    }
+
+    #[test]
     fn a_stated_health_rule_replaces_and_what_is_held_stays_healthy() {
         let healthy = |keys, body| extended(keys, body).map(|workload| workload.is_healthy());
         let rule = "healthy: status.up >= replicas";
