@@ -5,7 +5,7 @@ use std::fmt;
 use serde_json::Value;
 
 use super::{
-    cel::Expression,
+    cel::{Expression, Variable},
     format::{Count, Part, PodSpec, Profile, Reference, Switch, Target},
     operand::Operand,
     paths::within_item,
@@ -67,7 +67,8 @@ fn require(holds: bool, key: &str, problem: impl fmt::Display) -> Checked {
 
 pub(super) fn check(profile: &Profile) -> Checked {
     target(&profile.target)?;
-    let top = Place::default();
+    variables(&profile.variables)?;
+    let top = Setting { variables: &profile.variables, ..Setting::default() };
     for (key, paths) in [
         ("podTemplate", &profile.pod_template),
         ("containers", &profile.containers),
@@ -76,10 +77,8 @@ pub(super) fn check(profile: &Profile) -> Checked {
         top.paths(key, paths)?;
     }
     top.pod_specs(&profile.pod_spec)?;
-    let health = Place {
-        has_replicas: profile.replicas.as_ref().map_or(profile.extend, |count| !count.total),
-        ..Place::default()
-    };
+    let health =
+        Setting { has_replicas: profile.replicas.as_ref().map_or(profile.extend, |count| !count.total), ..top.clone() };
     health.expressions("healthy", profile.healthy.iter())?;
     health.expressions("held", &profile.held)?;
     health.expressions("lastGood", &profile.last_good)?;
@@ -94,7 +93,7 @@ pub(super) fn check(profile: &Profile) -> Checked {
             &format!("retain.{position}.exactly"),
             "give either exactly or unlessSet",
         )?;
-        Place { has_observed: true, has_value: true, has_item, ..Place::default() }
+        Setting { has_observed: true, has_value: true, has_item, ..top.clone() }
             .expressions(&format!("retain.{position}.when"), &retained.when)?;
         let has_wildcard = retained.path.iter().any(Path::has_wildcard);
         require(
@@ -103,12 +102,28 @@ pub(super) fn check(profile: &Profile) -> Checked {
             "no path has a `*` whose items it could pair",
         )?;
     }
-    Place { has_members: true, ..Place::default() }.expressions("status.expr", profile.status.expr.values())?;
+    Setting { has_members: true, ..top.clone() }.expressions("status.expr", profile.status.expr.values())?;
     for (position, part) in profile.components.iter().enumerate() {
-        component(Place { prefix: format!("components.{position}."), ..Place::default() }, part)?;
+        component(Setting { prefix: format!("components.{position}."), ..top.clone() }, part)?;
     }
     for (position, entry) in profile.references.iter().enumerate() {
-        reference(Place { prefix: format!("references.{position}."), ..Place::default() }, entry)?;
+        reference(Setting { prefix: format!("references.{position}."), ..top.clone() }, entry)?;
+    }
+    Ok(())
+}
+
+fn variables(variables: &[Variable]) -> Checked {
+    for (position, Variable { name, expression }) in variables.iter().enumerate() {
+        let (key, earlier) = (format!("variables.{position}"), variables.get(..position).unwrap_or_default());
+        let is_name = name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
+            && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+        require(is_name, &key, "expected a name such as workerGroups, of letters, digits and _")?;
+        require(
+            earlier.iter().all(|other| other.name != *name),
+            &key,
+            format_args!("`{name}` is declared already; choose another name"),
+        )?;
+        expression.link(earlier).map_err(|problem| Mistake::at(&key, problem))?;
     }
     Ok(())
 }
@@ -129,7 +144,7 @@ fn target(target: &Target) -> Checked {
     )
 }
 
-fn replicas(top: &Place, count: &Count, profile: &Profile) -> Checked {
+fn replicas(top: &Setting<'_>, count: &Count, profile: &Profile) -> Checked {
     if count.total {
         require(
             profile.extend || !profile.components.is_empty(),
@@ -148,66 +163,66 @@ fn replicas(top: &Place, count: &Count, profile: &Profile) -> Checked {
     )
 }
 
-fn component(mut place: Place, part: &Part) -> Checked {
-    place.paths("each", &part.each)?;
-    place.paths("at", &part.at)?;
-    require(!part.at.iter().any(Path::has_wildcard), &place.key("at"), "a wildcard belongs in `each`")?;
-    place.has_item = !(part.each.is_empty() && part.at.is_empty());
+fn component(mut setting: Setting<'_>, part: &Part) -> Checked {
+    setting.paths("each", &part.each)?;
+    setting.paths("at", &part.at)?;
+    require(!part.at.iter().any(Path::has_wildcard), &setting.key("at"), "a wildcard belongs in `each`")?;
+    setting.has_item = !(part.each.is_empty() && part.at.is_empty());
     require(
-        place.has_item || part.name.is_some(),
-        &place.key("name"),
+        setting.has_item || part.name.is_some(),
+        &setting.key("name"),
         "a component needs a name, or `each` or `at` to take one from",
     )?;
 
     for (key, paths) in [("podTemplate", &part.pod_template), ("containers", &part.containers)] {
-        place.paths(key, paths)?;
+        setting.paths(key, paths)?;
     }
-    place.pod_specs(&part.pod_spec)?;
-    place.expressions("when", &part.when)?;
-    place.operand("name", part.name.as_deref(), |field| field.str().map(drop))?;
-    place.operand("container", part.container.as_deref(), |field| field.str().map(drop))?;
-    place.operand("replicas", part.replicas.as_deref(), |field| field.count().map(drop))?;
-    place.operand("resources", part.resources.as_deref(), |field| Resources::requested(field).map(drop))?;
-    part.requests
-        .values()
-        .try_for_each(|amount| place.operand("requests", Some(amount), |field| Quantity::read_request(field).map(drop)))
+    setting.pod_specs(&part.pod_spec)?;
+    setting.expressions("when", &part.when)?;
+    setting.operand("name", part.name.as_deref(), |field| field.str().map(drop))?;
+    setting.operand("container", part.container.as_deref(), |field| field.str().map(drop))?;
+    setting.operand("replicas", part.replicas.as_deref(), |field| field.count().map(drop))?;
+    setting.operand("resources", part.resources.as_deref(), |field| Resources::requested(field).map(drop))?;
+    part.requests.values().try_for_each(|amount| {
+        setting.operand("requests", Some(amount), |field| Quantity::read_request(field).map(drop))
+    })
 }
 
-fn reference(mut place: Place, reference: &Reference) -> Checked {
-    place.paths("path", &reference.path)?;
-    (place.has_item, place.has_value) = (!reference.path.is_empty(), !reference.path.is_empty());
-    place.expressions("when", &reference.when)?;
+fn reference(mut setting: Setting<'_>, reference: &Reference) -> Checked {
+    setting.paths("path", &reference.path)?;
+    (setting.has_item, setting.has_value) = (!reference.path.is_empty(), !reference.path.is_empty());
+    setting.expressions("when", &reference.when)?;
     let has_target = reference.name.is_some() || reference.label_selector.is_some();
-    require(place.has_item || has_target, &place.key("path"), "give a path, a name or a labelSelector")?;
+    require(setting.has_item || has_target, &setting.key("path"), "give a path, a name or a labelSelector")?;
     let kind = match (&reference.kind, reference.shape) {
         (Some(kind), None) => kind,
-        (None, None) => return Err(Mistake::at(&place.key("kind"), "a reference needs a kind, such as Secret")),
+        (None, None) => return Err(Mistake::at(&setting.key("kind"), "a reference needs a kind, such as Secret")),
         (None, Some(_)) if !has_target => return Ok(()),
         (_, Some(_)) => {
-            return Err(Mistake::at(&place.key("as"), "this takes a path, and no kind, name or labelSelector"));
+            return Err(Mistake::at(&setting.key("as"), "this takes a path, and no kind, name or labelSelector"));
         }
     };
     let has_both = reference.name.is_some() && reference.label_selector.is_some();
-    require(!has_both, &place.key("name"), "give either name or labelSelector")?;
-    place.operand("name", reference.name.as_deref(), |field| field.str().map(drop))?;
-    place.operand("labelSelector", reference.label_selector.as_deref(), |field| read_selector(field).map(drop))?;
+    require(!has_both, &setting.key("name"), "give either name or labelSelector")?;
+    setting.operand("name", reference.name.as_deref(), |field| field.str().map(drop))?;
+    setting.operand("labelSelector", reference.label_selector.as_deref(), |field| read_selector(field).map(drop))?;
     let sound = |is_sound: fn(&str) -> bool, wanted: &'static str| {
         move |field: Field<'_>| {
             field.as_str().filter(|text| is_sound(text)).map(drop).ok_or_else(|| field.expected(wanted))
         }
     };
-    place.operand("kind", Some(kind), sound(is_kind, "a kind such as Secret"))?;
+    setting.operand("kind", Some(kind), sound(is_kind, "a kind such as Secret"))?;
     if let Some(api_version) = &reference.api_version {
         let is_api_version = |text: &str| text.rsplit('/').next().is_some_and(is_version);
-        place.sources("apiVersion", api_version, sound(is_api_version, "an apiVersion such as example.org/v1"))?;
+        setting.sources("apiVersion", api_version, sound(is_api_version, "an apiVersion such as example.org/v1"))?;
     }
-    place.operand("group", reference.group.as_deref(), sound(is_group, "an API group such as example.org"))?;
-    place.operand("namespace", reference.namespace.as_deref(), |field| field.str().map(drop))?;
+    setting.operand("group", reference.group.as_deref(), sound(is_group, "an API group such as example.org"))?;
+    setting.operand("namespace", reference.namespace.as_deref(), |field| field.str().map(drop))?;
 
     match kind.literal().and_then(|kind| kind.as_str()) {
         Some(kind) if reference.api_version.is_none() && reference.group.is_none() && !CORE_KINDS.contains(&kind) => {
             Err(Mistake::at(
-                &place.key("kind"),
+                &setting.key("kind"),
                 format!("`{kind}` needs an apiVersion, unless it is a core kind{}", suggestion(kind, CORE_KINDS)),
             ))
         }
@@ -216,8 +231,9 @@ fn reference(mut place: Place, reference: &Reference) -> Checked {
 }
 
 /// Where in the profile a setting stands, and which variables exist there.
-#[derive(Default)]
-struct Place {
+#[derive(Clone, Default)]
+struct Setting<'p> {
+    variables: &'p [Variable],
     prefix: String,
     has_item: bool,
     has_value: bool,
@@ -226,14 +242,15 @@ struct Place {
     has_members: bool,
 }
 
-impl Place {
-    const NO_ITEM: &str = "`item` and `key` exist only in a reference with a path, a component that has `each` or `at`, and the `when` of a retain entry whose paths have `*` or `[name=…]`";
+impl Setting<'_> {
+    const NO_ITEM: &'static str = "`item` and `key` exist only in a reference with a path, a component that has `each` or `at`, and the `when` of a retain entry whose paths have `*` or `[name=…]`";
 
-    const NO_OBSERVED: &str = "`observed` exists only in the `when` of a retain entry";
+    const NO_OBSERVED: &'static str = "`observed` exists only in the `when` of a retain entry";
 
-    const NO_VALUE: &str = "`value` exists only in a reference with a path, and in the `when` of a retain entry";
+    const NO_VALUE: &'static str =
+        "`value` exists only in a reference with a path, and in the `when` of a retain entry";
 
-    const NO_MEMBERS: &str = "`members` exists only in status.expr";
+    const NO_MEMBERS: &'static str = "`members` exists only in status.expr";
 
     fn key(&self, key: &str) -> String {
         format!("{}{key}", self.prefix)
@@ -264,6 +281,7 @@ impl Place {
 
     fn expressions<'e>(&self, key: &str, expressions: impl IntoIterator<Item = &'e Expression>) -> Checked {
         expressions.into_iter().try_for_each(|expression| {
+            expression.link(self.variables).map_err(|problem| Mistake::at(&self.key(key), problem))?;
             require(
                 self.has_item || !(expression.uses("item") || expression.uses("key")),
                 &self.key(key),
@@ -365,6 +383,18 @@ mod tests {
             ("status: {omit: [a, 'b..c']}", "p.yaml:4: status.omit[1]: bad path `b..c`"),
             ("status: {omit: 'a[name=b]'}", "p.yaml:4: status.omit: `a[name=b]` picks one item"),
             ("status: {required: {'a[': 0}}", "p.yaml:4: status.required"),
+            (
+                "variables: [{name: size, expression: '1'}]\nhealthy: variables.sise > 0",
+                "p.yaml:5: healthy: `variables` declares no `sise` before this; did you mean `size`?",
+            ),
+            ("variables: [{name: a, expression: variables.a}]", "p.yaml:4: variables[0]: `variables` declares no `a`"),
+            (
+                "variables: [{name: a, expression: 1}, {name: a, expression: 2}]",
+                "p.yaml:4: variables[1]: `a` is declared",
+            ),
+            ("variables: [{name: a-b, expression: 1}]", "p.yaml:4: variables[0]: expected a name"),
+            ("variables: [{name: a, expression: item.a}]\nheld: variables.a", "p.yaml:5: held: `item` and `key` exist"),
+            ("healthy: has(variables.a)", "p.yaml:4: healthy: write a variable as variables.NAME"),
             ("healthy: size(members) > 0", "p.yaml:4: healthy: `members` exists only"),
             ("status: {sum: [status.a]}", "p.yaml:4: status.sum: paths here start inside status"),
             (

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{
-    cel::Expression,
+    cel::{Expression, Variable},
     operand::Operand,
     paths::{OnePath, Paths, StatusPaths},
     shorthand::{FromScalar, OneOrMany, Short},
@@ -26,6 +26,9 @@ pub(super) struct Profile {
     /// Adds to whatever answers for the target, and does not replace it.
     #[serde(default)]
     pub extend: bool,
+    /// Named CEL, which any expression can use as `variables.NAME`.
+    #[serde(default)]
+    pub variables: Vec<Variable>,
     /// How many replicas the object has.
     pub replicas: Option<Short<Count>>,
     /// Pod templates. They give dependencies, and the largest gives a replica's requirements.

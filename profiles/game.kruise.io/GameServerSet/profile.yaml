@@ -11,14 +11,18 @@ references:
   - {path: spec.network.networkConf.*.value, kind: Secret, when: item.name == 'TlsSecretName'}
 
 # Under this strategy the controller lists each ID that it scales away, so that no new server takes it. The member's
-# list stays while it covers the template's. Both may hold ranges such as 3-5.
+# list stays while it covers the template's. Both may hold ranges such as 3-5, which are read as lists of their ends.
+variables:
+  - name: reserved
+    expression: spec.?reserveGameServerIds.orValue([]).map(ids, string(ids).split('-').map(end, int(end.trim())))
+  - name: reservedInMember
+    expression: observed.spec.reserveGameServerIds.map(ids, string(ids).split('-').map(end, int(end.trim())))
 retain:
   - path: spec.reserveGameServerIds
     when: >-
       spec.scaleStrategy.scaleDownStrategyType == 'ReserveIds' &&
-      spec.?reserveGameServerIds.orValue([]).all(ours, observed.spec.reserveGameServerIds.exists(theirs,
-        [string(theirs).split('-').map(end, int(end.trim()))].all(ends,
-          string(ours).split('-').all(id, ends[0] <= int(id.trim()) && int(id.trim()) <= ends[size(ends) - 1]))))
+      variables.reserved.all(ours, variables.reservedInMember.exists(theirs,
+        theirs[0] <= math.least(ours) && math.greatest(ours) <= theirs[size(theirs) - 1]))
 
 status:
   count: [replicas, currentReplicas, readyReplicas, availableReplicas, updatedReplicas, updatedReadyReplicas,

@@ -9,15 +9,18 @@ components:
   - name: node
     replicas: {path: spec.trainer.numNodes, default: 1}
     resources: {path: spec.trainer.resourcesPerNode}
-    # The patches for the job named node apply in their order, and say where its pods may run.
-    podSpec:
-      expr: >-
-        overlaid(
-          (spec.?podSpecOverrides.orValue([]) + spec.?podTemplateOverrides.orValue([]))
-            .filter(o, o.?targetJobs.orValue([]).exists(job, job.name == 'node')).map(o, o.?spec.orValue(o)) +
-          spec.?runtimePatches.orValue([]).map(p, p.?trainingRuntimeSpec.?template.?spec.?replicatedJobs.orValue([]))
-            .flatten().filter(job, job.name == 'node').map(job, job.?template.?spec.?template.?spec.orValue({})),
-          ['name'])
+    podSpec: {expr: "overlaid(variables.overrides + variables.patches, ['name'])"}
+
+# What is laid over the pods of the job named node, in order. It says where they may run.
+variables:
+  - name: overrides
+    expression: >-
+      (spec.?podSpecOverrides.orValue([]) + spec.?podTemplateOverrides.orValue([]))
+        .filter(o, o.?targetJobs.orValue([]).exists(job, job.name == 'node')).map(o, o.?spec.orValue(o))
+  - name: patches
+    expression: >-
+      spec.?runtimePatches.orValue([]).map(p, p.?trainingRuntimeSpec.?template.?spec.?replicatedJobs.orValue([]))
+        .flatten().filter(job, job.name == 'node').map(job, job.?template.?spec.?template.?spec.orValue({}))
 
 containers: [spec.trainer, "spec.initializer.{dataset,model}"]
 podTemplate: spec.runtimePatches.*.trainingRuntimeSpec.template.spec.replicatedJobs.*.template.spec.template

@@ -7,10 +7,15 @@ mod reads;
 mod tree;
 mod values;
 
-use std::{borrow::Cow, collections::BTreeSet, fmt, sync::Arc};
+use std::{
+    borrow::Cow,
+    collections::{BTreeSet, HashMap},
+    fmt,
+    sync::{Arc, OnceLock},
+};
 
 use cel::{
-    ExecutionError, IdedExpr,
+    Context, ExecutionError, IdedExpr,
     common::{
         types::{CelBool, CelInt, CelNull, CelString},
         value::Val,
@@ -20,8 +25,13 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, de::Error as _};
 use serde_json::Value;
 
+use self::names::Names;
 use super::scope::Scope;
-use crate::{Error, Result, cost, error::excerpt, json::Path};
+use crate::{
+    Error, Result, cost,
+    error::{excerpt, suggestion},
+    json::Path,
+};
 
 const MAX_LENGTH: usize = 4096;
 
@@ -34,7 +44,17 @@ struct Compiled {
     /// On one line, for messages.
     text: String,
     tree: IdedExpr,
-    variables: BTreeSet<&'static str>,
+    names: Names,
+    needs: OnceLock<Vec<Variable>>,
+}
+
+/// A named expression, which others use as `variables.NAME`.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a name and an expression")]
+pub(super) struct Variable {
+    pub name: String,
+    /// It may use the variables before it, and sees what the expression that uses it sees.
+    pub expression: Expression,
 }
 
 impl Expression {
@@ -47,24 +67,82 @@ impl Expression {
                 Some(first) => format!("bad CEL at column {}: {}", first.pos.1, excerpt(&first.msg, 120)),
                 None => "bad CEL".to_owned(),
             })?;
-        let variables = names::resolve(&mut tree)?;
+        let names = names::resolve(&mut tree)?;
         metering::rewrite(&mut tree);
-        Ok(Self(Arc::new(Compiled { text: source.split_whitespace().collect::<Vec<_>>().join(" "), tree, variables })))
+        Ok(Self(Arc::new(Compiled {
+            text: source.split_whitespace().collect::<Vec<_>>().join(" "),
+            tree,
+            names,
+            needs: OnceLock::new(),
+        })))
+    }
+
+    /// Finds the variables that it needs among those that are `declared`. It can be evaluated only after this.
+    pub fn link(&self, declared: &[Variable]) -> Result<(), String> {
+        let known = || declared.iter().map(|variable| variable.name.as_str());
+        let mut needed = BTreeSet::new();
+        for name in &self.0.names.declared {
+            let variable = declared
+                .iter()
+                .find(|variable| variable.name == *name)
+                .ok_or_else(|| format!("`variables` declares no `{name}` before this{}", suggestion(name, known())))?;
+            needed.extend(variable.expression.needs().iter().chain([variable]).map(|variable| &variable.name));
+        }
+        self.0
+            .needs
+            .get_or_init(|| declared.iter().filter(|variable| needed.contains(&variable.name)).cloned().collect());
+        Ok(())
+    }
+
+    /// The variables that it uses, directly or not, in the order of their declaration.
+    fn needs(&self) -> &[Variable] {
+        self.0.needs.get().map_or(&[], Vec::as_slice)
+    }
+
+    /// The expressions of those variables, and then itself.
+    fn parts(&self) -> impl Iterator<Item = &Compiled> {
+        self.needs().iter().map(|variable| &*variable.expression.0).chain([&*self.0])
     }
 
     pub fn uses(&self, variable: &str) -> bool {
-        self.0.variables.contains(variable)
+        self.parts().any(|part| part.names.given.contains(variable))
     }
 
     /// The fields that it reads, each from the name of a variable.
     pub fn reads(&self) -> Vec<Path> {
-        reads::paths(&self.0.tree)
+        self.parts().flat_map(|part| reads::paths(&part.tree)).collect()
     }
 
     /// The value; none if it is null, or the expression names a field that is not there.
     pub fn evaluate(&self, scope: &Scope<'_>) -> Result<Option<Value>> {
+        let mut context = self.context(scope)?;
+        // A variable that fails stays unbound, so that its failure counts only where its value would have.
+        let mut failures = HashMap::new();
+        let original = |error: ExecutionError, failures: &HashMap<String, ExecutionError>| match &error {
+            ExecutionError::UndeclaredReference(name) => failures.get(&**name).cloned().unwrap_or(error),
+            _ => error,
+        };
+        for Variable { name, expression } in self.needs() {
+            match cel::Value::resolve_val(&expression.0.tree, &context).map(|value| value.into_owned()) {
+                Ok(value) => context.add_variable_as_val(names::qualified(name), value),
+                Err(error) => drop(failures.insert(names::qualified(name), original(error, &failures))),
+            }
+        }
+        let result = match cel::Value::resolve_val(&self.0.tree, &context).map_err(|error| original(error, &failures)) {
+            Ok(value) => values::to_json(&*value),
+            Err(ExecutionError::NoSuchKey(_) | ExecutionError::IndexOutOfBounds(_)) => Ok(Value::Null),
+            Err(ExecutionError::UndeclaredReference(name)) if *name == "status" => Ok(Value::Null),
+            Err(error) => Err(without_operands(&error)),
+        };
+        // `||` may have swallowed the error, and the refusal should name this expression.
+        let result = if cost::step() { result } else { Err("it was cut short".to_owned()) };
+        result.map(|json| Some(json).filter(|json| !json.is_null())).map_err(|cause| self.failure(cause))
+    }
+
+    /// Binds what it names of the scope.
+    fn context<'v>(&self, scope: &Scope<'v>) -> Result<Context<'v, 'v>> {
         let mut context = functions::library().map_err(|cause| self.failure(cause))?.context();
-        for variable in &self.0.variables {
+        for variable in self.parts().flat_map(|part| &part.names.given) {
             let value: Box<dyn Val> = match (*variable, scope.replicas) {
                 ("key", _) => Box::new(CelString::from(scope.key)),
                 ("replicas", Some(count)) => Box::new(CelInt::from(i64::from(count))),
@@ -83,15 +161,7 @@ impl Expression {
             };
             context.add_variable_as_val(*variable, value);
         }
-        let result = match cel::Value::resolve_val(&self.0.tree, &context) {
-            Ok(value) => values::to_json(&*value),
-            Err(ExecutionError::NoSuchKey(_) | ExecutionError::IndexOutOfBounds(_)) => Ok(Value::Null),
-            Err(ExecutionError::UndeclaredReference(name)) if *name == "status" => Ok(Value::Null),
-            Err(error) => Err(without_operands(&error)),
-        };
-        // `||` may have swallowed the error, and the refusal should name this expression.
-        let result = if cost::step() { result } else { Err("it was cut short".to_owned()) };
-        result.map(|json| Some(json).filter(|json| !json.is_null())).map_err(|cause| self.failure(cause))
+        Ok(context)
     }
 
     /// Like [`evaluate`](Self::evaluate), for an expression that must be true or false.
@@ -184,6 +254,32 @@ mod tests {
         ] {
             assert!(checking(expression, body).is_healthy(), "{expression}");
         }
+    }
+
+    #[test]
+    fn a_variable_sees_earlier_ones_and_its_users_scope_and_is_evaluated_only_for_those_who_name_it() {
+        let profile = "
+            variables:
+            - {name: hosts, expression: 'item.?hosts.orValue(1)'}
+            - {name: pods, expression: item.size * variables.hosts}
+            - {name: endless, expression: 'spec.l.map(a, spec.l.map(b, spec.l.map(c, 1)))'}
+            components: [{each: spec.groups.*, replicas: {expr: '[7].map(item, variables.pods + item)[0]'}}]";
+        let spec = serde_json::json!({"groups": {"a": {"size": 2}, "b": {"size": 2, "hosts": 3}}, "l": vec![0; 900]});
+        let components =
+            TestRequest::widget(profile, "{}").with_spec(spec).answer("InterpretComponent")["components"].take();
+        assert_eq!([&components[0]["replicas"], &components[1]["replicas"]], [9, 13]);
+    }
+
+    #[test]
+    fn a_variables_failure_counts_only_where_its_value_does() {
+        let widget = |healthy: &str| {
+            let variables = "[{name: absent, expression: spec.none}, {name: alias, expression: variables.absent}, \
+                             {name: wrong, expression: 1 / spec.zero}]";
+            TestRequest::widget(&format!("variables: {variables}\nhealthy: '{healthy}'"), "spec: {zero: 0}")
+        };
+        assert!(widget("spec.zero == 0 || variables.wrong > 0").is_healthy());
+        assert!(!widget("variables.alias > 0").is_healthy());
+        assert!(widget("variables.wrong > 0").refusal("InterpretHealth").contains("division by zero"));
     }
 
     #[test]

@@ -15,6 +15,7 @@ use crate::error::suggestion;
 
 const VARIABLES: [&str; 11] =
     ["spec", "status", "metadata", "object", "observed", "ready", "replicas", "item", "key", "value", "members"];
+const DECLARED: &str = "variables";
 const TYPES: [&str; 11] =
     ["bool", "bytes", "double", "int", "list", "map", "null_type", "optional_type", "string", "type", "uint"];
 const NAMESPACES: [&str; 4] = ["lists", "math", "optional", "strings"];
@@ -35,16 +36,30 @@ const MACROS: [&str; 11] = [
 /// Evaluation recurses, and must fit a thread's stack.
 const MAX_DEPTH: usize = 48;
 
-/// Checks every name, and returns the variables that are used.
-pub(super) fn resolve(tree: &mut IdedExpr) -> Result<BTreeSet<&'static str>, String> {
+/// What an expression names.
+#[derive(Debug, Default)]
+pub(super) struct Names {
+    /// Of [`VARIABLES`].
+    pub given: BTreeSet<&'static str>,
+    /// Of the profile's own `variables`.
+    pub declared: BTreeSet<String>,
+}
+
+/// Checks every name but those of the profile's own variables, which are not known yet.
+pub(super) fn resolve(tree: &mut IdedExpr) -> Result<Names, String> {
     let mut walk = Walk::default();
     walk.visit(tree, 0)?;
-    Ok(walk.variables)
+    Ok(walk.names)
+}
+
+/// The one name that `variables.NAME` becomes, so that each variable can be bound by itself.
+pub(super) fn qualified(name: &str) -> String {
+    format!("{DECLARED}.{name}")
 }
 
 #[derive(Default)]
 struct Walk {
-    variables: BTreeSet<&'static str>,
+    names: Names,
     /// The loop variables in scope.
     locals: Vec<String>,
 }
@@ -56,6 +71,11 @@ impl Walk {
         }
         match &mut node.expr {
             Expr::Ident(name) => return self.name(name),
+            Expr::Select(select) if !select.test && self.is_declared(&select.operand) => {
+                self.names.declared.insert(select.field.clone());
+                node.expr = Expr::Ident(qualified(&select.field));
+                return Ok(());
+            }
             Expr::Comprehension(comprehension) => return self.comprehension(comprehension, depth + 1),
             Expr::Struct(literal) => {
                 return Err(format!("unknown type `{}`; write a map as {{'key': value}}", literal.type_name));
@@ -66,15 +86,22 @@ impl Walk {
         children(node).into_iter().try_for_each(|child| self.visit(child, depth + 1))
     }
 
+    fn is_declared(&self, parent: &IdedExpr) -> bool {
+        matches!(&parent.expr, Expr::Ident(name) if name == DECLARED && !self.locals.contains(name))
+    }
+
     fn name(&mut self, name: &str) -> Result<(), String> {
         if self.locals.iter().any(|local| local == name) || TYPES.contains(&name) {
             return Ok(());
         }
+        if name == DECLARED {
+            return Err("write a variable as variables.NAME, and not inside has()".to_owned());
+        }
         let variable = VARIABLES.into_iter().find(|variable| *variable == name).ok_or_else(|| {
             let locals = self.locals.iter().map(String::as_str).filter(|local| is_spelt_by_users(local));
-            format!("unknown name `{name}`{}", suggestion(name, VARIABLES.into_iter().chain(locals)))
+            format!("unknown name `{name}`{}", suggestion(name, VARIABLES.into_iter().chain([DECLARED]).chain(locals)))
         })?;
-        self.variables.insert(variable);
+        self.names.given.insert(variable);
         Ok(())
     }
 
