@@ -18,6 +18,7 @@ use serde_json::Value;
 
 use super::{
     metering::{self, Function, Outcome},
+    patterns,
     values::{elements, entries, from_json, is, member, text, to_json, unwrapped, whole, wrong_type},
 };
 use crate::{
@@ -66,7 +67,8 @@ impl Library {
         let env = Arc::new(env);
 
         let mut root = Context::with_env(Arc::clone(&env));
-        let own: [(&str, Function); 10] = [
+        let own: [(&str, Function); 11] = [
+            (patterns::MATCHES, patterns::matches),
             ("condition", condition),
             ("sum", sum),
             ("merged", merged),

@@ -93,7 +93,7 @@ fn replace(call: &mut CallExpr) {
     }
 }
 
-fn over_the_limit() -> ExecutionError {
+pub(super) fn over_the_limit() -> ExecutionError {
     ExecutionError::function_error(CHECKPOINT, "over the limit")
 }
 
@@ -186,15 +186,19 @@ fn forecast(function: &str, args: &[CowVal<'_, '_>]) -> (usize, usize) {
         "matches" => {
             let states = regex_states(first);
             // The library stops compiling at a size that takes about a tenth of a second.
-            (states.min(10_000) * 10_000 + states.min(1 << 20).saturating_mul(this.len()), 0)
+            (states.min(10_000) * 10_000 + search_nanoseconds(states, this), 0)
         }
         // The search is naive, over 32-bit characters.
         _ => (this.len().saturating_mul(first.len()) / 8, this.len() * 4),
     }
 }
 
+pub(super) fn search_nanoseconds(states: usize, subject: &str) -> usize {
+    states.min(1 << 20).saturating_mul(subject.len())
+}
+
 /// Roughly how large a pattern is once its counted repeats are written out. Only those of groups can multiply.
-fn regex_states(pattern: &str) -> usize {
+pub(super) fn regex_states(pattern: &str) -> usize {
     let (mut of_groups, mut longest) = (1_usize, 1);
     for (before, after) in pattern.split('{').zip(pattern.split('{').skip(1)) {
         let counts = after.split('}').take(1).flat_map(|counts| counts.split(','));

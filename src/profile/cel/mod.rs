@@ -3,6 +3,7 @@
 mod functions;
 mod metering;
 mod names;
+mod patterns;
 mod reads;
 mod tree;
 mod values;
@@ -25,7 +26,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, de::Error as _};
 use serde_json::Value;
 
-use self::names::Names;
+use self::{names::Names, patterns::Pattern};
 use super::scope::Scope;
 use crate::{
     Error, Result, cost,
@@ -45,6 +46,7 @@ struct Compiled {
     text: String,
     tree: IdedExpr,
     names: Names,
+    patterns: Vec<Pattern>,
     needs: OnceLock<Vec<Variable>>,
 }
 
@@ -68,11 +70,14 @@ impl Expression {
                 None => "bad CEL".to_owned(),
             })?;
         let names = names::resolve(&mut tree)?;
+        let mut patterns = Vec::new();
+        patterns::extract(&mut tree, &mut patterns);
         metering::rewrite(&mut tree);
         Ok(Self(Arc::new(Compiled {
             text: source.split_whitespace().collect::<Vec<_>>().join(" "),
             tree,
             names,
+            patterns,
             needs: OnceLock::new(),
         })))
     }
@@ -142,6 +147,9 @@ impl Expression {
     /// Binds what it names of the scope.
     fn context<'v>(&self, scope: &Scope<'v>) -> Result<Context<'v, 'v>> {
         let mut context = functions::library().map_err(|cause| self.failure(cause))?.context();
+        for pattern in self.parts().flat_map(|part| &part.patterns) {
+            context.add_variable_as_val(&*pattern.name, Box::new(pattern.clone()));
+        }
         for variable in self.parts().flat_map(|part| &part.names.given) {
             let value: Box<dyn Val> = match (*variable, scope.replicas) {
                 ("key", _) => Box::new(CelString::from(scope.key)),
