@@ -12,6 +12,9 @@ object:
         stableService: stable
         steps: [{analysis: {templates: [{templateName: errors}, {templateName: global, clusterScope: true}]}}]
 cases:
+  - name: a workloadRef without a kind names nothing
+    object: {spec: {template: null, strategy: null, workloadRef: {name: web}}}
+    expect: {dependencies: []}
   - name: it is counted and divided
     share: 1
     expect: {replicas: 4, requests: {cpu: 250m}, revised: {spec: {replicas: 1}}}

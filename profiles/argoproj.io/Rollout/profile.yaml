@@ -7,7 +7,11 @@ replicas: {path: spec.replicas, default: 1, divisible: true}
 podTemplate: spec.template
 
 references:
-  - {path: spec.workloadRef.name, kind: {path: item.kind}, apiVersion: {path: item.apiVersion, default: apps/v1}}
+  # The schema does not require a kind, and without one the controller looks nothing up.
+  - path: spec.workloadRef.name
+    when: item.kind != ''
+    kind: {path: item.kind}
+    apiVersion: {path: item.apiVersion, default: apps/v1}
   # The controller edits these Services' selectors. Retain of a Service keeps that edit.
   - kind: Service
     path:

@@ -15,6 +15,9 @@ cases:
       components:
         ray-head: {replicas: 1, requests: {cpu: 250m}}
         tpu: {replicas: 8, requests: {cpu: '2'}}
+  - name: a group that is named like the head goes by its position
+    object: {spec: {workerGroupSpecs: [{groupName: ray-head, replicas: 2}]}}
+    expect: {components: {ray-head: {replicas: 1, requests: {cpu: 250m}}, worker-1: 2}}
   - name: the pods' references follow
     expect:
       dependencies: [v1/ServiceAccount/robot]

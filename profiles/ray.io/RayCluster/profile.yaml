@@ -13,7 +13,9 @@ components:
                      spec.?autoscalerOptions.orValue({})])]}], ['append'])
     containers: &collector spec.historyServerOptions.collectorOptions
   - each: spec.workerGroupSpecs.*
-    name: {expr: "item.?groupName.orValue('') == '' ? 'worker-' + string(int(key) + 1) : item.groupName"}
+    name:
+      expr: >-
+        item.?groupName.orValue('') in ['', 'ray-head'] ? 'worker-' + string(int(key) + 1) : item.groupName
     replicas:
       expr: >-
         item.?suspend.orValue(false) ? 0 : item.?numOfHosts.orValue(1) * math.greatest(item.?minReplicas.orValue(0),

@@ -16,7 +16,10 @@ components:
     containers: &collector spec.rayClusterSpec.historyServerOptions.collectorOptions
     resources: {expr: "spec.submissionMode == 'SidecarMode' ? {'requests': {'cpu': '500m', 'memory': '200Mi'}} : null"}
   - each: spec.rayClusterSpec.workerGroupSpecs.*
-    name: {expr: "item.?groupName.orValue('') == '' ? 'worker-' + string(int(key) + 1) : item.groupName"}
+    name:
+      expr: >-
+        item.?groupName.orValue('') in ['', 'ray-head', 'ray-job-submitter']
+          ? 'worker-' + string(int(key) + 1) : item.groupName
     replicas:
       expr: >-
         item.?suspend.orValue(false) ? 0 : item.?numOfHosts.orValue(1) * math.greatest(item.?minReplicas.orValue(0),
