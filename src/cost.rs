@@ -147,12 +147,12 @@ impl Meter {
 /// Whether the work may go on for one more small step.
 #[inline]
 pub(crate) fn step() -> bool {
-    pass_over(0)
+    spend_bytes(0)
 }
 
 /// Whether the work may go on to read, or to copy, this many bytes.
 #[inline]
-pub(crate) fn pass_over(bytes: usize) -> bool {
+pub(crate) fn spend_bytes(bytes: usize) -> bool {
     match STEPS_TO_NEXT_LOOK.get().checked_sub(1 + bytes / BYTES_PER_STEP) {
         Some(left) => {
             STEPS_TO_NEXT_LOOK.set(left);
@@ -203,7 +203,7 @@ mod tests {
 
     #[test]
     fn a_panic_on_what_was_cut_short_is_reported_as_the_limit() {
-        let error = Meter::start(MEBIBYTE).run(|| Ok(pass_over(2 << 20).then_some(1).unwrap())).unwrap_err();
+        let error = Meter::start(MEBIBYTE).run(|| Ok(spend_bytes(2 << 20).then_some(1).unwrap())).unwrap_err();
         assert!(matches!(error, Error::Limit { .. }), "{error}");
     }
 

@@ -3,7 +3,7 @@
 use super::{failure::Failure, flags::operation};
 use crate::{
     Handler, Operation, Registry,
-    control_plane::{Rule, Rules},
+    control_plane::{RuleWithOperations, WebhookRules},
     error::suggestion,
     handler::Origin,
 };
@@ -33,14 +33,15 @@ pub(super) struct Choice {
 }
 
 impl Choice {
-    pub fn rules(&self, registry: &Registry) -> Result<Rules, Failure> {
+    pub fn rules(&self, registry: &Registry) -> Result<WebhookRules, Failure> {
         let is_skipped = |operation: &Operation| {
             self.skip_operations.contains(operation) || self.hub_only && operation.is_called_by_agents()
         };
-        let rule =
-            |handler: &Handler| Rule::of(handler, handler.operations().filter(|operation| !is_skipped(operation)));
+        let rule = |handler: &Handler| {
+            RuleWithOperations::of(handler, handler.operations().filter(|operation| !is_skipped(operation)))
+        };
         let rules = self.handlers(registry)?.into_iter().map(rule).filter(|rule| !rule.operations.is_empty());
-        Ok(Rules(not_empty(rules.collect())?))
+        Ok(WebhookRules(not_empty(rules.collect())?))
     }
 
     pub fn handlers<'r>(&self, registry: &'r Registry) -> Result<Vec<&'r Handler>, Failure> {

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     control_plane::{
-        Api, Connection, Consequence, Fleet, Rules, Source,
+        Api, Connection, Consequence, Fleet, Source, WebhookRules,
         leaving::{Leaving, rehearse},
         registration::Registration,
     },
@@ -40,7 +40,7 @@ impl Args {
         let (api, name) = (self.connection.open()?, &self.name);
         let registration = Registration::read(&api, name)?;
         let fleet = Fleet::read(Source::Live(&api), name, "", self.release.karmada_version)?;
-        let leaving = Leaving { fleet: &fleet, kept: &Rules::default(), sweeps: true };
+        let leaving = Leaving { fleet: &fleet, kept: &WebhookRules::default(), sweeps: true };
         let (findings, stale) = leaving.foresee()?;
         findings::show(&findings, screen);
         for (consequence, cause) in

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{binding::Metadata, built_in::BuiltIn, release::Release, rules::Rules};
+use super::{binding::Metadata, built_in::BuiltIn, release::Release, rules::WebhookRules};
 use crate::{Operation, gvk::Gvk};
 
 pub(super) const CONFIG_VERSION: &str = "config.karmada.io/v1alpha1";
@@ -43,25 +43,25 @@ pub(super) struct Configuration {
 #[derive(Debug, Deserialize)]
 struct Webhook {
     #[serde(default)]
-    rules: Rules,
+    rules: WebhookRules,
 }
 
 /// The interpreters that users have added to a control plane.
 #[derive(Debug, Default)]
 pub(crate) struct Interpreters {
     /// What Dragoman's own configuration names now.
-    pub registered: Rules,
+    pub registered: WebhookRules,
     /// Karmada's, if the user has told it.
     release: Option<Release>,
     customizations: Vec<Customization>,
     /// The other configurations' names and rules, in Karmada's order.
-    webhooks: Vec<(String, Rules)>,
+    webhooks: Vec<(String, WebhookRules)>,
     own_name: String,
 }
 
 impl Configuration {
-    pub fn rules(self) -> Rules {
-        Rules(self.webhooks.into_iter().flat_map(|webhook| webhook.rules.0).collect())
+    pub fn rules(self) -> WebhookRules {
+        WebhookRules(self.webhooks.into_iter().flat_map(|webhook| webhook.rules.0).collect())
     }
 }
 

@@ -13,7 +13,7 @@ use super::{
         Finding, Findings,
     },
     fleet::{Fleet, Lookup, Store},
-    rules::Rules,
+    rules::WebhookRules,
     source::{Source, SourceError},
 };
 use crate::{
@@ -28,7 +28,7 @@ const SETTLING: Duration = Duration::from_secs(2);
 /// Karmada going from the registration that it has to one that names only `kept`.
 pub(crate) struct Leaving<'a> {
     pub fleet: &'a Fleet<'a>,
-    pub kept: &'a Rules,
+    pub kept: &'a WebhookRules,
     /// Also clears what an earlier registration has left behind, in kinds that are not registered now.
     pub sweeps: bool,
 }

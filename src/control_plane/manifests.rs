@@ -16,7 +16,7 @@ pub(crate) fn list(
     wanted: impl Fn(&Value) -> bool,
 ) -> Result<Vec<Manifest>, SourceError> {
     let mut items = Vec::new();
-    api.list(&api.karmadas(api_version, kind)?, "", Detail::Whole, |raw| {
+    api.list(&api.required_resource(api_version, kind)?, "", Detail::Whole, |raw| {
         items.extend(Some(serde_json::from_str(raw.get())?).filter(&wanted));
         Ok(())
     })?;

@@ -19,5 +19,5 @@ pub(crate) use api::{Api, ApiError, Connection};
 pub(crate) use findings::{Consequence, Finding, Findings};
 pub(crate) use fleet::Fleet;
 pub(crate) use release::Release;
-pub(crate) use rules::{Rule, Rules};
+pub(crate) use rules::{RuleWithOperations, WebhookRules};
 pub(crate) use source::{Files, Source, SourceError};

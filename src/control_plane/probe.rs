@@ -11,7 +11,7 @@ use serde::Deserialize;
 
 use super::{
     api::{Api, root_cause},
-    rules::{Rule, Rules},
+    rules::{RuleWithOperations, WebhookRules},
 };
 
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -55,7 +55,7 @@ struct Offered {
 
 impl Probe<'_> {
     /// Tries until the check passes, or `patience` has run out.
-    pub fn wait_for(&self, api: &Api, rules: &Rules, patience: Duration) -> Result<(), ProbeError> {
+    pub fn wait_for(&self, api: &Api, rules: &WebhookRules, patience: Duration) -> Result<(), ProbeError> {
         let started = Instant::now();
         loop {
             match self.check(api, rules) {
@@ -65,7 +65,7 @@ impl Probe<'_> {
         }
     }
 
-    fn check(&self, api: &Api, rules: &Rules) -> Result<(), ProbeError> {
+    fn check(&self, api: &Api, rules: &WebhookRules) -> Result<(), ProbeError> {
         let unresolved = |cause: String| ProbeError::Unresolved { address: self.address.to_owned(), cause };
         let mut outcome = Err(unresolved("it has no address".to_owned()));
         for address in self.address.to_socket_addrs().map_err(|error| unresolved(error.to_string()))? {
@@ -91,7 +91,7 @@ impl Probe<'_> {
         outcome
     }
 
-    async fn offered(&self, address: SocketAddr) -> Result<Rules, ProbeError> {
+    async fn offered(&self, address: SocketAddr) -> Result<WebhookRules, ProbeError> {
         let unanswered = |error: &(dyn std::error::Error + 'static)| ProbeError::Unanswered {
             address,
             host: self.host.to_owned(),
@@ -109,9 +109,9 @@ impl Probe<'_> {
             kube::Error::SerdeError(_) => ProbeError::Silent(address),
             other => unanswered(&other),
         })?;
-        let rules = offered
-            .into_iter()
-            .map(|Offered { group, versions, kind, operations }| Rule::new(group, versions, kind, operations));
-        Ok(Rules(rules.collect()))
+        let rules = offered.into_iter().map(|Offered { group, versions, kind, operations }| {
+            RuleWithOperations::new(group, versions, kind, operations)
+        });
+        Ok(WebhookRules(rules.collect()))
     }
 }

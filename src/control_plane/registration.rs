@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::{
     api::{Api, ApiError, Resource},
     interpreters::{CONFIG_VERSION, CONFIGURATION, Configuration},
-    rules::Rules,
+    rules::WebhookRules,
 };
 use crate::Operation;
 
@@ -24,7 +24,7 @@ pub(crate) fn manifest(name: &str, webhooks: Value) -> Value {
 
 impl<'a> Registration<'a> {
     pub fn read(api: &'a Api, name: &'a str) -> Result<Self, ApiError> {
-        let resource = api.karmadas(CONFIG_VERSION, CONFIGURATION)?;
+        let resource = api.required_resource(CONFIG_VERSION, CONFIGURATION)?;
         let stored = api.get_each::<Value>(&resource, None, &[("", name)])?.pop().flatten();
         Ok(Self { api, resource, name, stored: stored.map(|stored| stored["webhooks"].clone()) })
     }
@@ -37,22 +37,26 @@ impl<'a> Registration<'a> {
         self.stored.as_ref() == Some(webhooks)
     }
 
-    pub fn rules(&self) -> Rules {
+    pub fn rules(&self) -> WebhookRules {
         let stored = manifest(self.name, self.stored.clone().unwrap_or_default());
         serde_json::from_value(stored).map(Configuration::rules).unwrap_or_default()
     }
 
     /// The stored `webhooks`, naming nothing beyond `rules`.
-    pub fn narrowed_to(&self, rules: &Rules) -> Value {
+    pub fn narrowed_to(&self, rules: &WebhookRules) -> Value {
         let mut webhooks = self.stored.clone().unwrap_or_default();
         for stored in webhooks.as_array_mut().into_iter().flatten().filter_map(|webhook| webhook.get_mut("rules")) {
-            *stored = json!(serde_json::from_value::<Rules>(stored.take()).unwrap_or_default().within(rules));
+            *stored = json!(serde_json::from_value::<WebhookRules>(stored.take()).unwrap_or_default().within(rules));
         }
         webhooks
     }
 
     /// Tries `rules` without writing, and gives those that this Karmada takes. Before 1.16 it lacks InterpretComponent.
-    pub fn accepted(&self, rules: Rules, webhooks: impl Fn(&Rules) -> Value) -> Result<Rules, ApiError> {
+    pub fn accepted(
+        &self,
+        rules: WebhookRules,
+        webhooks: impl Fn(&WebhookRules) -> Value,
+    ) -> Result<WebhookRules, ApiError> {
         match self.write(webhooks(&rules), true) {
             Err(ApiError::Refused { cause, .. } | ApiError::Forbidden { cause, .. })
                 if cause.contains(&format!("value: \"{}\"", Operation::InterpretComponent)) =>

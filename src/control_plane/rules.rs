@@ -9,7 +9,7 @@ const EVERY: &str = "*";
 /// A rule of a ResourceInterpreterWebhookConfiguration.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub(crate) struct Rule {
+pub(crate) struct RuleWithOperations {
     pub api_groups: Vec<String>,
     pub api_versions: Vec<String>,
     pub kinds: Vec<String>,
@@ -17,9 +17,9 @@ pub(crate) struct Rule {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Rules(pub Vec<Rule>);
+pub(crate) struct WebhookRules(pub Vec<RuleWithOperations>);
 
-impl Rule {
+impl RuleWithOperations {
     /// No versions stand for every version.
     pub fn new(group: String, versions: Vec<String>, kind: String, operations: Vec<String>) -> Self {
         let api_versions = if versions.is_empty() { vec![EVERY.to_owned()] } else { versions };
@@ -42,7 +42,7 @@ impl Rule {
     }
 }
 
-impl Rules {
+impl WebhookRules {
     pub fn cover(&self, gvk: Gvk<'_>, operation: Operation) -> bool {
         self.0.iter().any(|rule| {
             names(&rule.kinds, gvk.kind)
@@ -64,7 +64,7 @@ impl Rules {
     /// What both name.
     pub fn within(&self, other: &Self) -> Self {
         let pairs = self.0.iter().flat_map(|ours| other.0.iter().map(move |theirs| (ours, theirs)));
-        let shared = pairs.map(|(ours, theirs)| Rule {
+        let shared = pairs.map(|(ours, theirs)| RuleWithOperations {
             api_groups: common(&ours.api_groups, &theirs.api_groups),
             api_versions: common(&ours.api_versions, &theirs.api_versions),
             kinds: common(&ours.kinds, &theirs.kinds),
@@ -93,7 +93,7 @@ mod tests {
     use super::*;
     use crate::testing::yaml;
 
-    fn widgets(versions: &str, operations: &str) -> Rules {
+    fn widgets(versions: &str, operations: &str) -> WebhookRules {
         let rule = format!(
             "[{{apiGroups: [example.org], kinds: [Widget], apiVersions: {versions}, operations: {operations}}}]"
         );
@@ -111,6 +111,6 @@ mod tests {
     fn what_both_name_is_the_narrower_of_each() {
         let (old, new) = (widgets("['*']", "[Retain, InterpretHealth]"), widgets("[v2]", "[Retain, InterpretReplica]"));
         assert_eq!([old.within(&new), new.within(&old)], [widgets("[v2]", "[Retain]"), widgets("[v2]", "[Retain]")]);
-        assert_eq!(new.within(&widgets("[v1]", "['*']")), Rules::default());
+        assert_eq!(new.within(&widgets("[v1]", "['*']")), WebhookRules::default());
     }
 }

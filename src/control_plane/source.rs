@@ -67,7 +67,7 @@ impl Source<'_> {
             Self::Live(api) => {
                 let mut objects = Vec::new();
                 let decode = |raw: Box<RawValue>| serde_json::from_str(raw.get()).map(|object| objects.push(object));
-                api.list(&api.karmadas(api_version, kind)?, namespace, Detail::Whole, decode)?;
+                api.list(&api.required_resource(api_version, kind)?, namespace, Detail::Whole, decode)?;
                 Ok(objects)
             }
             Self::Files(files) => {
@@ -97,7 +97,7 @@ impl Source<'_> {
                     .collect());
             }
         };
-        let (resource, mut wanted) = (api.karmadas(&api_version, "Work")?, Vec::new());
+        let (resource, mut wanted) = (api.required_resource(&api_version, "Work")?, Vec::new());
         api.list(&resource, "", Detail::Metadata, |raw| {
             let Named { metadata } = serde_json::from_str(raw.get())?;
             wanted.extend(is_wanted(&metadata).then_some((metadata.namespace, metadata.name)));

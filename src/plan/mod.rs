@@ -4,8 +4,8 @@ mod autoscaler;
 mod budget;
 mod dependencies;
 mod entry;
-mod fleet;
 mod indexed_job;
+mod inventory;
 mod jobs;
 mod ordinals;
 mod overrides;
@@ -25,13 +25,13 @@ use serde::Serialize;
 use self::{
     dependencies::Index,
     entry::Entry,
-    fleet::{Fleet, is_cluster},
+    inventory::{Inventory, is_cluster},
     policy::{POLICY_GROUP, Policies, PropagationSpec, SpreadField, Strategy},
     rollout::Rollout,
     scheduler::{Outcome, schedule},
 };
 pub(crate) use self::{
-    fleet::{CLUSTER_VERSION, ClusterList},
+    inventory::{CLUSTER_VERSION, ClusterList},
     planned::{Certainty, Planned},
     policy::is_propagation_policy,
     share::Share,
@@ -73,20 +73,20 @@ pub(crate) struct Planner<'a> {
 
 impl<'a> Planner<'a> {
     pub fn plan(&self) -> Result<Plan, Fault> {
-        let fleet = Fleet::read(self.input, self.clusters)?;
+        let inventory = Inventory::read(self.input, self.clusters)?;
         let (policies, override_policies) =
             (Policies::<PropagationSpec>::read(self.input)?, Policies::read(self.input)?);
-        let is_karmadas = |manifest: &Manifest| {
+        let configures_karmada = |manifest: &Manifest| {
             manifest.gvk().group == POLICY_GROUP || is_cluster(manifest) || unanswered::is_customization(manifest)
         };
-        let templates = self.input.iter().filter(|manifest| !is_karmadas(manifest));
+        let templates = self.input.iter().filter(|manifest| !configures_karmada(manifest));
         let mut entries =
-            templates.map(|manifest| self.place(manifest, &policies, &fleet)).collect::<Result<Vec<_>, _>>()?;
+            templates.map(|manifest| self.place(manifest, &policies, &inventory)).collect::<Result<Vec<_>, _>>()?;
 
         let index = Index::of(&entries);
         dependencies::follow(&mut entries, &index);
         for entry in entries.iter_mut().filter(|entry| !entry.reach.is_empty()) {
-            overrides::apply(entry, &override_policies, &fleet, self.registry);
+            overrides::apply(entry, &override_policies, &inventory, self.registry);
             self.review(entry)?;
         }
         dependencies::review(&mut entries, &index);
@@ -94,7 +94,7 @@ impl<'a> Planner<'a> {
         autoscaler::review(&mut entries, &index);
         unanswered::review(&mut entries, self.input, self.registry);
 
-        let notes = match (policies.is_empty() || fleet.has_descriptions(), self.clusters) {
+        let notes = match (policies.is_empty() || inventory.has_descriptions(), self.clusters) {
             (true, _) => None,
             (false, Some(_)) => {
                 Some("The input has no Cluster objects, so each of --clusters is taken to match every selector.")
@@ -110,7 +110,7 @@ impl<'a> Planner<'a> {
         &'p self,
         manifest: &'a Manifest,
         policies: &'p Policies<'a, PropagationSpec>,
-        fleet: &'p Fleet<'p>,
+        inventory: &'p Inventory<'p>,
     ) -> Result<Entry<'p>, Fault> {
         let handler = self.registry.find(manifest.gvk()).ok();
         let footprint = handler.map(|handler| {
@@ -133,7 +133,7 @@ impl<'a> Planner<'a> {
             entry.planned.reason = Some("no policy selects it, and nothing takes it along".to_owned());
             return Ok(entry);
         };
-        let (outcome, affinity) = schedule(&policy.spec, fleet, entry.demand());
+        let (outcome, affinity) = schedule(&policy.spec, inventory, entry.demand());
         entry.policy = Some(&policy.spec);
         (entry.planned.policy, entry.planned.affinity) =
             (Some(policy.manifest.to_string()), affinity.map(str::to_owned));

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::{
     entry::{Entry, Overridden},
-    fleet::Fleet,
+    inventory::Inventory,
     policy::{OverrideSpec, Policies, Policy},
 };
 use crate::{
@@ -20,7 +20,7 @@ use crate::{
 pub(super) fn apply(
     entry: &mut Entry<'_>,
     policies: &Policies<'_, OverrideSpec>,
-    fleet: &Fleet<'_>,
+    inventory: &Inventory<'_>,
     registry: &Registry,
 ) {
     let policies = policies.in_order(entry.manifest);
@@ -36,7 +36,7 @@ pub(super) fn apply(
         let mut copy = None;
         let applied = policies.iter().try_for_each(|policy| {
             let start = || revised(entry, &cluster, registry);
-            apply_one(policy, fleet, &cluster, &mut copy, start, &mut notes)
+            apply_one(policy, inventory, &cluster, &mut copy, start, &mut notes)
         });
         match applied.and_then(|()| copy.map(|value| judged(value, entry, registry)).transpose()) {
             Ok(Some(copy)) => record(entry, cluster, copy),
@@ -50,7 +50,7 @@ pub(super) fn apply(
 /// `copy` is made with `start` once a rule changes it.
 fn apply_one(
     policy: &Policy<'_, OverrideSpec>,
-    fleet: &Fleet<'_>,
+    inventory: &Inventory<'_>,
     cluster: &str,
     copy: &mut Option<Value>,
     start: impl Fn() -> Value,
@@ -58,7 +58,7 @@ fn apply_one(
 ) -> Result<(), String> {
     let name = policy.manifest;
     for (target, overriders) in policy.spec.rules() {
-        match target.map_or(Some(true), |target| target.matches(fleet.cluster(cluster))) {
+        match target.map_or(Some(true), |target| target.matches(inventory.cluster(cluster))) {
             None => drop(notes.insert(format!(
                 "A rule of {name} is not applied, since the input lacks the clusters that it selects by."
             ))),

@@ -25,12 +25,12 @@ struct Metadata {
 #[serde(rename_all = "camelCase")]
 struct Spec {
     resource_selectors: [Value; 1],
-    override_rules: Vec<Rule>,
+    override_rules: Vec<ClusterOverride>,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Rule {
+struct ClusterOverride {
     target_cluster: Value,
     overriders: Value,
 }
@@ -45,8 +45,10 @@ impl OverridePolicy {
         let name = Some(target.text("/metadata/name"))
             .filter(|name| !name.is_empty())
             .ok_or("it has no name for a policy to select; give it one")?;
-        let rules = overriders
-            .map(|(cluster, overriders)| Rule { target_cluster: json!({"clusterNames": [cluster]}), overriders });
+        let rules = overriders.map(|(cluster, overriders)| ClusterOverride {
+            target_cluster: json!({"clusterNames": [cluster]}),
+            overriders,
+        });
         Ok(Self {
             api_version: format!("{POLICY_GROUP}/v1alpha1"),
             kind: "OverridePolicy",

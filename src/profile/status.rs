@@ -16,7 +16,7 @@ use crate::{
     json::{Document, Path, Step},
     rules::{
         readiness::Readiness,
-        status::{Combine, Desired, ObservedGeneration, Reflected, Rule, RuleConflict, StatusRules},
+        status::{Combine, Desired, FieldRule, ObservedGeneration, Reflected, RuleConflict, StatusRules},
     },
 };
 
@@ -158,7 +158,7 @@ fn rules(profile: &Profile) -> Result<StatusRules, Mistake> {
             _ if path.has_pick() => {
                 Err(mistake(format!("`{path}` picks one item; a rule holds for all, so write `*`")))
             }
-            steps => Rule::insert(&mut fields, steps, combine).map_err(|RuleConflict| {
+            steps => FieldRule::insert(&mut fields, steps, combine).map_err(|RuleConflict| {
                 mistake(format!("`{path}` overlaps another field's rule; state each field once, by name"))
             }),
         }
@@ -201,7 +201,7 @@ fn rules(profile: &Profile) -> Result<StatusRules, Mistake> {
     }
 
     for (list, identifying) in &status.keys {
-        let Some(Rule::Entries { keys, .. }) = Rule::find(&mut fields, list.steps()) else {
+        let Some(FieldRule::Entries { keys, .. }) = FieldRule::find(&mut fields, list.steps()) else {
             return Err(Mistake::at(
                 "status.keys",
                 format!("no rule reaches into `{0}`; add one such as `{0}.*.ready`", **list),
@@ -210,8 +210,8 @@ fn rules(profile: &Profile) -> Result<StatusRules, Mistake> {
         *keys = identifying.to_vec();
     }
     for (field, leader) in &status.follow {
-        let is_decided =
-            matches!(Rule::find(&mut fields, leader.steps()), Some(Rule::Combine(_))) && leader.keys().is_some();
+        let is_decided = matches!(FieldRule::find(&mut fields, leader.steps()), Some(FieldRule::Combine(_)))
+            && leader.keys().is_some();
         if !is_decided || field.contains('.') {
             return Err(Mistake::at(
                 "status.follow",

@@ -52,7 +52,7 @@ impl<'a> Report<'a> {
 }
 
 /// What every field's rule may need to know about the members as a whole.
-pub(crate) struct Fleet<'a> {
+pub(crate) struct Aggregation<'a> {
     pub members: &'a [Member<'a>],
     /// The clusters that have not reported.
     pub unreported: Vec<&'a str>,
@@ -63,11 +63,11 @@ pub(crate) struct Fleet<'a> {
     pub condition_order: &'a [String],
     pub copies_lone_member: bool,
     /// The one member whose counts are shown, if they are not summed.
-    pub counted_alone: Option<usize>,
+    pub counted_member: Option<usize>,
     pub karmada_drops_conditions: bool,
 }
 
-impl Fleet<'_> {
+impl Aggregation<'_> {
     /// The object that supplies the fields which have no rule.
     pub fn base<'a>(&self, reports: &[Report<'a>], stored: Field<'a>) -> Field<'a> {
         match reports {
@@ -82,7 +82,7 @@ impl Fleet<'_> {
     }
 
     /// Whether the member's item was reflected by Karmada's own interpreter, which drops this kind's conditions.
-    pub fn abstains(&self, member: &Member<'_>) -> bool {
+    pub fn has_dropped_conditions(&self, member: &Member<'_>) -> bool {
         self.karmada_drops_conditions
             && member.status.exists()
             && !member.status.get("conditions").exists()

@@ -13,7 +13,7 @@ use crate::{
         unregister::clear,
     },
     control_plane::{
-        Api, Connection, Consequence, Findings, Fleet, Rules, Source, diff,
+        Api, Connection, Consequence, Findings, Fleet, Source, WebhookRules, diff,
         leaving::{Leaving, rehearse},
         probe::{Probe, ProbeError},
         registration::Registration,
@@ -56,7 +56,7 @@ impl ApplyArgs {
     pub fn run(
         &self,
         name: &str,
-        rules: Rules,
+        rules: WebhookRules,
         endpoint: &Endpoint,
         registry: &Registry,
         screen: &mut Screen,
@@ -109,7 +109,7 @@ impl ApplyArgs {
         leaving.filter(|_| !self.dry_run).map_or(Ok(()), |leaving| clear(&leaving, &api, screen))
     }
 
-    fn check_webhook(&self, api: &Api, endpoint: &Endpoint, rules: &Rules, adds: bool) -> Result<(), Failure> {
+    fn check_webhook(&self, api: &Api, endpoint: &Endpoint, rules: &WebhookRules, adds: bool) -> Result<(), Failure> {
         let uri = endpoint.uri();
         let host = uri.host().unwrap_or_default();
         let registered_address = format!("{host}:{}", uri.port_u16().unwrap_or(443));
@@ -133,7 +133,12 @@ impl ApplyArgs {
     }
 
     /// What is `registered` already is in force, whether this goes ahead or not.
-    fn check_harm(&self, mut findings: Findings, registered: &Rules, screen: &mut Screen) -> Result<(), Failure> {
+    fn check_harm(
+        &self,
+        mut findings: Findings,
+        registered: &WebhookRules,
+        screen: &mut Screen,
+    ) -> Result<(), Failure> {
         findings.list.retain(|finding| {
             let is_new = |operation: Operation| {
                 finding.object.as_ref().is_some_and(|object| !registered.cover(object.gvk(), operation))
@@ -157,6 +162,6 @@ impl ApplyArgs {
 }
 
 /// How many kinds `rules` names more of than `other` does.
-fn kinds_beyond(rules: &Rules, other: &Rules) -> usize {
+fn kinds_beyond(rules: &WebhookRules, other: &WebhookRules) -> usize {
     rules.beyond(other).map(|(gvk, _)| (gvk.group, gvk.kind)).collect::<BTreeSet<_>>().len()
 }

@@ -6,7 +6,7 @@ use base64::{Engine, engine::general_purpose::STANDARD};
 use hyper::Uri;
 use serde_json::{Value, json};
 
-use crate::{cli::failure::Failure, control_plane::Rules, gvk::is_group, input::read_file, server::tls};
+use crate::{cli::failure::Failure, control_plane::WebhookRules, gvk::is_group, input::read_file, server::tls};
 
 /// Karmada needs two labels or more, and Kubernetes three.
 const WEBHOOK_NAME: &str = "interpret.dragoman.webhook";
@@ -68,7 +68,7 @@ impl Endpoint {
         self.url.parse().unwrap_or_default()
     }
 
-    pub fn webhooks(&self, rules: &Rules) -> Value {
+    pub fn webhooks(&self, rules: &WebhookRules) -> Value {
         let address = match &self.service {
             Some(Service { namespace, name, port }) => {
                 json!({"service": {"namespace": namespace, "name": name, "path": "/interpret", "port": port}})

@@ -132,7 +132,7 @@ impl Api {
     }
 
     /// One of the kinds that every Karmada serves.
-    pub(super) fn karmadas(&self, api_version: &str, kind: &str) -> Result<Resource, ApiError> {
+    pub(super) fn required_resource(&self, api_version: &str, kind: &str) -> Result<Resource, ApiError> {
         self.resource(api_version, kind)?
             .ok_or_else(|| ApiError::NotKarmada { server: self.server.clone(), kind: kind.to_owned() })
     }

@@ -7,14 +7,14 @@ use crate::{
     control_plane::{
         findings::{Consequence, Finding},
         fleet::Fleet,
-        rules::Rules,
+        rules::WebhookRules,
         source::Source,
     },
     error::counted,
     gvk::{Gvk, qualified},
 };
 
-pub(super) fn find(fleet: &Fleet<'_>, registry: &Registry, rules: &Rules) -> Vec<Finding> {
+pub(super) fn find(fleet: &Fleet<'_>, registry: &Registry, rules: &WebhookRules) -> Vec<Finding> {
     // An object that only follows others is neither counted nor asked for its dependencies.
     let mut propagated: BTreeMap<_, usize> = BTreeMap::new();
     for binding in &fleet.bindings {

@@ -18,13 +18,17 @@ use super::{
     binding::Binding,
     findings::{Consequence, Finding, Findings},
     fleet::{Fleet, Lookup, Store},
-    rules::Rules,
+    rules::WebhookRules,
     source::{Source, SourceError},
 };
 use crate::{Operation, Registry, gvk::Gvk};
 
 /// What registering `rules` would do, once each object has next changed.
-pub(crate) fn registering(fleet: &Fleet<'_>, registry: &Registry, rules: &Rules) -> Result<Findings, SourceError> {
+pub(crate) fn registering(
+    fleet: &Fleet<'_>,
+    registry: &Registry,
+    rules: &WebhookRules,
+) -> Result<Findings, SourceError> {
     let answers = |binding: &Binding, operations: &[Operation]| {
         operations.iter().copied().find(|operation| rules.cover(binding.template().gvk(), *operation))
     };

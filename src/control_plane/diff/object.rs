@@ -8,7 +8,7 @@ use crate::{
         binding::{Binding, Work},
         findings::{Consequence, Finding},
         interpreters::Interpreters,
-        rules::Rules,
+        rules::WebhookRules,
     },
     gvk::Gvk,
     handler::Answer,
@@ -27,7 +27,7 @@ pub(super) struct Compared<'a> {
     pub has_all_works: bool,
     pub registry: &'a Registry,
     /// What is to be registered.
-    pub rules: &'a Rules,
+    pub rules: &'a WebhookRules,
     pub interpreters: &'a Interpreters,
     pub found: Vec<Finding>,
     /// Whether any member's count has been found to change.

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::{
     Registry,
-    control_plane::{Consequence, Files, Findings, Fleet, Rule, Rules, Source, leaving::Leaving},
+    control_plane::{Consequence, Files, Findings, Fleet, RuleWithOperations, Source, WebhookRules, leaving::Leaving},
     input::{self, manifests_of},
     testing::yaml,
 };
@@ -80,8 +80,13 @@ impl Dump {
 
     fn registering(&self) -> Findings {
         let registry = Registry::builtin().unwrap();
-        let rules =
-            Rules(registry.handlers().into_iter().map(|handler| Rule::of(handler, handler.operations())).collect());
+        let rules = WebhookRules(
+            registry
+                .handlers()
+                .into_iter()
+                .map(|handler| RuleWithOperations::of(handler, handler.operations()))
+                .collect(),
+        );
         super::registering(&self.fleet(), &registry, &rules).unwrap()
     }
 
@@ -319,8 +324,9 @@ fn leaving_grows_what_only_dragoman_divides_and_clears_what_only_it_writes() {
         .iter()
         .fold(Dump::default(), |dump, kind| dump.with(kind, status, &halves))
         .with_webhook("dragoman", "[ReviseReplica, AggregateStatus]");
-    let leave =
-        |dump: &Dump| Leaving { fleet: &dump.fleet(), kept: &Rules::default(), sweeps: false }.foresee().unwrap().0;
+    let leave = |dump: &Dump| {
+        Leaving { fleet: &dump.fleet(), kept: &WebhookRules::default(), sweeps: false }.foresee().unwrap().0
+    };
     let findings = leave(&dump);
     assert!(
         findings
@@ -340,7 +346,7 @@ fn leaving_goes_by_the_release_that_has_a_rule_or_says_that_it_cannot_know() {
     let leave = |kind, release| {
         let dump = Dump::default().with(kind, "", &halves).with_webhook("dragoman", "[ReviseReplica]");
         let fleet = dump.fleet_on(release);
-        let findings = Leaving { fleet: &fleet, kept: &Rules::default(), sweeps: false }.foresee().unwrap().0;
+        let findings = Leaving { fleet: &fleet, kept: &WebhookRules::default(), sweeps: false }.foresee().unwrap().0;
         [
             said(&findings, Consequence::Harm, "grows").len(),
             said(&findings, Consequence::Unknown, "1.16 or later").len(),

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Field, Place};
+use super::{Field, Reached};
 use crate::{
     Error, Result, cost,
     error::excerpt,
@@ -53,9 +53,9 @@ impl Field<'_> {
     /// Fails if the way here led through something that is not an object, or if the request has cost too much.
     #[inline]
     pub(crate) fn reachable(self) -> Result<Self> {
-        match self.place {
+        match self.reached {
             // The message leaves out the value, which may be a Secret's data.
-            Place::Blocked(index) => Err(Self { place: Place::At(index), ..self }.invalid("expected an object")),
+            Reached::Blocked(index) => Err(Self { reached: Reached::At(index), ..self }.invalid("expected an object")),
             _ if cost::step() => Ok(self),
             _ => Err(self.absent().invalid("was not read")),
         }
@@ -63,11 +63,11 @@ impl Field<'_> {
 
     /// Finds the way down from the origin. Only errors need it, so walking does not record it.
     fn path(self) -> Path {
-        let (Place::At(target) | Place::Blocked(target)) = self.place else { return Path::default() };
+        let (Reached::At(target) | Reached::Blocked(target)) = self.reached else { return Path::default() };
         let holds_target =
-            |field: Self| matches!(field.place, Place::At(index) if (index..self.end_of(index)).contains(&target));
+            |field: Self| matches!(field.reached, Reached::At(index) if (index..self.end_of(index)).contains(&target));
         let mut steps = Vec::new();
-        let mut parent = Self { place: Place::At(self.origin), ..self };
+        let mut parent = Self { reached: Reached::At(self.origin), ..self };
         while let Some((position, (key, child))) =
             parent.children().enumerate().find(|(_, (_, child))| holds_target(*child))
         {

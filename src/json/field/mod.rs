@@ -34,11 +34,11 @@ pub struct Field<'a> {
     document: &'a Document<'a>,
     /// Where the paths in errors start.
     origin: usize,
-    place: Place,
+    reached: Reached,
 }
 
 #[derive(Clone, Copy)]
-enum Place {
+enum Reached {
     At(usize),
     Absent,
     /// The walk met a value that is not an object, at this index.
@@ -47,33 +47,33 @@ enum Place {
 
 impl Document<'_> {
     pub fn root(&self) -> Field<'_> {
-        Field { document: self, origin: 0, place: Place::At(0) }
+        Field { document: self, origin: 0, reached: Reached::At(0) }
     }
 }
 
 impl<'a> Field<'a> {
     /// The same field, as the start of the paths in errors.
     pub(crate) fn as_origin(self) -> Self {
-        match self.place {
-            Place::At(origin) => Self { origin, ..self },
+        match self.reached {
+            Reached::At(origin) => Self { origin, ..self },
             _ => self,
         }
     }
 
     pub(crate) fn absent(self) -> Self {
-        Self { place: Place::Absent, ..self }
+        Self { reached: Reached::Absent, ..self }
     }
 
     /// The value under one key.
     #[inline]
     pub fn get(self, key: &str) -> Self {
-        let place = match (self.content(), self.place) {
-            (Some(Content::Object { keys, .. }), _) if keys & fingerprint(key) == 0 => Place::Absent,
-            (Some(Content::Object { end, .. }), Place::At(index)) => return self.entry(key, index + 1..*end),
-            (Some(_), Place::At(index)) | (_, Place::Blocked(index)) => Place::Blocked(index),
-            _ => Place::Absent,
+        let reached = match (self.content(), self.reached) {
+            (Some(Content::Object { keys, .. }), _) if keys & fingerprint(key) == 0 => Reached::Absent,
+            (Some(Content::Object { end, .. }), Reached::At(index)) => return self.entry(key, index + 1..*end),
+            (Some(_), Reached::At(index)) | (_, Reached::Blocked(index)) => Reached::Blocked(index),
+            _ => Reached::Absent,
         };
-        Self { place, ..self }
+        Self { reached, ..self }
     }
 
     /// The value under dotted keys, such as `spec.replicas`.
@@ -119,25 +119,25 @@ impl<'a> Field<'a> {
     }
 
     fn table(self) -> Option<&'a [usize]> {
-        let Place::At(index) = self.place else { return None };
+        let Reached::At(index) = self.reached else { return None };
         (self.end_of(index) - index > FEW_CHILDREN).then(|| self.document.tables.get(&index))?.map(Vec::as_slice)
     }
 
     fn moved_to(self, index: Option<&usize>) -> Self {
-        Self { place: index.filter(|_| cost::step()).map_or(Place::Absent, |index| Place::At(*index)), ..self }
+        Self { reached: index.filter(|_| cost::step()).map_or(Reached::Absent, |index| Reached::At(*index)), ..self }
     }
 
     /// The text of the `managedFields` in this `metadata`, which the document has only for a request's
     /// `observedObject`.
     pub(crate) fn managed_fields(self) -> Option<&'a str> {
         let (metadata, text) = self.document.managed_fields.as_ref()?;
-        matches!(self.place, Place::At(index) if index == *metadata).then(|| text.get())
+        matches!(self.reached, Reached::At(index) if index == *metadata).then(|| text.get())
     }
 
     /// The range of its document that it takes up. That of any field inside it starts within this.
     pub(crate) fn span(self) -> Range<usize> {
-        match self.place {
-            Place::At(index) => index..self.end_of(index),
+        match self.reached {
+            Reached::At(index) => index..self.end_of(index),
             _ => 0..0,
         }
     }
@@ -178,8 +178,8 @@ impl<'a> Field<'a> {
 
     /// The entries of an object, or the items of a list under empty keys.
     pub(crate) fn children(self) -> impl Iterator<Item = (&'a str, Field<'a>)> + Clone {
-        let (mut next, end) = match self.place {
-            Place::At(index) => (index + 1, self.end_of(index)),
+        let (mut next, end) = match self.reached {
+            Reached::At(index) => (index + 1, self.end_of(index)),
             _ => (0, 0),
         };
         std::iter::from_fn(move || {
@@ -188,14 +188,14 @@ impl<'a> Field<'a> {
                 let node = self.document.nodes.get(index).filter(|_| index < end && cost::step())?;
                 next = node.end(index);
                 if !matches!(node.content, Content::Shadowed { .. }) {
-                    return Some((&*node.key, Self { place: Place::At(index), ..self }));
+                    return Some((&*node.key, Self { reached: Reached::At(index), ..self }));
                 }
             }
         })
     }
 
     fn content(self) -> Option<&'a Content<'a>> {
-        let Place::At(index) = self.place else { return None };
+        let Reached::At(index) = self.reached else { return None };
         Some(&self.document.nodes.get(index)?.content).filter(|content| !matches!(content, Content::Null))
     }
 

@@ -54,7 +54,7 @@ impl<'a> Field<'a> {
 
     pub(crate) fn as_str(self) -> Option<&'a str> {
         match self.content()? {
-            Content::String(text) if cost::pass_over(text.len()) => Some(text),
+            Content::String(text) if cost::spend_bytes(text.len()) => Some(text),
             _ => None,
         }
     }

@@ -5,7 +5,7 @@ use std::slice;
 use serde::Deserialize;
 
 use crate::{
-    plan::fleet::{Cluster, Description},
+    plan::inventory::{Cluster, Description},
     rules::selector::LabelSelector,
 };
 

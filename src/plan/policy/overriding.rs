@@ -16,7 +16,7 @@ use super::{
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 pub(in crate::plan) struct OverrideSpec {
     resource_selectors: Vec<ResourceSelector>,
-    override_rules: Vec<Rule>,
+    override_rules: Vec<RuleWithCluster>,
     /// This and the next are the older spelling of one rule.
     target_cluster: Option<ClusterAffinity>,
     overriders: Overriders,
@@ -24,7 +24,7 @@ pub(in crate::plan) struct OverrideSpec {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
-struct Rule {
+struct RuleWithCluster {
     target_cluster: Option<ClusterAffinity>,
     overriders: Overriders,
 }

@@ -1,6 +1,6 @@
 //! What the scheduler is asked, and what can be known of its answer.
 
-use crate::{input::Manifest, plan::fleet::Cluster, review::divide::Weights};
+use crate::{input::Manifest, plan::inventory::Cluster, review::divide::Weights};
 
 /// What the scheduler knows of an object.
 #[derive(Clone, Copy)]

@@ -11,13 +11,13 @@ use std::collections::BTreeSet;
 pub(super) use self::decision::{Demand, Doubt, Outcome};
 use self::decision::{FREE_RESOURCES, UNKNOWN_CLUSTERS};
 use super::{
-    fleet::{Cluster, Fleet},
+    inventory::{Cluster, Inventory},
     policy::{ClusterAffinity, Placement, PropagationSpec, SpreadField, StaticWeight, Strategy},
 };
 use crate::review::divide::Weights;
 
 struct Scheduler<'a> {
-    fleet: &'a Fleet<'a>,
+    inventory: &'a Inventory<'a>,
     placement: &'a Placement,
     demand: Demand<'a>,
 }
@@ -25,14 +25,14 @@ struct Scheduler<'a> {
 /// The outcome, with the name of the affinity that gave it.
 pub(super) fn schedule<'a>(
     spec: &'a PropagationSpec,
-    fleet: &'a Fleet<'a>,
+    inventory: &'a Inventory<'a>,
     demand: Demand<'a>,
 ) -> (Outcome, Option<&'a str>) {
     let placement = &spec.placement;
     if spec.scheduler_name.as_deref().is_some_and(|name| !["", "default-scheduler"].contains(&name)) {
         return (Outcome::unknown(&[], None, "its policy names another scheduler"), None);
     }
-    let scheduler = Scheduler { fleet, placement, demand };
+    let scheduler = Scheduler { inventory, placement, demand };
     let Some((last, earlier)) = placement.cluster_affinities.split_last() else {
         return (scheduler.within(placement.cluster_affinity.as_ref()), None);
     };
@@ -65,7 +65,7 @@ impl<'a> Scheduler<'a> {
         let looks_at_room = match self.placement.strategy() {
             Strategy::Duplicated => false,
             Strategy::StaticWeight(_) => self.most().is_some(),
-            Strategy::DynamicWeight => self.fleet.list.is_none(),
+            Strategy::DynamicWeight => self.inventory.list.is_none(),
             Strategy::Aggregated => true,
         };
         looks_at_room && self.demand.takes_room
@@ -98,7 +98,7 @@ impl<'a> Scheduler<'a> {
         let overflow =
             affinity.into_iter().flat_map(|affinity| &affinity.overflow_affinities).filter(|_| self.demand.takes_room);
         let affinities: Vec<_> = affinity.into_iter().chain(overflow).collect();
-        let all = self.fleet.all().or_else(|| self.named(&affinities));
+        let all = self.inventory.all().or_else(|| self.named(&affinities));
         let all = all.ok_or_else(|| Outcome::unknown(&[], self.most(), UNKNOWN_CLUSTERS))?;
 
         let (mut candidates, mut obstacles, mut is_sure) = (Vec::new(), BTreeSet::new(), true);
@@ -108,7 +108,7 @@ impl<'a> Scheduler<'a> {
                 continue;
             }
             // What `--clusters` names stands in for what a selector would pick.
-            is_sure &= verdicts.is_empty() || verdicts.contains(&Some(true)) || self.fleet.list.is_some();
+            is_sure &= verdicts.is_empty() || verdicts.contains(&Some(true)) || self.inventory.list.is_some();
             match self.obstacle(cluster) {
                 Some(obstacle) => drop(obstacles.insert(obstacle)),
                 None => candidates.push(cluster),
@@ -130,7 +130,7 @@ impl<'a> Scheduler<'a> {
             let all_list_names = affinities.iter().all(|affinity| !affinity.cluster_names.is_empty());
             let names: BTreeSet<_> = affinities.iter().flat_map(|affinity| &affinity.cluster_names).collect();
             (all_list_names && !names.is_empty())
-                .then(|| names.into_iter().map(|name| self.fleet.cluster(name)).collect())
+                .then(|| names.into_iter().map(|name| self.inventory.cluster(name)).collect())
         };
         listed(affinities).or_else(|| match self.placement.strategy() {
             Strategy::StaticWeight(rules) if self.demand.has_shares => {
@@ -161,7 +161,7 @@ impl<'a> Scheduler<'a> {
         let weighing = |weight: &dyn Fn(Cluster<'_>) -> Option<u32>| {
             Weights(selected.iter().filter_map(|cluster| Some((cluster.name.to_owned(), weight(*cluster)?))).collect())
         };
-        let given = self.fleet.list.map(|list| weighing(&|cluster| list.weights.get(cluster.name).copied()));
+        let given = self.inventory.list.map(|list| weighing(&|cluster| list.weights.get(cluster.name).copied()));
         match self.placement.strategy() {
             _ if !self.demand.has_shares || selected.len() == 1 => Ok(weighing(&|_| Some(1))),
             Strategy::Duplicated => Ok(weighing(&|_| Some(1))),
@@ -173,7 +173,9 @@ impl<'a> Scheduler<'a> {
                     .iter()
                     .all(|cluster| rules.iter().all(|rule| rule.target_cluster.matches(*cluster).is_some()));
                 match given {
-                    Some(given) if !is_readable || self.fleet.list.is_some_and(|list| list.states_weights) => Ok(given),
+                    Some(given) if !is_readable || self.inventory.list.is_some_and(|list| list.states_weights) => {
+                        Ok(given)
+                    }
                     None if !is_readable => Err(Outcome::unknown(selected, None, UNKNOWN_CLUSTERS)),
                     _ => Ok(Some(weighing(&|cluster| static_weight(rules, cluster)))
                         .filter(|weights| !weights.is_empty())

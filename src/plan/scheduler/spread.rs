@@ -4,7 +4,7 @@ use std::{cmp::Reverse, collections::BTreeMap};
 
 use super::decision::{Demand, FREE_RESOURCES, Outcome, UNKNOWN_CLUSTERS};
 use crate::plan::{
-    fleet::Cluster,
+    inventory::Cluster,
     policy::{Placement, SpreadConstraint, SpreadField, Strategy},
 };
 

@@ -12,7 +12,7 @@ use crate::{
         crd::{Schema, Version},
         format::{GenerationType, StatusFields, Switch},
     },
-    rules::status::{Combine, Rule},
+    rules::status::{Combine, FieldRule},
 };
 
 struct Audit<'p> {
@@ -71,7 +71,7 @@ impl Audit<'_> {
     }
 
     /// An entry of a list or a map starts as a copy of the first member's, and other objects start empty.
-    fn fields(&mut self, object: &Path, rules: &[(String, Rule)], schema: Schema<'_>, is_entry: bool) {
+    fn fields(&mut self, object: &Path, rules: &[(String, FieldRule)], schema: Schema<'_>, is_entry: bool) {
         let is_followed = |path: &Path| self.status.follow.keys().any(|name| path.starts_with(name));
         if !object.steps().is_empty() && !is_followed(object) {
             let rule_of = |name: &str| rules.iter().find(|(ruled, _)| ruled == name).map(|(_, rule)| rule);
@@ -80,16 +80,16 @@ impl Audit<'_> {
         rules.iter().for_each(|(name, rule)| self.rule(&object.join(name), rule, schema.property(name), false));
     }
 
-    fn rule(&mut self, path: &Path, rule: &Rule, schema: Schema<'_>, is_entry: bool) {
+    fn rule(&mut self, path: &Path, rule: &FieldRule, schema: Schema<'_>, is_entry: bool) {
         match rule {
-            Rule::Fields(rules) => self.fields(path, rules, schema, is_entry),
-            Rule::Entries { keys, entry } => {
+            FieldRule::Fields(rules) => self.fields(path, rules, schema, is_entry),
+            FieldRule::Entries { keys, entry } => {
                 self.length(path, schema);
                 self.keys(path, keys, schema);
                 self.rule(&path.then(Step::Every), entry, schema.entry(), true);
             }
-            Rule::Combine(Combine::Conditions) => self.length(path, schema),
-            Rule::Combine(Combine::Union) => {
+            FieldRule::Combine(Combine::Conditions) => self.length(path, schema),
+            FieldRule::Combine(Combine::Union) => {
                 self.length(path, schema);
                 if schema.text("x-kubernetes-list-type") == "map" {
                     let problem = format!(
@@ -98,19 +98,19 @@ impl Audit<'_> {
                     self.add("union", problem);
                 }
             }
-            Rule::Combine(Combine::Sum)
+            FieldRule::Combine(Combine::Sum)
                 if schema.text("format") == "int32" || schema.entry().text("format") == "int32" =>
             {
                 self.add("sum", format!("`{path}` has 32 bits, which a sum may pass; move it to `count`"));
             }
-            Rule::Combine(Combine::Worst(order)) => {
+            FieldRule::Combine(Combine::Worst(order)) => {
                 order.iter().for_each(|value| self.value("worst", path, value, schema))
             }
-            Rule::Combine(Combine::WorstOr(order, silent)) => {
+            FieldRule::Combine(Combine::WorstOr(order, silent)) => {
                 order.iter().for_each(|value| self.value("worst", path, value, schema));
                 self.value("silent", path, silent, schema);
             }
-            Rule::Combine(_) => {}
+            FieldRule::Combine(_) => {}
         }
     }
 
@@ -158,6 +158,6 @@ impl Audit<'_> {
 }
 
 /// Whether a rule gives a value whenever any member has one.
-fn always_gives_a_value(rule: &Rule) -> bool {
-    !matches!(rule, Rule::Combine(Combine::Same | Combine::Completed | Combine::Worst(_) | Combine::Union))
+fn always_gives_a_value(rule: &FieldRule) -> bool {
+    !matches!(rule, FieldRule::Combine(Combine::Same | Combine::Completed | Combine::Worst(_) | Combine::Union))
 }

@@ -42,7 +42,7 @@ pub(super) struct Use {
 
 /// Where in the profile the walk is, and what `item` and `value` stand for there.
 #[derive(Clone, Default)]
-struct Place {
+struct ProfilePlace {
     key: Path,
     items: Vec<Path>,
     values: Vec<Path>,
@@ -54,7 +54,7 @@ struct Place {
 struct Uses(Vec<Use>);
 
 pub(super) fn of(profile: &Profile) -> Vec<Use> {
-    let (mut uses, top) = (Uses::default(), Place::default());
+    let (mut uses, top) = (Uses::default(), ProfilePlace::default());
     if let Some(count) = &profile.replicas {
         let wanted = if count.expr.is_some() || count.only_if_set { Wanted::Anything } else { Wanted::Count };
         uses.operand(&top.at("replicas"), Some(&count.operand()), wanted);
@@ -76,7 +76,7 @@ pub(super) fn of(profile: &Profile) -> Vec<Use> {
     uses.0
 }
 
-impl Place {
+impl ProfilePlace {
     fn at(&self, key: &str) -> Self {
         Self { key: self.key.join(key), ..self.clone() }
     }
@@ -114,32 +114,32 @@ impl Place {
 }
 
 impl Uses {
-    fn add(&mut self, place: &Place, written: &[Path], wanted: Wanted) {
+    fn add(&mut self, place: &ProfilePlace, written: &[Path], wanted: Wanted) {
         let fields = written.iter().flat_map(|path| place.resolve(path)).collect();
         let written = written.iter().map(|path| place.root.followed_by(path.steps())).collect();
         self.0.push(Use { key: place.key.clone(), written, fields, wanted });
     }
 
-    fn paths(&mut self, place: &Place, paths: &Paths, wanted: Wanted) {
+    fn paths(&mut self, place: &ProfilePlace, paths: &Paths, wanted: Wanted) {
         for (position, written) in paths.as_written().enumerate() {
             self.add(&place.at(&position.to_string()), written, wanted);
         }
     }
 
-    fn expressions<'e>(&mut self, place: &Place, expressions: impl IntoIterator<Item = &'e Expression>) {
+    fn expressions<'e>(&mut self, place: &ProfilePlace, expressions: impl IntoIterator<Item = &'e Expression>) {
         for path in expressions.into_iter().flat_map(Expression::reads) {
             let fields = place.resolve_read(&path);
             self.0.push(Use { key: place.key.clone(), written: vec![path], fields, wanted: Wanted::Anything });
         }
     }
 
-    fn operand(&mut self, place: &Place, operand: Option<&Operand>, wanted: Wanted) {
+    fn operand(&mut self, place: &ProfilePlace, operand: Option<&Operand>, wanted: Wanted) {
         let Some(operand) = operand else { return };
         operand.path.iter().for_each(|path| self.add(&place.at("path"), slice::from_ref(path), wanted));
         self.expressions(&place.at("expr"), &operand.expr);
     }
 
-    fn pods(&mut self, place: &Place, templates: &Paths, specs: &[Short<PodSpec>], containers: &Paths) {
+    fn pods(&mut self, place: &ProfilePlace, templates: &Paths, specs: &[Short<PodSpec>], containers: &Paths) {
         self.paths(&place.at("podTemplate"), templates, Wanted::PodTemplate);
         self.paths(&place.at("containers"), containers, Wanted::Object);
         for (place, spec) in place.each("podSpec", specs) {
@@ -148,7 +148,7 @@ impl Uses {
         }
     }
 
-    fn component(&mut self, mut place: Place, part: &Part) {
+    fn component(&mut self, mut place: ProfilePlace, part: &Part) {
         self.paths(&place.at("each"), &part.each, Wanted::Anything);
         self.paths(&place.at("at"), &part.at, Wanted::Anything);
         place.items = [&*part.each, &part.at].concat();
@@ -167,7 +167,7 @@ impl Uses {
         }
     }
 
-    fn reference(&mut self, mut place: Place, reference: &Reference) {
+    fn reference(&mut self, mut place: ProfilePlace, reference: &Reference) {
         let wanted = match reference {
             Reference { shape: Some(_), .. } => Wanted::Collection,
             Reference { name: None, label_selector: None, .. } => Wanted::Text,
@@ -190,8 +190,8 @@ impl Uses {
         }
     }
 
-    fn status(&mut self, place: &Place, status: &StatusFields) {
-        let inside = Place { root: Path::dotted("status"), ..place.clone() };
+    fn status(&mut self, place: &ProfilePlace, status: &StatusFields) {
+        let inside = ProfilePlace { root: Path::dotted("status"), ..place.clone() };
         for (key, paths, wanted) in [
             ("count", &status.count, Wanted::Int32),
             ("sum", &status.sum, Wanted::Amount),

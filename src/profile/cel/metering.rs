@@ -103,7 +103,7 @@ fn checkpoint<'b, 'v>(call: &mut FunctionContext<'b, 'v>) -> Outcome<'b, 'v> {
 
 /// Passes a value on, if there is room for the copy that may be made of it next.
 pub(super) fn checked<'b, 'v>(value: CowVal<'b, 'v>) -> Outcome<'b, 'v> {
-    if cost::pass_over(size(&*value)) { Ok(value) } else { Err(over_the_limit()) }
+    if cost::spend_bytes(size(&*value)) { Ok(value) } else { Err(over_the_limit()) }
 }
 
 fn size(value: &dyn Val) -> usize {

@@ -241,7 +241,7 @@ pub(super) fn equal(a: &dyn Val, b: &dyn Val) -> bool {
             };
             is(Kind::Map, b) && size(a) == size(b) && entries(a).all(is_in_b)
         }
-        _ => cost::pass_over(text(a).map_or(0, str::len)) && a.equals(b),
+        _ => cost::spend_bytes(text(a).map_or(0, str::len)) && a.equals(b),
     }
 }
 
@@ -269,7 +269,7 @@ pub(super) fn to_json(value: &dyn Val) -> Result<Value, String> {
         return optional.option().map_or(Ok(Value::Null), to_json);
     }
     if let Some(text) = text(value) {
-        return Ok(if cost::pass_over(text.len()) { text } else { "" }.into());
+        return Ok(if cost::spend_bytes(text.len()) { text } else { "" }.into());
     }
     match value.get_type().kind() {
         Kind::List => elements(value).map(to_json).collect(),

@@ -9,7 +9,7 @@ use crate::{
 
 /// The items of a list have the name and the description of the list.
 #[derive(Clone)]
-pub(super) struct Place<'a> {
+pub(super) struct SchemaPlace<'a> {
     pub path: Path,
     pub schema: Schema<'a>,
     /// The object that has this field.
@@ -18,7 +18,7 @@ pub(super) struct Place<'a> {
     pub description: String,
 }
 
-impl<'a> Place<'a> {
+impl<'a> SchemaPlace<'a> {
     pub fn new(path: Path, schema: Schema<'a>) -> Self {
         let name = Words::of(path.steps().iter().rev().find_map(Step::key).unwrap_or_default());
         Self { path, schema, holder: Schema::new(None), name, description: schema.description() }

@@ -3,7 +3,7 @@
 use std::iter::successors;
 
 use super::{
-    place::{Place, Read, Words},
+    place::{Read, SchemaPlace, Words},
     references::{References, reads_as_container},
     text::{Text, optional, quoted},
 };
@@ -79,7 +79,7 @@ pub(super) struct Replica {
 
 impl Pods {
     /// Records the field if it is a pod or a claim template.
-    pub fn add(&mut self, place: &Place<'_>) -> Option<Read> {
+    pub fn add(&mut self, place: &SchemaPlace<'_>) -> Option<Read> {
         let (schema, name) = (place.schema, &place.name);
         self.are_likely |= ["image", "resources", "nodeSelector", "tolerations"].iter().any(|field| schema.has(field));
         self.has_storage |= schema.is("object") && name.has(&["storage", "persistence"]);
@@ -104,7 +104,7 @@ impl Pods {
 
     /// `holder` is the object that has the count.
     pub fn take_replica(&mut self, root: Schema<'_>, holder: &Path) -> Replica {
-        let place = Place::new(holder.clone(), root.at(holder));
+        let place = SchemaPlace::new(holder.clone(), root.at(holder));
         let flat = flat_pod(&place);
         let within = |pod: &&Pod| pod.may_be_replica && pod.path.steps().starts_with(holder.steps());
         let candidates: Vec<_> = self.found.iter().filter(within).collect();
@@ -163,9 +163,9 @@ fn is_for_a_helper(pod: &Path, holder: &Path) -> bool {
 }
 
 /// Nothing, unless there are `resources` that can only be those of the replica's own container.
-fn flat_pod(holder: &Place<'_>) -> Vec<String> {
+fn flat_pod(holder: &SchemaPlace<'_>) -> Vec<String> {
     let levels = successors(Some(vec![holder.clone()]), |outer| {
-        let inner = outer.iter().flat_map(Place::fields).map(|(_, field)| field);
+        let inner = outer.iter().flat_map(SchemaPlace::fields).map(|(_, field)| field);
         Some(inner.filter(|field| field.name.starts_with(&GROUPINGS) && !field.name.has(&CHANGES)).collect())
     });
     // A true pod spec's own `resources` are those of all its containers.

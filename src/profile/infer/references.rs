@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{
-    place::{Place, Read, Words, mentions},
+    place::{Read, SchemaPlace, Words, mentions},
     text::{Text, quoted},
 };
 use crate::{json::Path, profile::crd::Schema};
@@ -86,7 +86,7 @@ pub(super) struct References {
 
 impl References {
     /// Records the field if it is a reference, or a part of a pod that holds some.
-    pub fn add(&mut self, place: &Place<'_>) -> Option<Read> {
+    pub fn add(&mut self, place: &SchemaPlace<'_>) -> Option<Read> {
         let schema = place.schema;
         if is_volume(place) {
             self.add_part("Volume", place.path.clone());
@@ -112,7 +112,7 @@ impl References {
         self.sure.entry(vec![format!("as: {shape}")]).or_default().push(path);
     }
 
-    fn add_text(&mut self, place: &Place<'_>) {
+    fn add_text(&mut self, place: &SchemaPlace<'_>) {
         let is_claim_name = place.name.0 == ["claim", "name"]
             && (place.lies_within(&["volume", "volumes", "pvc", "storage", "persistence"])
                 || mentions(&place.description, &["volume", "pvc"]));
@@ -154,7 +154,7 @@ impl References {
         self.record(place, place.path.clone(), lines, is_plainly_a_name);
     }
 
-    fn add_object(&mut self, place: &Place<'_>) -> Read {
+    fn add_object(&mut self, place: &SchemaPlace<'_>) -> Read {
         let (schema, path) = (place.schema, place.path.join("name"));
         let is_companion = |name: &str| {
             COMPANIONS.iter().any(|usual| usual.eq_ignore_ascii_case(name))
@@ -190,7 +190,7 @@ impl References {
         Read::Fields(&["name"])
     }
 
-    fn record(&mut self, place: &Place<'_>, path: Path, lines: Vec<String>, is_plainly_a_name: bool) {
+    fn record(&mut self, place: &SchemaPlace<'_>, path: Path, lines: Vec<String>, is_plainly_a_name: bool) {
         // Within a secret store's settings, a `secretName` is one of that store's.
         let is_of_a_store = mentions(
             &place.path.split_key().map_or(place.path.clone(), |(holder, _)| holder).to_string(),
@@ -242,7 +242,7 @@ fn has_a_containers_environment(schema: Schema<'_>) -> bool {
     })
 }
 
-fn is_volume(place: &Place<'_>) -> bool {
+fn is_volume(place: &SchemaPlace<'_>) -> bool {
     let has =
         |source: &str, name: &str| place.schema.property(source).has(name) || place.schema.property(source).is_opaque();
     has("secret", "secretName") && has("configMap", "name") && has("persistentVolumeClaim", "claimName")
@@ -292,7 +292,7 @@ fn kind_by_description(description: &str) -> Option<&'static str> {
 }
 
 /// What a selector of a name and a key selects from, if anything tells.
-fn selected_from(place: &Place<'_>, of_parts: &[String]) -> Option<&'static str> {
+fn selected_from(place: &SchemaPlace<'_>, of_parts: &[String]) -> Option<&'static str> {
     let name = place.name.0.concat();
     let by_text = [&name].into_iter().chain(of_parts).chain([&place.description]).find_map(|text| {
         match (mentions(text, &["secret"]), mentions(text, &["configmap", "config map"])) {
@@ -305,7 +305,7 @@ fn selected_from(place: &Place<'_>, of_parts: &[String]) -> Option<&'static str>
 }
 
 /// The lines for a reference that says in a field of its own whether it is to a Secret or a ConfigMap.
-fn typed(place: &Place<'_>) -> Option<Vec<String>> {
+fn typed(place: &SchemaPlace<'_>) -> Option<Vec<String>> {
     let is_core = |kind: &&str| ["Secret", "ConfigMap"].contains(kind);
     let (name, field) =
         ["kind", "type"].map(|name| (name, place.schema.property(name))).into_iter().find(|(name, field)| {
@@ -320,7 +320,7 @@ fn typed(place: &Place<'_>) -> Option<Vec<String>> {
 }
 
 /// The `secretNamespace` beside a `secretName`, or the `namespace` in an object that holds little else.
-fn namespace_beside(place: &Place<'_>) -> Option<Path> {
+fn namespace_beside(place: &SchemaPlace<'_>) -> Option<Path> {
     let (_, name) = place.path.split_key()?;
     let own = format!("{}Namespace", name.strip_suffix("Name").unwrap_or(name));
     let is_small = place.holder.properties().count() <= 3 && place.path.steps().len() > 2;
@@ -330,7 +330,7 @@ fn namespace_beside(place: &Place<'_>) -> Option<Path> {
 }
 
 /// "If it is not set, one will be created" describes an object that is read.
-fn is_produced(place: &Place<'_>) -> bool {
+fn is_produced(place: &SchemaPlace<'_>) -> bool {
     let is_conditional = |sentence: &str| mentions(sentence, &["if ", "when ", "otherwise", "unless ", "by default"]);
     let descriptions = [place.description.clone(), place.schema.property("name").description()];
     place.name.starts_with(&["write", "output", "generated", "publish", "destination"])

@@ -1,7 +1,7 @@
 //! The walk over a spec's schema, which finds pods and references wherever they lie.
 
 use super::{
-    place::{Place, Read},
+    place::{Read, SchemaPlace},
     pods::Pods,
     references::References,
 };
@@ -22,11 +22,11 @@ pub(super) struct Findings {
 impl Findings {
     pub fn in_spec(spec: Schema<'_>) -> Self {
         let mut found = Self::default();
-        found.visit(&Place::new(Path::dotted("spec"), spec));
+        found.visit(&SchemaPlace::new(Path::dotted("spec"), spec));
         found
     }
 
-    fn visit(&mut self, place: &Place<'_>) {
+    fn visit(&mut self, place: &SchemaPlace<'_>) {
         if place.path.steps().len() > MAX_DEPTH {
             return;
         }

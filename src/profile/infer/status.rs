@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::{
     phase,
-    place::{Place, mentions},
+    place::{SchemaPlace, mentions},
     text::{Text, flow, optional, quoted},
 };
 use crate::{
@@ -86,7 +86,7 @@ pub(super) fn write(version: Version<'_>, text: &mut Text) {
     let scaled =
         version.scale("statusReplicasPath").map(|path| path.steps().iter().skip(1).cloned().collect::<Vec<_>>().into());
     let mut fields = Fields { scaled, ..Fields::default() };
-    fields.add_fields(&Place::new(Path::default(), status));
+    fields.add_fields(&SchemaPlace::new(Path::default(), status));
 
     let mut rules = Text::default();
     fields.combined.iter().for_each(|(key, paths)| rules.list(&format!("  {key}"), paths));
@@ -124,7 +124,7 @@ pub(super) fn write(version: Version<'_>, text: &mut Text) {
 }
 
 impl Fields {
-    fn add_fields(&mut self, object: &Place<'_>) {
+    fn add_fields(&mut self, object: &SchemaPlace<'_>) {
         let is_top = object.path.steps().is_empty();
         for (name, field) in object.fields() {
             if object.schema.requires(name) {
@@ -139,7 +139,7 @@ impl Fields {
         }
     }
 
-    fn add(&mut self, field: &Place<'_>) {
+    fn add(&mut self, field: &SchemaPlace<'_>) {
         let (schema, path) = (field.schema, field.path.clone());
         let (keys, phases) = (list_keys(schema), schema.texts("enum"));
         let is_phase = field.name.ends_with(&phase::FIELDS) && (field.name.0.len() == 1 || !phases.is_empty());
@@ -177,7 +177,7 @@ impl Fields {
         }
     }
 
-    fn limit(&mut self, list: &Place<'_>) {
+    fn limit(&mut self, list: &SchemaPlace<'_>) {
         if let Some(limit) = list.schema.get("maxItems").and_then(Value::as_u64) {
             self.set("maxItems", &list.path, limit);
         }
@@ -188,11 +188,11 @@ impl Fields {
     }
 }
 
-fn is_conditions(field: &Place<'_>) -> bool {
+fn is_conditions(field: &SchemaPlace<'_>) -> bool {
     field.name.0 == ["conditions"] && field.schema.is_conditions()
 }
 
-fn is_counter(field: &Place<'_>) -> bool {
+fn is_counter(field: &SchemaPlace<'_>) -> bool {
     let is_described = field.description.split(". ").take(1).any(|sentence| sentence.contains("number of "));
     field.schema.is("integer")
         && (field.name.has(&COUNTERS) || field.name.0.iter().any(|word| word.ends_with('s')) || is_described)
@@ -201,18 +201,18 @@ fn is_counter(field: &Place<'_>) -> bool {
 }
 
 /// A map of counters, or of quantities such as the resources that are in use.
-fn is_tally(field: &Place<'_>) -> bool {
+fn is_tally(field: &SchemaPlace<'_>) -> bool {
     let has_quantities = field.schema.entry().get("x-kubernetes-int-or-string").is_some();
     field.schema.is("object")
         && (is_counter(&field.entry()) || has_quantities && field.name.has(&["allocated", "used", "total"]))
 }
 
-fn is_summed(field: &Place<'_>) -> bool {
+fn is_summed(field: &SchemaPlace<'_>) -> bool {
     is_conditions(field) || is_counter(field)
 }
 
 /// Whether an object has counters or conditions, in itself or in the objects within it.
-fn adds_up(object: &Place<'_>) -> bool {
+fn adds_up(object: &SchemaPlace<'_>) -> bool {
     let is_a_copy = object.name.ends_with(&["spec", "template", "config", "history"]);
     let is_an_entry = object.path.keys().is_none();
     object.path.steps().len() < MAX_DEPTH
@@ -223,7 +223,7 @@ fn adds_up(object: &Place<'_>) -> bool {
         })
 }
 
-fn combination(field: &Place<'_>) -> &'static str {
+fn combination(field: &SchemaPlace<'_>) -> &'static str {
     let name = field.name.0.concat();
     match field.schema.text("format") {
         "date-time" if mentions(&name, &["complet", "finish"]) || field.name.starts_with(&["end"]) => "completed",

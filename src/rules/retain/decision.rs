@@ -47,12 +47,12 @@ mod tests {
     const PROFILE: &str = "retain: [{path: [spec.suspend, spec.jobs.*.suspend], unlessSet: decision}]";
 
     /// A template and its copy, between which Karmada 1.19 goes.
-    struct Fleet {
+    struct Propagated {
         template: Value,
         member: Value,
     }
 
-    impl Fleet {
+    impl Propagated {
         fn created(spec: Value) -> Self {
             let metadata = json!({"annotations": {"resourcetemplate.karmada.io/generation": "1"}});
             let template =
@@ -106,9 +106,9 @@ mod tests {
 
     #[test]
     fn the_template_or_an_override_lifts_its_own_suspension_even_one_from_creation() {
-        for edit in [Fleet::edit_template, Fleet::edit_override] {
-            assert!(!edit(&mut Fleet::created(suspend()), resume()).is_suspended());
-            let mut fleet = Fleet::created(json!({}));
+        for edit in [Propagated::edit_template, Propagated::edit_override] {
+            assert!(!edit(&mut Propagated::created(suspend()), resume()).is_suspended());
+            let mut fleet = Propagated::created(json!({}));
             assert_eq!(*edit(&mut fleet, suspend()).note(), r#"{"v":1,"template":["/spec/suspend"]}"#);
             assert!(!edit(&mut fleet, resume()).is_suspended() && fleet.note().is_null());
         }
@@ -116,7 +116,7 @@ mod tests {
 
     #[test]
     fn a_members_suspension_outlasts_updates_and_the_templates_own_until_the_member_resumes() {
-        let mut fleet = Fleet::created(json!({}));
+        let mut fleet = Propagated::created(json!({}));
         assert!(fleet.edit_template(json!({"interval": 1})).note().is_null());
         fleet.edit_member(suspend()).edit_template(json!({"interval": 2}));
         assert!(fleet.edit_template(suspend()).edit_template(resume()).is_suspended());
@@ -125,7 +125,7 @@ mod tests {
 
     #[test]
     fn what_the_template_states_holds_against_the_member_and_is_then_the_templates() {
-        let mut fleet = Fleet::created(json!({}));
+        let mut fleet = Propagated::created(json!({}));
         assert!(fleet.edit_member(suspend()).edit_template(suspend()).edit_member(resume()).is_suspended());
         assert!(!fleet.edit_template(resume()).is_suspended());
         assert!(!fleet.edit_member(suspend()).edit_template(json!({"suspend": false})).is_suspended());
@@ -133,7 +133,7 @@ mod tests {
 
     #[test]
     fn a_decision_in_a_list_goes_with_its_item_when_the_list_is_reordered() {
-        let mut fleet = Fleet::created(json!({"jobs": [{"name": "a", "suspend": true}, {"name": "b"}]}));
+        let mut fleet = Propagated::created(json!({"jobs": [{"name": "a", "suspend": true}, {"name": "b"}]}));
         fleet.update().edit_member(json!({"jobs": [{"name": "a", "suspend": true}, {"name": "b", "suspend": true}]}));
         fleet.edit_template(json!({"jobs": [{"name": "b"}, {"name": "a"}]}));
         assert_eq!(fleet.member["spec"]["jobs"], json!([{"name": "b", "suspend": true}, {"name": "a"}]));
@@ -142,10 +142,11 @@ mod tests {
     #[test]
     fn a_damaged_note_or_one_of_a_later_version_is_read_as_absent() {
         for note in ["", "{", "[1]", r#"{"v":1,"member":7}"#, r#"{"v":2,"member":["/spec/suspend"]}"#] {
-            for (edit, stays) in
-                [(Fleet::edit_override as fn(&mut Fleet, Value) -> &mut Fleet, true), (Fleet::edit_template, false)]
-            {
-                let mut fleet = Fleet::created(json!({}));
+            for (edit, stays) in [
+                (Propagated::edit_override as fn(&mut Propagated, Value) -> &mut Propagated, true),
+                (Propagated::edit_template, false),
+            ] {
+                let mut fleet = Propagated::created(json!({}));
                 *fleet.edit_member(suspend()).note() = note.into();
                 assert_eq!(edit(&mut fleet, json!({"interval": 1})).is_suspended(), stays, "{note}");
             }

@@ -12,7 +12,7 @@ use crate::{
     Field, Result, Status,
     json::{Time, seconds},
     rules::{
-        members::{Fleet, Report},
+        members::{Aggregation, Report},
         quantity::Quantity,
     },
 };
@@ -67,9 +67,15 @@ enum Width {
 
 impl Combine {
     /// The combined value, or none if the field is to be left out.
-    pub(super) fn apply(&self, reports: &[Report<'_>], stored: Field<'_>, fleet: &Fleet<'_>) -> Result<Option<Value>> {
+    pub(super) fn apply(
+        &self,
+        reports: &[Report<'_>],
+        stored: Field<'_>,
+        aggregation: &Aggregation<'_>,
+    ) -> Result<Option<Value>> {
         let counted = || {
-            let is_counted = |report: &&Report<'_>| fleet.counted_alone.is_none_or(|alone| alone == report.member);
+            let is_counted =
+                |report: &&Report<'_>| aggregation.counted_member.is_none_or(|alone| alone == report.member);
             reports.iter().filter(is_counted).map(|report| report.value)
         };
         match self {
@@ -92,22 +98,22 @@ impl Combine {
             Self::Latest => Ok(times(reports)?.into_iter().max().map(Value::from)),
             Self::Completed => {
                 let times = times(reports)?;
-                Ok(times.iter().max().filter(|_| times.len() == fleet.members.len()).map(|time| (*time).into()))
+                Ok(times.iter().max().filter(|_| times.len() == aggregation.members.len()).map(|time| (*time).into()))
             }
-            Self::Same => same(reports, fleet),
+            Self::Same => same(reports, aggregation),
             Self::Lone => {
-                reports.first().filter(|_| fleet.members.len() == 1).map(|lone| lone.value.to_value()).transpose()
+                reports.first().filter(|_| aggregation.members.len() == 1).map(|lone| lone.value.to_value()).transpose()
             }
-            Self::Worst(order) => worst(order, None, reports, fleet),
-            Self::WorstOr(order, unreported) => worst(order, Some(unreported), reports, fleet),
+            Self::Worst(order) => worst(order, None, reports, aggregation),
+            Self::WorstOr(order, unreported) => worst(order, Some(unreported), reports, aggregation),
             Self::Phase(order) => {
                 let order: Vec<_> = order.iter().copied().map(Value::from).collect();
-                worst(&order, Some(&"Pending".into()), reports, fleet)
+                worst(&order, Some(&"Pending".into()), reports, aggregation)
             }
             Self::Union => union(reports, stored),
             Self::Join => items(reports).map(non_empty),
-            Self::Conditions => merge_conditions::merge(reports, stored, fleet, |_| true),
-            Self::Condition(name) => merge_conditions::merge(reports, stored, fleet, |other| other == *name),
+            Self::Conditions => merge_conditions::merge(reports, stored, aggregation, |_| true),
+            Self::Condition(name) => merge_conditions::merge(reports, stored, aggregation, |other| other == *name),
         }
     }
 }
@@ -184,8 +190,8 @@ fn times<'a>(reports: &[Report<'a>]) -> Result<Vec<Time<'a>>> {
     reports.iter().filter_map(|report| Time::read(report.value).transpose()).collect()
 }
 
-fn same(reports: &[Report<'_>], fleet: &Fleet<'_>) -> Result<Option<Value>> {
-    let Some((first, others)) = reports.split_first().filter(|_| reports.len() == fleet.reporting()) else {
+fn same(reports: &[Report<'_>], aggregation: &Aggregation<'_>) -> Result<Option<Value>> {
+    let Some((first, others)) = reports.split_first().filter(|_| reports.len() == aggregation.reporting()) else {
         return Ok(None);
     };
     let value = first.value.to_value()?;
@@ -196,7 +202,7 @@ fn worst(
     order: &[Value],
     unreported: Option<&Value>,
     reports: &[Report<'_>],
-    fleet: &Fleet<'_>,
+    aggregation: &Aggregation<'_>,
 ) -> Result<Option<Value>> {
     // Listed values get the odd ranks 1, 3, 5 and so on, so that an unlisted one can rank just before the best.
     let unlisted = 2 * order.len().saturating_sub(1);
@@ -204,8 +210,8 @@ fn worst(
     let ranked =
         reports.iter().map(|report| (rank(order.iter().position(|value| report.value.equals(value))), report.value));
     let worst = ranked.min_by_key(|(rank, _)| *rank);
-    let silence =
-        (reports.len() < fleet.members.len()).then(|| rank(order.iter().position(|value| Some(value) == unreported)));
+    let silence = (reports.len() < aggregation.members.len())
+        .then(|| rank(order.iter().position(|value| Some(value) == unreported)));
     match worst {
         Some((rank, value)) if silence.is_none_or(|silence| rank <= silence) => value.to_value().map(Some),
         _ => Ok(unreported.cloned()),

@@ -32,7 +32,7 @@ impl fmt::Debug for Desired {
 }
 
 /// The position of the one member whose counts the template shows, if it does not show their sums.
-pub(super) fn counted_alone(template: &Object<'_>, count: i32, members: &[Member<'_>]) -> Result<Option<usize>> {
+pub(super) fn member_to_count(template: &Object<'_>, count: i32, members: &[Member<'_>]) -> Result<Option<usize>> {
     let annotation = template.annotation(ANNOTATION);
     let counts = match annotation.name()? {
         None => template.default_counts,

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use super::{Rule, StatusRules};
+use super::{FieldRule, StatusRules};
 use crate::{
     Status, StatusExt,
     json::{Path, Step},
@@ -19,17 +19,17 @@ impl StatusRules {
     }
 }
 
-fn lay_fields(fields: &[(String, Rule)], base: &mut Status, own: &mut Status, at: &Path, inherited: &StatusRules) {
+fn lay_fields(fields: &[(String, FieldRule)], base: &mut Status, own: &mut Status, at: &Path, inherited: &StatusRules) {
     for (key, rule) in fields {
         let laid = lay(rule, base.remove(key), own.remove(key), &at.join(key), inherited);
         base.put(key, laid);
     }
 }
 
-fn lay(rule: &Rule, base: Option<Value>, own: Option<Value>, at: &Path, inherited: &StatusRules) -> Option<Value> {
-    let lay_entry = |entry: &Rule, base, own| lay(entry, base, Some(own), &at.then(Step::Every), inherited);
+fn lay(rule: &FieldRule, base: Option<Value>, own: Option<Value>, at: &Path, inherited: &StatusRules) -> Option<Value> {
+    let lay_entry = |entry: &FieldRule, base, own| lay(entry, base, Some(own), &at.then(Step::Every), inherited);
     match (rule, base, own) {
-        (Rule::Fields(fields), Some(Value::Object(mut base)), mut own) => {
+        (FieldRule::Fields(fields), Some(Value::Object(mut base)), mut own) => {
             lay_fields(
                 fields,
                 &mut base,
@@ -40,15 +40,15 @@ fn lay(rule: &Rule, base: Option<Value>, own: Option<Value>, at: &Path, inherite
             (!base.is_empty()).then_some(base.into())
         }
         // Entries that no inherited rule makes are only those that were stored.
-        (Rule::Entries { .. }, _, own) if !inherited.covers(at) => own,
-        (Rule::Entries { entry, .. }, Some(Value::Object(mut base)), Some(Value::Object(own))) => {
+        (FieldRule::Entries { .. }, _, own) if !inherited.covers(at) => own,
+        (FieldRule::Entries { entry, .. }, Some(Value::Object(mut base)), Some(Value::Object(own))) => {
             for (key, own) in own {
                 let laid = lay_entry(entry, base.remove(&key), own);
                 base.put(&key, laid);
             }
             Some(base.into())
         }
-        (Rule::Entries { keys, entry }, Some(Value::Array(base)), Some(Value::Array(own))) => {
+        (FieldRule::Entries { keys, entry }, Some(Value::Array(base)), Some(Value::Array(own))) => {
             let identity = |item: &Value| keys.iter().map(|key| item[key].clone()).collect::<Vec<_>>();
             let mut own: HashMap<_, _> = own.into_iter().map(|item| (identity(&item), item)).collect();
             let laid = base.into_iter().filter_map(|item| match own.remove(&identity(&item)) {
@@ -57,7 +57,7 @@ fn lay(rule: &Rule, base: Option<Value>, own: Option<Value>, at: &Path, inherite
             });
             Some(laid.collect())
         }
-        (Rule::Entries { .. }, base, None) => base,
+        (FieldRule::Entries { .. }, base, None) => base,
         (_, _, own) => own,
     }
 }

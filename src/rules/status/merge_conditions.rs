@@ -9,7 +9,7 @@ use crate::{
     rules::{
         conditions::{attributed, list_clusters},
         generation,
-        members::{Fleet, Report},
+        members::{Aggregation, Report},
     },
 };
 
@@ -17,7 +17,7 @@ use crate::{
 pub(super) fn merge(
     lists: &[Report<'_>],
     stored: Field<'_>,
-    fleet: &Fleet<'_>,
+    aggregation: &Aggregation<'_>,
     is_merged: impl Fn(&str) -> bool,
 ) -> Result<Option<Value>> {
     let (mut stored_by_type, mut merged) = (IndexMap::new(), Vec::new());
@@ -39,16 +39,17 @@ pub(super) fn merge(
         }
     }
     // While every member is silent, what the template last knew turns Unknown and does not vanish.
-    if fleet.reporting() == 0 && !fleet.members.is_empty() {
+    if aggregation.reporting() == 0 && !aggregation.members.is_empty() {
         by_type.extend(stored_by_type.keys().map(|name| (*name, Vec::new())));
     }
     let lists: Vec<_> = lists.iter().copied().filter(|list| !list.value.is_empty()).collect();
-    let abstaining = fleet.members.iter().filter(|member| fleet.abstains(member)).count();
+    let without_conditions =
+        aggregation.members.iter().filter(|member| aggregation.has_dropped_conditions(member)).count();
     for (name, reports) in &by_type {
         let stored = stored_by_type.get(name).copied().unwrap_or(stored.absent());
-        merged.push(merge_type(name, reports, &lists, stored, fleet, abstaining)?.into());
+        merged.push(merge_type(name, reports, &lists, stored, aggregation, without_conditions)?.into());
     }
-    put_in_order(&mut merged, fleet.condition_order);
+    put_in_order(&mut merged, aggregation.condition_order);
     Ok((!merged.is_empty()).then_some(merged.into()))
 }
 
@@ -65,10 +66,10 @@ fn merge_type(
     reports: &[Report<'_>],
     lists: &[Report<'_>],
     stored: Field<'_>,
-    fleet: &Fleet<'_>,
-    abstaining: usize,
+    aggregation: &Aggregation<'_>,
+    without_conditions: usize,
 ) -> Result<Status> {
-    let true_is_bad = is_bad_when_true(name) || fleet.bad_when_true.iter().any(|bad| bad == name);
+    let true_is_bad = is_bad_when_true(name) || aggregation.bad_when_true.iter().any(|bad| bad == name);
     let (bad, good) = if true_is_bad { ("True", "False") } else { ("False", "True") };
     let (mut in_bad, mut unknown, mut in_good) = (Vec::new(), Vec::new(), Vec::new());
     for report in reports {
@@ -80,9 +81,9 @@ fn merge_type(
     }
     // Where True is bad, a member that reports without the type is taken to mean False.
     let silent = if true_is_bad {
-        fleet.unreported.len()
+        aggregation.unreported.len()
     } else {
-        (fleet.members.len() - reports.len()).saturating_sub(abstaining)
+        (aggregation.members.len() - reports.len()).saturating_sub(without_conditions)
     };
 
     let (state, deciders) = match (in_bad.is_empty(), unknown.is_empty() && silent == 0) {
@@ -96,11 +97,11 @@ fn merge_type(
     let message = if deciders.is_empty() {
         merged.insert("reason".to_owned(), "NotReported".into());
         if true_is_bad {
-            format!("waiting for {}", list_clusters(fleet.unreported.iter().copied()))
-        } else if lacking(lists, fleet).next().is_some() {
-            format!("waiting for {}", list_clusters(lacking(lists, fleet)))
+            format!("waiting for {}", list_clusters(aggregation.unreported.iter().copied()))
+        } else if lacking(lists, aggregation).next().is_some() {
+            format!("waiting for {}", list_clusters(lacking(lists, aggregation)))
         } else {
-            format!("not reported by {}", list_clusters(lacking(reports, fleet)))
+            format!("not reported by {}", list_clusters(lacking(reports, aggregation)))
         }
     } else {
         attributed(model, deciders.iter().map(|report| report.cluster))?
@@ -114,7 +115,8 @@ fn merge_type(
         merged.insert("lastTransitionTime".to_owned(), since.into());
     }
     if merged.remove("observedGeneration").is_some() {
-        let observed = fleet.advanced_generation.or_else(|| generation::observed(stored)).or(fleet.stored_generation);
+        let observed =
+            aggregation.advanced_generation.or_else(|| generation::observed(stored)).or(aggregation.stored_generation);
         merged.extend(
             observed
                 .filter(|observed| *observed >= 0)
@@ -125,10 +127,12 @@ fn merge_type(
 }
 
 /// The members that have nothing among `reports`.
-fn lacking<'a>(reports: &[Report<'_>], fleet: &Fleet<'a>) -> impl Iterator<Item = &'a str> {
+fn lacking<'a>(reports: &[Report<'_>], aggregation: &Aggregation<'a>) -> impl Iterator<Item = &'a str> {
     let lacks = |index: &usize| reports.binary_search_by_key(index, |report| report.member).is_err();
-    let members = fleet.members.iter().enumerate();
-    members.filter(move |(index, member)| lacks(index) && !fleet.abstains(member)).map(|(_, member)| member.cluster)
+    let members = aggregation.members.iter().enumerate();
+    members
+        .filter(move |(index, member)| lacks(index) && !aggregation.has_dropped_conditions(member))
+        .map(|(_, member)| member.cluster)
 }
 
 #[cfg(test)]

@@ -12,13 +12,13 @@ use std::{collections::BTreeMap, fmt, sync::Arc};
 pub use combine::Combine;
 pub(crate) use copies::Desired;
 pub(crate) use merge_conditions::put_in_order;
-pub(crate) use rule::{Rule, RuleConflict};
+pub(crate) use rule::{FieldRule, RuleConflict};
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{
     generation,
-    members::{ADDED_KEYS, Fleet, Report, SPEC_REPLICAS},
+    members::{ADDED_KEYS, Aggregation, Report, SPEC_REPLICAS},
 };
 use crate::{Field, Member, Object, Result, Status, StatusExt, json::Path};
 
@@ -26,7 +26,7 @@ use crate::{Field, Member, Object, Result, Status, StatusExt, json::Path};
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct StatusRules {
-    pub(crate) fields: Vec<(String, Rule)>,
+    pub(crate) fields: Vec<(String, FieldRule)>,
     /// Condition types that are bad when True, besides the usual ones.
     pub(crate) bad_when_true: Vec<String>,
     /// Condition types that name a state. Of those that are True, the last is the object's.
@@ -91,19 +91,19 @@ pub(crate) enum ObservedGeneration {
 impl StatusRules {
     /// Adds top-level fields that combine alike.
     pub fn with(mut self, combine: Combine, keys: &[&str]) -> Self {
-        self.fields.extend(keys.iter().map(|key| ((*key).to_owned(), Rule::Combine(combine.clone()))));
+        self.fields.extend(keys.iter().map(|key| ((*key).to_owned(), FieldRule::Combine(combine.clone()))));
         self
     }
 
     /// Adds an object, whose fields combine as those of `inner` do.
     pub fn within(mut self, key: &str, inner: Self) -> Self {
-        self.fields.push((key.to_owned(), Rule::Fields(inner.fields)));
+        self.fields.push((key.to_owned(), FieldRule::Fields(inner.fields)));
         self
     }
 
     /// Adds a map of such objects, or a list in which they are told apart by `name`.
     pub fn within_each(mut self, key: &str, inner: Self) -> Self {
-        self.fields.push((key.to_owned(), Rule::named_entries(Rule::Fields(inner.fields))));
+        self.fields.push((key.to_owned(), FieldRule::named_entries(FieldRule::Fields(inner.fields))));
         self
     }
 
@@ -178,7 +178,7 @@ impl StatusRules {
             [] => count == Some(0),
             _ => members.iter().all(|member| self.is_current(member, generation)),
         };
-        let fleet = Fleet {
+        let aggregation = Aggregation {
             members,
             unreported: members.iter().filter(|member| !member.status.exists()).map(|member| member.cluster).collect(),
             advanced_generation: is_current.then_some(generation),
@@ -187,10 +187,10 @@ impl StatusRules {
             condition_order: &self.condition_order,
             copies_lone_member: self.copies_lone_member,
             karmada_drops_conditions: self.karmada_drops_conditions,
-            counted_alone: count.map_or(Ok(None), |count| copies::counted_alone(template, count, members))?,
+            counted_member: count.map_or(Ok(None), |count| copies::member_to_count(template, count, members))?,
         };
 
-        let unruled = fleet.base(&reports, stored).entries()?.filter(|(key, _)| !self.has_rule(key));
+        let unruled = aggregation.base(&reports, stored).entries()?.filter(|(key, _)| !self.has_rule(key));
         let mut status: Status =
             unruled.map(|(key, value)| Ok((key.to_owned(), value.to_value()?))).collect::<Result<_>>()?;
         if self.copies_lone_member {
@@ -198,15 +198,15 @@ impl StatusRules {
             status.retain(|key, _| !ADDED_KEYS.contains(&key.as_str()));
             status.put("observedGeneration", stored.get("observedGeneration").decode::<Value>()?);
         }
-        rule::merge_fields(&self.fields, &reports, stored, &fleet, &mut status)?;
+        rule::merge_fields(&self.fields, &reports, stored, &aggregation, &mut status)?;
         let members_write_strings =
             reports.first().is_some_and(|report| report.value.get("observedGeneration").as_str().is_some());
-        let observed = fleet.advanced_generation.filter(|generation| *generation > 0).and_then(|generation| match self
-            .observed_generation
-        {
-            ObservedGeneration::Omitted => None,
-            ObservedGeneration::Integer if !members_write_strings => Some(generation.into()),
-            ObservedGeneration::Integer | ObservedGeneration::String => Some(generation.to_string().into()),
+        let observed = aggregation.advanced_generation.filter(|generation| *generation > 0).and_then(|generation| {
+            match self.observed_generation {
+                ObservedGeneration::Omitted => None,
+                ObservedGeneration::Integer if !members_write_strings => Some(generation.into()),
+                ObservedGeneration::Integer | ObservedGeneration::String => Some(generation.to_string().into()),
+            }
         });
         status.extend(observed.map(|observed| ("observedGeneration".to_owned(), observed)));
         self.take_followers(members, &mut status)?;

@@ -11,19 +11,19 @@ use crate::{
     json::Step,
     rules::{
         generation,
-        members::{Fleet, Report},
+        members::{Aggregation, Report},
     },
 };
 
 #[derive(Clone, Debug)]
-pub(crate) enum Rule {
+pub(crate) enum FieldRule {
     Combine(Combine),
     /// An object, whose named fields have rules.
-    Fields(Vec<(String, Rule)>),
+    Fields(Vec<(String, FieldRule)>),
     /// A map, or a list whose items are told apart by the fields in `keys`.
     Entries {
         keys: Vec<String>,
-        entry: Box<Rule>,
+        entry: Box<FieldRule>,
     },
 }
 
@@ -31,7 +31,7 @@ pub(crate) enum Rule {
 #[derive(Debug)]
 pub(crate) struct RuleConflict;
 
-impl Rule {
+impl FieldRule {
     /// Adds a rule at `steps` below `fields`.
     pub fn insert(fields: &mut Vec<(String, Self)>, steps: &[Step], combine: Combine) -> Result<(), RuleConflict> {
         let Some((Step::Key(key), rest)) = steps.split_first() else { return Err(RuleConflict) };
@@ -92,37 +92,37 @@ impl Rule {
         reports: &[Report<'_>],
         stored: Field<'_>,
         base: Field<'_>,
-        fleet: &Fleet<'_>,
+        aggregation: &Aggregation<'_>,
     ) -> Result<Option<Value>> {
         match self {
-            Self::Combine(combine) => combine.apply(reports, stored, fleet),
+            Self::Combine(combine) => combine.apply(reports, stored, aggregation),
             // If no member has this object, remove all of it. The part without rules might lack a required field.
             Self::Fields(_) if reports.is_empty() => Ok(None),
             Self::Fields(fields) => {
                 let mut merged = base.to_map()?;
-                merge_fields(fields, reports, stored, fleet, &mut merged)?;
+                merge_fields(fields, reports, stored, aggregation, &mut merged)?;
                 Ok((!merged.is_empty()).then_some(merged.into()))
             }
-            Self::Entries { keys, entry } => merge_entries(keys, entry, reports, stored, fleet),
+            Self::Entries { keys, entry } => merge_entries(keys, entry, reports, stored, aggregation),
         }
     }
 }
 
 /// Whether `fields` has a rule for the value at `steps`, for a value around it, or for one inside it.
-pub(super) fn covers(fields: &[(String, Rule)], steps: &[Step]) -> bool {
+pub(super) fn covers(fields: &[(String, FieldRule)], steps: &[Step]) -> bool {
     let Some((first, rest)) = steps.split_first() else { return true };
     fields.iter().filter(|(name, _)| first.key() == Some(name)).any(|(_, rule)| match rule {
-        Rule::Fields(inner) => covers(inner, rest),
-        Rule::Combine(_) | Rule::Entries { .. } => true,
+        FieldRule::Fields(inner) => covers(inner, rest),
+        FieldRule::Combine(_) | FieldRule::Entries { .. } => true,
     })
 }
 
 /// Writes each field's merged value into `merged`.
 pub(super) fn merge_fields(
-    fields: &[(String, Rule)],
+    fields: &[(String, FieldRule)],
     reports: &[Report<'_>],
     stored: Field<'_>,
-    fleet: &Fleet<'_>,
+    aggregation: &Aggregation<'_>,
     merged: &mut Status,
 ) -> Result<()> {
     let mut values = Vec::with_capacity(reports.len());
@@ -135,17 +135,17 @@ pub(super) fn merge_fields(
             }
         }
         let stored = stored.get(key);
-        merged.put(key, rule.merge(&values, stored, fleet.base(&values, stored), fleet)?);
+        merged.put(key, rule.merge(&values, stored, aggregation.base(&values, stored), aggregation)?);
     }
     Ok(())
 }
 
 fn merge_entries(
     keys: &[String],
-    rule: &Rule,
+    rule: &FieldRule,
     reports: &[Report<'_>],
     stored: Field<'_>,
-    fleet: &Fleet<'_>,
+    aggregation: &Aggregation<'_>,
 ) -> Result<Option<Value>> {
     if reports.is_empty() {
         return Ok(None);
@@ -171,7 +171,7 @@ fn merge_entries(
         let stored = stored_entries.get(&identity).copied().unwrap_or(stored.absent());
         // The first member's entry supplies the keys, and whatever else the schema requires.
         let first = group.first().map_or(stored, |report| report.value);
-        merged.extend(rule.merge(&group, stored, first, fleet)?.map(|value| (identity.0, value)));
+        merged.extend(rule.merge(&group, stored, first, aggregation)?.map(|value| (identity.0, value)));
     }
     Ok((!merged.is_empty()).then(|| {
         if is_list { merged.into_iter().map(|(_, value)| value).collect() } else { merged.into_iter().collect() }
@@ -185,7 +185,7 @@ type Identity = (String, usize);
 fn identified<'a>(
     entries: Field<'a>,
     keys: &[String],
-    rule: &Rule,
+    rule: &FieldRule,
     is_list: bool,
 ) -> Result<Vec<(Identity, Field<'a>)>> {
     let mut repeats: HashMap<String, usize> = HashMap::new();
@@ -204,17 +204,17 @@ fn identified<'a>(
 }
 
 /// The newest `observedGeneration` of any condition that `fields` lead to.
-pub(super) fn newest_condition(fields: &[(String, Rule)], status: Field<'_>) -> Option<i64> {
+pub(super) fn newest_condition(fields: &[(String, FieldRule)], status: Field<'_>) -> Option<i64> {
     fields.iter().filter_map(|(key, rule)| newest_under(rule, status.get(key))).max()
 }
 
-fn newest_under(rule: &Rule, field: Field<'_>) -> Option<i64> {
+fn newest_under(rule: &FieldRule, field: Field<'_>) -> Option<i64> {
     match rule {
-        Rule::Combine(Combine::Conditions) => {
+        FieldRule::Combine(Combine::Conditions) => {
             field.children().filter_map(|(_, condition)| generation::observed(condition)).max()
         }
-        Rule::Combine(_) => None,
-        Rule::Fields(fields) => newest_condition(fields, field),
-        Rule::Entries { entry, .. } => field.children().filter_map(|(_, value)| newest_under(entry, value)).max(),
+        FieldRule::Combine(_) => None,
+        FieldRule::Fields(fields) => newest_condition(fields, field),
+        FieldRule::Entries { entry, .. } => field.children().filter_map(|(_, value)| newest_under(entry, value)).max(),
     }
 }

@@ -31,7 +31,7 @@ impl FromStr for ClusterList {
     }
 }
 
-pub(super) struct Fleet<'a> {
+pub(super) struct Inventory<'a> {
     described: BTreeMap<&'a str, Description>,
     pub list: Option<&'a ClusterList>,
 }
@@ -99,7 +99,7 @@ pub(super) fn is_cluster(manifest: &Manifest) -> bool {
     manifest.gvk().is("cluster.karmada.io", "Cluster")
 }
 
-impl<'a> Fleet<'a> {
+impl<'a> Inventory<'a> {
     pub fn read(input: &'a [Manifest], list: Option<&'a ClusterList>) -> Result<Self, Fault> {
         let mut described = BTreeMap::new();
         for manifest in input.iter().filter(|manifest| is_cluster(manifest) && !manifest.is_being_deleted()) {
