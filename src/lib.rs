@@ -21,7 +21,6 @@
 
 mod builtin;
 mod cli;
-mod control_plane;
 mod cost;
 mod error;
 #[cfg(fuzzing)]
@@ -32,11 +31,11 @@ mod gvk;
 mod handler;
 mod input;
 mod json;
+mod karmada_alone;
 mod kinds;
 mod object;
 mod operation;
 mod options;
-mod plan;
 mod profile;
 mod protocol;
 mod registry;
@@ -45,6 +44,7 @@ mod rules;
 mod server;
 #[cfg(test)]
 mod testing;
+mod tools;
 mod webhook;
 
 pub use cli::run;

@@ -3,9 +3,9 @@
 use super::{failure::Failure, flags::operation};
 use crate::{
     Handler, Operation, Registry,
-    control_plane::{RuleWithOperations, WebhookRules},
     error::suggestion,
     handler::Origin,
+    tools::karmada::webhook_rules::{RuleWithOperations, WebhookRules},
 };
 
 pub(super) const DEFAULT_NAME: &str = "dragoman";

@@ -9,9 +9,9 @@ use super::{
 };
 use crate::{
     Registry,
-    control_plane::{Connection, Consequence, Files, Findings, Fleet, Source, diff, leaving::Leaving},
     error::counted,
     input::read_manifests,
+    tools::fleet::{Connection, Consequence, Files, Findings, Fleet, Source, diff, leaving::Leaving},
 };
 
 const NOT_COMPARED: &str = "The members' own objects are not read, so Retain is not compared, and health is judged by their reflected statuses.";

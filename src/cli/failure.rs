@@ -1,9 +1,9 @@
 use std::io;
 
 use crate::{
-    control_plane::{ApiError, SourceError, probe::ProbeError},
     input::Fault,
     server::{ServeError, tls::TlsError},
+    tools::fleet::{ApiError, SourceError, probe::ProbeError},
 };
 
 #[derive(Debug, thiserror::Error)]

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::screen::{BAD, DIM, PLAIN, Screen, WARNING};
-use crate::control_plane::{Consequence, Finding, Findings};
+use crate::tools::fleet::{Consequence, Finding, Findings};
 
 pub(super) fn show(findings: &Findings, screen: &mut Screen) {
     for consequence in Consequence::ALL {

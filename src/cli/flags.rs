@@ -7,9 +7,9 @@ use clap::{ArgAction, builder::BoolishValueParser};
 use super::screen;
 use crate::{
     Operation, Registry,
-    control_plane::Release,
     error::suggestion,
     input::{Fault, read_sources},
+    karmada_alone::Release,
     options::{ApiVersions, Counts, Options},
     review::Code,
 };

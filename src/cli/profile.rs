@@ -7,15 +7,17 @@ use super::{
 };
 use crate::{
     Registry,
-    control_plane::{Connection, manifests},
     error::counted,
     input::{Manifest, read_manifests, read_sources},
-    profile::{
-        self,
-        audit::{Audit, Report},
-        cases,
-        crd::Crd,
-        infer::infer,
+    profile,
+    tools::{
+        authoring::{
+            audit::{Audit, Report},
+            cases,
+            crd::Crd,
+            infer::infer,
+        },
+        fleet::{Connection, manifests},
     },
 };
 

@@ -6,12 +6,15 @@ use super::{
     screen::{self, GOOD, PLAIN, Screen},
 };
 use crate::{
-    control_plane::{
-        Api, Connection, Consequence, Fleet, Source, WebhookRules,
-        leaving::{Leaving, rehearse},
-        registration::Registration,
-    },
     error::counted,
+    tools::{
+        fleet::{
+            Api, Connection, Consequence, Fleet, Source,
+            leaving::{Leaving, rehearse},
+            registration::Registration,
+        },
+        karmada::webhook_rules::WebhookRules,
+    },
 };
 
 /// Show what leaving would change, remove the registration, and clear the statuses that would freeze

@@ -21,7 +21,7 @@ use crate::{
     rules::{quantity::Quantity, requirements::Resources},
 };
 
-pub(super) struct Mistake {
+pub(crate) struct Mistake {
     key: Path,
     pub problem: String,
 }
@@ -57,7 +57,7 @@ impl Mistake {
     }
 }
 
-pub(super) const NO_REPLICAS: &str = "`replicas` exists only in healthy, held and lastGood, where the kind has a count";
+pub(crate) const NO_REPLICAS: &str = "`replicas` exists only in healthy, held and lastGood, where the kind has a count";
 
 type Checked = Result<(), Mistake>;
 
@@ -65,7 +65,7 @@ fn require(holds: bool, key: &str, problem: impl fmt::Display) -> Checked {
     if holds { Ok(()) } else { Err(Mistake::at(key, problem)) }
 }
 
-pub(super) fn check(profile: &Profile) -> Checked {
+pub(crate) fn check(profile: &Profile) -> Checked {
     target(&profile.target)?;
     variables(&profile.variables)?;
     let top = Setting { variables: &profile.variables, ..Setting::default() };

@@ -12,7 +12,7 @@ use crate::{Handler, Operation};
 
 /// A profile that is free of mistakes.
 #[derive(Clone)]
-pub(super) struct Compiled {
+pub(crate) struct Compiled {
     pub profile: Arc<Profile>,
     pub status: Arc<status::Compiled>,
 }

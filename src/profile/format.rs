@@ -17,7 +17,7 @@ use crate::Operation;
 /// How Dragoman answers for one custom kind.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase", expecting = "a profile")]
-pub(super) struct Profile {
+pub(crate) struct Profile {
     #[serde(rename = "apiVersion")]
     _api_version: FormatVersion,
     #[serde(rename = "kind")]
@@ -73,7 +73,7 @@ pub(super) struct Profile {
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]
-pub(super) enum FormatVersion {
+pub(crate) enum FormatVersion {
     #[serde(rename = "dragoman/v1alpha1")]
     V1Alpha1,
 }
@@ -86,7 +86,7 @@ enum ProfileKind {
 /// The kind that the profile answers for.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a group and a kind")]
-pub(super) struct Target {
+pub(crate) struct Target {
     /// Its API group, or several.
     pub group: OneOrMany<String>,
     /// Its kind, or several.
@@ -98,7 +98,7 @@ pub(super) struct Target {
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
-pub(super) struct Count {
+pub(crate) struct Count {
     /// The field that holds the count.
     pub path: Option<OnePath>,
     /// CEL that gives the count, where the field alone does not.
@@ -126,7 +126,7 @@ impl FromScalar for Count {
 /// Where pod specs are, or CEL that builds one.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub(super) struct PodSpec {
+pub(crate) struct PodSpec {
     pub path: Paths,
     /// For an operator that gathers a pod's fields from several places.
     pub expr: Option<Expression>,
@@ -141,7 +141,7 @@ impl FromScalar for PodSpec {
 /// One component, or one for each entry of a list or map.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase", expecting = "a component")]
-pub(super) struct Part {
+pub(crate) struct Part {
     /// Makes a component of each value found here, as `item`, under its `key`.
     pub each: Paths,
     /// Like each, but makes the component even where the field is absent.
@@ -166,7 +166,7 @@ pub(super) struct Part {
 /// A reference to other objects. `item` is the object that holds the field at `path`, and `value` is that field.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase", expecting = "a reference with a path and a kind")]
-pub(super) struct Reference {
+pub(crate) struct Reference {
     /// Where the name is.
     pub path: Paths,
     /// What lies at `path` in place of a name. All that it refers to follows, and it adds no requirements.
@@ -189,7 +189,7 @@ pub(super) struct Reference {
 
 /// A part of a pod, or a list of such parts.
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
-pub(super) enum Shape {
+pub(crate) enum Shape {
     PodSpec,
     Container,
     Volume,
@@ -198,7 +198,7 @@ pub(super) enum Shape {
 /// How the members' statuses add up. Paths start inside `status`.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase", expecting = "a map such as {sum: [replicas]}")]
-pub(super) struct StatusFields {
+pub(crate) struct StatusFields {
     /// Counts of 32 bits, and maps of them. Their sum stops at 2147483647.
     pub count: Paths,
     /// Other numbers, quantities, and maps of them.
@@ -245,7 +245,7 @@ pub(super) struct StatusFields {
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub(super) enum GenerationType {
+pub(crate) enum GenerationType {
     Integer,
     String,
 }
@@ -253,7 +253,7 @@ pub(super) enum GenerationType {
 /// `true`, `false`, or a setting that implies `true`.
 #[derive(Debug, JsonSchema)]
 #[schemars(untagged)]
-pub(super) enum Switch<T> {
+pub(crate) enum Switch<T> {
     Plain(bool),
     Set(T),
 }
@@ -281,7 +281,7 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Switch<T> {
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
-pub(super) struct Retained {
+pub(crate) struct Retained {
     pub path: Paths,
     /// Keeps the member's value only where the template has none. `true` means `default`.
     pub unless_set: Option<Switch<Unset>>,
@@ -299,7 +299,7 @@ pub(super) struct Retained {
 /// What the member's value is, which settles its fate where nobody knows who wrote it.
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub(super) enum Unset {
+pub(crate) enum Unset {
     /// The member's operator filled it in, so it stays.
     Default,
     /// Someone chose it, as a suspension, so it goes.

@@ -8,7 +8,7 @@ use crate::{
 
 /// What the kind that a profile extends says of an object.
 #[derive(Default)]
-pub(super) struct Inherited {
+pub(crate) struct Inherited {
     pub count: Option<i32>,
     pub health: Option<Health>,
 }

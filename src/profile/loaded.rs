@@ -2,22 +2,25 @@
 
 use std::thread;
 
-use super::{cases, compile::Compiled};
+use super::compile::Compiled;
 use crate::input::{Fault, Parsed, Source};
 
 /// Each built-in profile's file and text.
 const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/profiles.rs"));
 
-pub(super) struct Loaded {
+/// The kind of a document with test cases.
+pub(crate) const CASES_KIND: &str = "ProfileTest";
+
+pub(crate) struct Loaded {
     pub compiled: Compiled,
     pub parsed: Parsed,
 }
 
-pub(super) fn built_in_sources() -> Vec<Source> {
+pub(crate) fn built_in_sources() -> Vec<Source> {
     BUILT_IN.iter().map(|(file, text)| Source::new(file, *text)).collect()
 }
 
-pub(super) fn load(sources: &[Source]) -> Result<Vec<Loaded>, Fault> {
+pub(crate) fn load(sources: &[Source]) -> Result<Vec<Loaded>, Fault> {
     let mut loaded = Vec::new();
     for source in sources {
         let documents = source.documents()?;
@@ -34,7 +37,7 @@ pub(super) fn load(sources: &[Source]) -> Result<Vec<Loaded>, Fault> {
 }
 
 /// The CEL parser recurses deeply: 15 nested parentheses overflow a usual stack in a debug build.
-pub(super) fn with_deep_stack<T: Send>(load: impl FnOnce() -> Result<T, Fault> + Send) -> Result<T, Fault> {
+pub(crate) fn with_deep_stack<T: Send>(load: impl FnOnce() -> Result<T, Fault> + Send) -> Result<T, Fault> {
     thread::scope(|scope| {
         let loader = thread::Builder::new().stack_size(64 << 20).spawn_scoped(scope, load);
         loader
@@ -49,5 +52,5 @@ fn is_meant_as_profile(parsed: &Parsed) -> bool {
     let api_version = parsed.value.get("apiVersion").and_then(|version| version.as_str());
     let is_foreign =
         api_version.is_some_and(|version| !version.starts_with("dragoman")) && parsed.value.get("target").is_none();
-    !is_foreign && parsed.kind() != Some(cases::KIND)
+    !is_foreign && parsed.kind() != Some(CASES_KIND)
 }

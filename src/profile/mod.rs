@@ -1,22 +1,18 @@
 //! Profiles: a few lines of YAML that answer for a custom kind, over the same rules as the native ones.
 
-pub(crate) mod audit;
-pub(crate) mod cases;
-mod cel;
-mod check;
-mod compile;
-pub(crate) mod crd;
+pub(crate) mod cel;
+pub(crate) mod check;
+pub(crate) mod compile;
 mod extend;
-mod format;
+pub(crate) mod format;
 mod health;
-pub(crate) mod infer;
-mod loaded;
-mod operand;
-mod paths;
+pub(crate) mod loaded;
+pub(crate) mod operand;
+pub(crate) mod paths;
 mod references;
 mod retain;
 mod scope;
-mod shorthand;
+pub(crate) mod shorthand;
 mod status;
 mod workload;
 

@@ -15,7 +15,7 @@ use crate::{Error, Field, Result, json::Document};
 /// A value from a field or an expression. A plain scalar stands for itself.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub(super) struct Operand {
+pub(crate) struct Operand {
     /// The field that holds the value.
     pub path: Option<OnePath>,
     /// CEL that gives the value.

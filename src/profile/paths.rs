@@ -12,13 +12,13 @@ use crate::json::{Path, Step};
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema)]
 #[serde(try_from = "String")]
 #[schemars(with = "String")]
-pub(super) struct OnePath(Path);
+pub(crate) struct OnePath(Path);
 
 /// One path or several. `*` stands for every entry, and `a.{b,c}` for both `a.b` and `a.c`.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(from = "OneOrMany<Alternatives>")]
 #[schemars(with = "OneOrMany<String>")]
-pub(super) struct Paths {
+pub(crate) struct Paths {
     all: Vec<Path>,
     /// How many of them each text stands for.
     counts: Vec<usize>,
@@ -28,7 +28,7 @@ pub(super) struct Paths {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema)]
 #[serde(try_from = "String")]
 #[schemars(with = "String")]
-pub(super) struct StatusPaths(pub Vec<Path>);
+pub(crate) struct StatusPaths(pub Vec<Path>);
 
 #[derive(Deserialize)]
 #[serde(try_from = "String")]
@@ -99,7 +99,7 @@ impl Deref for Paths {
 }
 
 /// The rest of a path that starts at `item`.
-pub(super) fn within_item(path: &Path) -> Option<Path> {
+pub(crate) fn within_item(path: &Path) -> Option<Path> {
     let (first, rest) = path.steps().split_first()?;
     (first == &Step::Key("item".to_owned())).then(|| rest.to_vec().into())
 }

@@ -5,7 +5,7 @@ use crate::{Field, Member, Object, Result, json::Path, rules::readiness::Readine
 
 /// The object, and within a component or a reference the entry in hand.
 #[derive(Clone, Copy)]
-pub(super) struct Scope<'a> {
+pub(crate) struct Scope<'a> {
     pub object: Object<'a>,
     /// Without one, an expression that needs the status has no value.
     pub status: Option<Field<'a>>,

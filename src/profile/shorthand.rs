@@ -15,13 +15,13 @@ use serde_json::Value;
 
 /// A list, in which a lone item needs no brackets.
 #[derive(Clone, Debug)]
-pub(super) struct OneOrMany<T>(pub Vec<T>);
+pub(crate) struct OneOrMany<T>(pub Vec<T>);
 
 /// A map that can be written as a scalar instead.
 #[derive(Debug)]
-pub(super) struct Short<T>(T);
+pub(crate) struct Short<T>(T);
 
-pub(super) trait FromScalar: Sized {
+pub(crate) trait FromScalar: Sized {
     fn from_scalar(scalar: Value) -> Result<Self, String>;
 }
 

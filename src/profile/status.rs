@@ -21,7 +21,7 @@ use crate::{
 };
 
 #[derive(Clone)]
-pub(super) struct Compiled {
+pub(crate) struct Compiled {
     pub rules: StatusRules,
     pub readiness: Readiness,
     computed: Vec<(Path, Expression)>,

@@ -19,7 +19,7 @@ use crate::{
 };
 
 /// Where the pods of a profile or of one component are.
-pub(super) struct Pods<'p> {
+pub(crate) struct Pods<'p> {
     templates: &'p Paths,
     specs: &'p [Short<PodSpec>],
     containers: &'p Paths,

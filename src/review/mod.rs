@@ -2,7 +2,6 @@
 
 mod admission;
 mod budget;
-pub(crate) mod divide;
 pub(crate) mod dividing;
 mod footprint;
 mod machines;

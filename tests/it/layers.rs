@@ -10,15 +10,18 @@ use syn::{Item, UseTree, Visibility, visit::Visit};
 
 /// From the top. A module imports only from the rows below its own, but for the last, where any order without a
 /// circle will do.
-const LAYERS: [&[&str]; 9] = [
+const LAYERS: [&[&str]; 12] = [
     &["cli", "fuzzing"],
-    &["server", "control_plane", "plan"],
+    &["tools"],
+    &["tools/fleet", "tools/plan", "tools/authoring"],
+    &["tools/karmada"],
+    &["server"],
     &["builtin", "webhook"],
     &["review"],
     &["kinds", "profile"],
     &["protocol", "registry"],
     &["handler"],
-    &["rules"],
+    &["rules", "karmada_alone"],
     &["input", "object", "options", "json", "gvk", "cost", "error", "operation"],
 ];
 
@@ -163,7 +166,8 @@ fn a_module_imports_only_from_the_layers_below_it() {
     };
     let mut upward = Crate::read().imports();
     upward.retain(|(from, to)| {
-        !from.contains('/') && from != "mod" && layer(to) <= layer(from) && layer(to) < LAYERS.len() - 1
+        let is_layered = |module: &str| !module.trim_start_matches("tools/").contains('/') && !module.ends_with("mod");
+        is_layered(from) && layer(to) <= layer(from) && layer(to) < LAYERS.len() - 1
     });
     assert_eq!(upward, BTreeSet::new());
 }

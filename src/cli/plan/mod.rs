@@ -10,10 +10,16 @@ use super::{
 };
 use crate::{
     Registry,
-    control_plane::{Connection, manifests},
     error::counted,
     input::read_manifests,
-    plan::{CLUSTER_VERSION, ClusterList, Plan, Planner, is_propagation_policy},
+    tools::{
+        fleet::{Connection, manifests},
+        karmada::{
+            inventory::{CLUSTER_VERSION, ClusterList},
+            policy::is_propagation_policy,
+        },
+        plan::{Plan, Planner},
+    },
 };
 
 /// Preview where Karmada would put objects, and what that would break

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::{
     cli::screen::{DIM, PLAIN, Screen, WARNING, list_not_interpreted},
     error::counted,
-    plan::{
+    tools::plan::{
         Certainty, Plan, Planned, Share,
         rollout::{Rollout, Step},
     },

@@ -12,14 +12,17 @@ use crate::{
         screen::{self, GOOD, PLAIN, Screen},
         unregister::clear,
     },
-    control_plane::{
-        Api, Connection, Consequence, Findings, Fleet, Source, WebhookRules, diff,
-        leaving::{Leaving, rehearse},
-        probe::{Probe, ProbeError},
-        registration::Registration,
-    },
     error::counted,
     server::limits,
+    tools::{
+        fleet::{
+            Api, Connection, Consequence, Findings, Fleet, Source, diff,
+            leaving::{Leaving, rehearse},
+            probe::{Probe, ProbeError},
+            registration::Registration,
+        },
+        karmada::webhook_rules::WebhookRules,
+    },
 };
 
 /// A pod that is no longer ready answers on open connections for the chart's shutdown delay of five seconds.

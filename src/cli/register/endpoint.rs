@@ -6,7 +6,9 @@ use base64::{Engine, engine::general_purpose::STANDARD};
 use hyper::Uri;
 use serde_json::{Value, json};
 
-use crate::{cli::failure::Failure, control_plane::WebhookRules, gvk::is_group, input::read_file, server::tls};
+use crate::{
+    cli::failure::Failure, gvk::is_group, input::read_file, server::tls, tools::karmada::webhook_rules::WebhookRules,
+};
 
 /// Karmada needs two labels or more, and Kubernetes three.
 const WEBHOOK_NAME: &str = "interpret.dragoman.webhook";

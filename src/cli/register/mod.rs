@@ -15,7 +15,7 @@ use super::{
     flags::RegistryArgs,
     screen::{Format, Screen},
 };
-use crate::{Handler, Operation, Registry, control_plane::registration, gvk::plural};
+use crate::{Handler, Operation, Registry, gvk::plural, tools::fleet::registration};
 
 /// Print the configuration that registers the webhook with the Karmada API server, or apply it
 #[derive(clap::Args)]

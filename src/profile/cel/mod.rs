@@ -38,7 +38,7 @@ const MAX_LENGTH: usize = 4096;
 
 /// An expression whose names are known to exist.
 #[derive(Clone, Debug)]
-pub(super) struct Expression(Arc<Compiled>);
+pub(crate) struct Expression(Arc<Compiled>);
 
 #[derive(Debug)]
 struct Compiled {
@@ -53,7 +53,7 @@ struct Compiled {
 /// A named expression, which others use as `variables.NAME`.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a name and an expression")]
-pub(super) struct Variable {
+pub(crate) struct Variable {
     pub name: String,
     /// It may use the variables before it, and sees what the expression that uses it sees.
     pub expression: Expression,

@@ -1,0 +1,212 @@
+//! Pods and claim templates, and which of the pods is a replica.
+
+use std::iter::successors;
+
+use super::{
+    place::{Read, SchemaPlace, Words},
+    references::{References, reads_as_container},
+    text::{Text, optional, quoted},
+};
+use crate::{
+    json::{Path, Step},
+    tools::authoring::crd::Schema,
+};
+
+/// What the shared rules read of a pod spec.
+const POD_FIELDS: [&str; 8] = [
+    "containers",
+    "initContainers",
+    "ephemeralContainers",
+    "volumes",
+    "imagePullSecrets",
+    "serviceAccountName",
+    "serviceAccount",
+    "resourceClaims",
+];
+
+/// What lies within these changes a pod that is described elsewhere.
+const CHANGES: [&str; 6] = ["override", "overrides", "patch", "patches", "action", "actions"];
+/// A template with one of these words in its name is of something else than a pod.
+const OTHER_TEMPLATES: [&str; 11] =
+    ["service", "ingress", "route", "secret", "claim", "pvc", "volume", "budget", "deployment", "stateful", "job"];
+/// Objects in which operators group the settings of their pods.
+const GROUPINGS: [&str; 8] =
+    ["pod", "template", "deployment", "workload", "kubernetes", "affinity", "scheduling", "placement"];
+/// Work that runs beside the replicas, in pods of its own.
+const HELPERS: [&str; 14] = [
+    "backup",
+    "restore",
+    "job",
+    "cron",
+    "hook",
+    "init",
+    "migration",
+    "test",
+    "exporter",
+    "metrics",
+    "monitoring",
+    "proxy",
+    "arbiter",
+    "agent",
+];
+const SIDECARS: [&str; 5] = ["containers", "sidecars", "sidecarContainers", "extraContainers", "additionalContainers"];
+
+#[derive(Default)]
+pub(super) struct Pods {
+    found: Vec<Pod>,
+    claim_templates: Vec<Path>,
+    pub has_storage: bool,
+    /// Whether anything in the spec speaks of pods.
+    pub are_likely: bool,
+}
+
+struct Pod {
+    path: Path,
+    is_template: bool,
+    /// It is not in a list, and neither a change to a pod nor a mere set of sidecars.
+    may_be_replica: bool,
+}
+
+/// What gives the requirements of one replica.
+#[derive(Default)]
+pub(super) struct Replica {
+    pod: Option<Pod>,
+    /// CEL entries that build a pod spec from fields that lie flat.
+    flat: Vec<String>,
+    /// Any one of these might be it.
+    candidates: Vec<String>,
+}
+
+impl Pods {
+    /// Records the field if it is a pod or a claim template.
+    pub fn add(&mut self, place: &SchemaPlace<'_>) -> Option<Read> {
+        let (schema, name) = (place.schema, &place.name);
+        self.are_likely |= ["image", "resources", "nodeSelector", "tolerations"].iter().any(|field| schema.has(field));
+        self.has_storage |= schema.is("object") && name.has(&["storage", "persistence"]);
+        if is_claim_template(schema, name) {
+            self.has_storage = true;
+            self.claim_templates.push(place.path.clone());
+            return Some(Read::Whole);
+        }
+        let is_unspelt = schema.is_open() && !schema.has("spec") || schema.property("spec").is_opaque();
+        let is_template = is_pod_spec(schema.property("spec"))
+            || is_unspelt && name.ends_with(&["template"]) && !name.has(&OTHER_TEMPLATES);
+        let is_spec = is_pod_spec(schema) || schema.is_opaque() && name.0 == ["pod", "spec"];
+        if !is_template && !is_spec {
+            return None;
+        }
+        let has_only_sidecars = !is_template && schema.has("image") && !schema.requires("containers");
+        let may_be_replica = place.path.keys().is_some() && !place.lies_within(&CHANGES) && !has_only_sidecars;
+        self.are_likely = true;
+        self.found.push(Pod { path: place.path.clone(), is_template, may_be_replica });
+        Some(Read::Fields(if is_template { &["spec"] } else { &POD_FIELDS }))
+    }
+
+    /// `holder` is the object that has the count.
+    pub fn take_replica(&mut self, root: Schema<'_>, holder: &Path) -> Replica {
+        let place = SchemaPlace::new(holder.clone(), root.at(holder));
+        let flat = flat_pod(&place);
+        let within = |pod: &&Pod| pod.may_be_replica && pod.path.steps().starts_with(holder.steps());
+        let candidates: Vec<_> = self.found.iter().filter(within).collect();
+        let is_usual = |pod: &&&Pod| ["template", "podTemplate"].iter().any(|name| pod.path == holder.join(name));
+        let chosen = match candidates.as_slice() {
+            [only] if flat.is_empty() && !is_for_a_helper(&only.path, holder) => Some(only),
+            _ => candidates.iter().find(is_usual),
+        };
+        match chosen.and_then(|chosen| self.found.iter().position(|pod| pod.path == chosen.path)) {
+            Some(position) => Replica { pod: Some(self.found.remove(position)), flat, candidates: Vec::new() },
+            None if flat.is_empty() => {
+                Replica { candidates: candidates.into_iter().map(Pod::line).collect(), ..Replica::default() }
+            }
+            None => Replica { flat, ..Replica::default() },
+        }
+    }
+
+    /// The other pods give only dependencies.
+    pub fn write_rest(&self, references: &mut References, text: &mut Text) {
+        for pod in &self.found {
+            references.add_part("PodSpec", if pod.is_template { pod.path.join("spec") } else { pod.path.clone() });
+        }
+        text.list("claimTemplates", &self.claim_templates);
+    }
+}
+
+impl Pod {
+    fn line(&self) -> String {
+        format!("{}: {}", if self.is_template { "podTemplate" } else { "podSpec" }, quoted(&self.path))
+    }
+}
+
+impl Replica {
+    pub fn is_stamped_from_a_template(&self) -> bool {
+        self.pod.is_some() && self.flat.is_empty()
+    }
+
+    pub fn write(&self, text: &mut Text) {
+        text.gap();
+        if !self.candidates.is_empty() {
+            text.comment("UNSURE: which pod is a replica. Until you choose, Karmada takes it to need nothing.");
+            self.candidates.iter().for_each(|line| text.comment(line));
+        }
+        self.pod.iter().for_each(|pod| text.line(pod.line()));
+        if !self.flat.is_empty() {
+            text.comment("GUESS: the operator builds a replica's pod from these fields.");
+            text.line(format_args!("podSpec:\n  expr: >-\n    {{{}}}", self.flat.join(",\n     ")));
+        }
+    }
+}
+
+/// Whether the way from the count to a pod leads through a helper, as in `backup.podTemplate`.
+fn is_for_a_helper(pod: &Path, holder: &Path) -> bool {
+    let mut way = pod.steps().iter().skip(holder.steps().len()).filter_map(Step::key).map(Words::of);
+    way.any(|name| name.has(&HELPERS))
+}
+
+/// Nothing, unless there are `resources` that can only be those of the replica's own container.
+fn flat_pod(holder: &SchemaPlace<'_>) -> Vec<String> {
+    let levels = successors(Some(vec![holder.clone()]), |outer| {
+        let inner = outer.iter().flat_map(SchemaPlace::fields).map(|(_, field)| field);
+        Some(inner.filter(|field| field.name.starts_with(&GROUPINGS) && !field.name.has(&CHANGES)).collect())
+    });
+    // A true pod spec's own `resources` are those of all its containers.
+    let groups: Vec<_> = levels.take(3).flatten().filter(|group| !group.schema.requires("containers")).collect();
+    // A schema may offer one setting in two places, of which the operator reads the one that its users set.
+    let find = |name: &str, fits: fn(Schema<'_>) -> bool| {
+        let fields = groups.iter().map(|group| group.field(name)).filter(|field| fits(field.schema));
+        fields.map(|field| optional(&field.path)).reduce(|first, next| format!("{first}.or({next})"))
+    };
+    let Some(resources) = find("resources", |field| field.has("requests") || field.is("object") && field.is_opaque())
+    else {
+        return Vec::new();
+    };
+    let are_containers: fn(Schema<'_>) -> bool = |list| list.is("array") && reads_as_container(list.entry());
+    let sidecars =
+        SIDECARS.iter().filter_map(|name| find(name, are_containers)).map(|list| format!(" + {list}.orValue([])"));
+    let mut entries = vec![format!("'containers': [{{?'resources': {resources}}}]{}", sidecars.collect::<String>())];
+    for (name, found) in [
+        ("initContainers", find("initContainers", are_containers)),
+        ("nodeSelector", find("nodeSelector", |field| field.is("object") && field.entry().is("string"))),
+        ("tolerations", find("tolerations", |field| field.entry().has("effect") || field.entry().is_opaque())),
+        ("affinity", find("affinity", |field| field.has("nodeAffinity") || field.is_opaque())),
+        ("priorityClassName", find("priorityClassName", |field| field.is("string"))),
+    ] {
+        entries.extend(found.map(|field| format!("?'{name}': {field}")));
+    }
+    entries
+}
+
+/// Whether the shared rules can read it as a pod spec.
+fn is_pod_spec(schema: Schema<'_>) -> bool {
+    let is_list_of_objects =
+        |name| !schema.has(name) || schema.property(name).is("array") && !schema.property(name).entry().is("string");
+    schema.property("containers").is("array")
+        && reads_as_container(schema.property("containers").entry())
+        && ["imagePullSecrets", "volumes", "initContainers"].into_iter().all(is_list_of_objects)
+}
+
+fn is_claim_template(schema: Schema<'_>, name: &Words) -> bool {
+    let is_claim_spec = |spec: Schema<'_>| spec.has("accessModes") && spec.has("resources");
+    is_claim_spec(schema)
+        || is_claim_spec(schema.property("spec"))
+        || !schema.is("string") && name.has(&["claim", "pvc"]) && name.ends_with(&["template", "templates"])
+}

@@ -1,0 +1,42 @@
+//! The walk over a spec's schema, which finds pods and references wherever they lie.
+
+use super::{
+    place::{Read, SchemaPlace},
+    pods::Pods,
+    references::References,
+};
+use crate::{json::Path, tools::authoring::crd::Schema};
+
+/// Deeper than any real CRD, and within what a path can hold.
+const MAX_DEPTH: usize = 40;
+
+/// An ephemeral volume's claim template holds no state, and the others name no object that could follow.
+const PASSED_OVER: [&str; 4] = ["ephemeral", "metadata", "affinity", "securityContext"];
+
+#[derive(Default)]
+pub(super) struct Findings {
+    pub pods: Pods,
+    pub references: References,
+}
+
+impl Findings {
+    pub fn in_spec(spec: Schema<'_>) -> Self {
+        let mut found = Self::default();
+        found.visit(&SchemaPlace::new(Path::dotted("spec"), spec));
+        found
+    }
+
+    fn visit(&mut self, place: &SchemaPlace<'_>) {
+        if place.path.steps().len() > MAX_DEPTH {
+            return;
+        }
+        if place.schema.entry().exists() {
+            return self.visit(&place.entry());
+        }
+        let read = self.pods.add(place).or_else(|| self.references.add(place)).unwrap_or(Read::Fields(&[]));
+        let Read::Fields(read) = read else { return };
+        for (_, field) in place.fields().filter(|(name, _)| !read.contains(name) && !PASSED_OVER.contains(name)) {
+            self.visit(&field);
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! What registering or leaving would do, by consequence.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use crate::{Operation, tools::karmada::binding::Reference};
+
+/// The consequences, from the worst to the mildest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum Consequence {
+    Harm,
+    /// Something could not be read, so harm cannot be ruled out.
+    Unread,
+    Change,
+    Gap,
+    /// It depends on what no object records.
+    Unknown,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Finding {
+    pub consequence: Consequence,
+    /// The same for like findings, which are counted together.
+    pub summary: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub object: Option<Reference>,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub detail: String,
+    /// Whose answers it follows from.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub operations: Vec<Operation>,
+    /// It happens only once this interpreter is removed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shadowed_by: Option<String>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Findings {
+    pub list: Vec<Finding>,
+    /// How many objects were compared.
+    pub compared: usize,
+    /// Each interpreter that answers in Dragoman's place, with how many objects its answers were compared on.
+    pub shadowing: BTreeMap<String, usize>,
+}
+
+impl Consequence {
+    pub const ALL: [Self; 5] = [Self::Harm, Self::Unread, Self::Change, Self::Gap, Self::Unknown];
+}
+
+impl Finding {
+    pub fn kind(&self) -> Option<&str> {
+        self.object.as_ref().map(|object| object.kind.as_str())
+    }
+
+    pub(super) fn general(consequence: Consequence, summary: impl Into<String>) -> Self {
+        Self {
+            consequence,
+            summary: summary.into(),
+            object: None,
+            detail: String::new(),
+            operations: Vec::new(),
+            shadowed_by: None,
+        }
+    }
+
+    pub(super) fn about(
+        object: &Reference,
+        operation: Operation,
+        consequence: Consequence,
+        summary: impl Into<String>,
+    ) -> Self {
+        Self { object: Some(object.clone()), operations: vec![operation], ..Self::general(consequence, summary) }
+    }
+
+    pub(super) fn with_detail(self, detail: impl Into<String>) -> Self {
+        Self { detail: detail.into(), ..self }
+    }
+}
+
+impl Findings {
+    /// Those that would come true, in a stable order.
+    pub fn of(&self, consequence: Consequence) -> Vec<&Finding> {
+        self.sorted(|finding| finding.consequence == consequence && finding.shadowed_by.is_none())
+    }
+
+    /// Those that another interpreter holds back.
+    pub fn shadowed(&self) -> Vec<&Finding> {
+        self.sorted(|finding| finding.shadowed_by.is_some())
+    }
+
+    fn sorted(&self, is_wanted: impl Fn(&Finding) -> bool) -> Vec<&Finding> {
+        let mut found: Vec<_> = self.list.iter().filter(|finding| is_wanted(finding)).collect();
+        found.sort_by_key(|finding| {
+            (
+                &finding.shadowed_by,
+                finding.consequence,
+                finding.kind(),
+                &finding.summary,
+                &finding.object,
+                &finding.detail,
+            )
+        });
+        found
+    }
+}

@@ -1,0 +1,16 @@
+//! Reading and writing a live Karmada.
+
+mod api;
+pub(crate) mod diff;
+mod findings;
+pub(crate) mod leaving;
+pub(crate) mod manifests;
+pub(crate) mod probe;
+mod propagated;
+pub(crate) mod registration;
+mod source;
+
+pub(crate) use api::{Api, ApiError, Connection};
+pub(crate) use findings::{Consequence, Finding, Findings};
+pub(crate) use propagated::Fleet;
+pub(crate) use source::{Files, Source, SourceError};

@@ -1,0 +1,229 @@
+//! The parts of Karmada's bindings and Works that hold its interpreters' answers.
+
+use std::{collections::BTreeMap, fmt};
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, value::RawValue};
+
+use crate::gvk::{Gvk, qualified};
+
+pub(crate) const WORK_GROUP: &str = "work.karmada.io";
+pub(crate) const BINDING_KINDS: [&str; 2] = ["ResourceBinding", "ClusterResourceBinding"];
+/// The labels that tie a Work to its binding.
+const BINDING_IDS: [&str; 2] =
+    ["resourcebinding.karmada.io/permanent-id", "clusterresourcebinding.karmada.io/permanent-id"];
+
+/// Names a template.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Reference {
+    pub api_version: String,
+    pub kind: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub namespace: String,
+    pub name: String,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Metadata {
+    pub namespace: String,
+    pub name: String,
+    pub labels: BTreeMap<String, String>,
+    pub annotations: BTreeMap<String, String>,
+    #[serde(rename = "deletionTimestamp")]
+    pub deleted_at: Option<String>,
+}
+
+/// Any object, read for its metadata alone.
+#[derive(Deserialize)]
+pub(crate) struct Named {
+    #[serde(default)]
+    pub metadata: Metadata,
+}
+
+#[derive(Debug, Deserialize)]
+pub(crate) struct Binding {
+    pub metadata: Metadata,
+    pub spec: BindingSpec,
+    #[serde(default)]
+    pub status: BindingStatus,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct BindingSpec {
+    pub resource: Template,
+    #[serde(default)]
+    pub replicas: i32,
+    #[serde(default)]
+    pub replica_requirements: Value,
+    #[serde(default)]
+    pub components: Vec<Value>,
+    #[serde(default)]
+    pub clusters: Vec<Target>,
+    /// None where the object only follows others.
+    pub placement: Option<Placement>,
+    #[serde(default)]
+    pub propagate_deps: bool,
+    #[serde(default)]
+    pub required_by: Vec<Requirer>,
+    #[serde(default)]
+    pub failover: Value,
+    pub preserve_resources_on_deletion: Option<bool>,
+}
+
+#[derive(Debug, Deserialize)]
+pub(crate) struct Template {
+    #[serde(flatten)]
+    pub reference: Reference,
+    #[serde(default)]
+    pub uid: String,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub(crate) struct Target {
+    pub name: String,
+    #[serde(default)]
+    pub replicas: i32,
+}
+
+/// A binding of the same namespace whose object this one follows.
+#[derive(Debug, Deserialize)]
+pub(crate) struct Requirer {
+    pub name: String,
+    #[serde(default)]
+    pub clusters: Vec<Target>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Placement {
+    pub replica_scheduling: Option<Scheduling>,
+    #[serde(default)]
+    pub cluster_affinity: Value,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct Scheduling {
+    pub replica_scheduling_type: String,
+    pub replica_division_preference: String,
+    pub weight_preference: Value,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct BindingStatus {
+    pub aggregated_status: Vec<StatusItem>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct StatusItem {
+    pub cluster_name: String,
+    pub status: Option<Box<RawValue>>,
+    #[serde(default)]
+    pub applied: bool,
+    #[serde(default)]
+    pub health: String,
+}
+
+/// One member's copy of a template.
+#[derive(Debug, Deserialize)]
+pub(crate) struct Work {
+    pub metadata: Metadata,
+    spec: WorkSpec,
+}
+
+#[derive(Debug, Deserialize)]
+struct WorkSpec {
+    #[serde(default)]
+    workload: Workload,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+struct Workload {
+    manifests: Vec<Box<RawValue>>,
+}
+
+impl Reference {
+    pub fn gvk(&self) -> Gvk<'_> {
+        Gvk::new(&self.api_version, &self.kind)
+    }
+
+    pub fn qualified_kind(&self) -> String {
+        qualified(&self.kind, self.gvk().group)
+    }
+
+    pub fn is_secret(&self) -> bool {
+        self.gvk().is("", "Secret")
+    }
+
+    /// `namespace/name`, or the name alone.
+    pub fn namespaced_name(&self) -> String {
+        if self.namespace.is_empty() { self.name.clone() } else { format!("{}/{}", self.namespace, self.name) }
+    }
+}
+
+impl fmt::Display for Reference {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.kind, self.namespaced_name())
+    }
+}
+
+impl Metadata {
+    /// What a binding and its Works have in common.
+    pub fn binding_id(&self) -> Option<&str> {
+        BINDING_IDS.iter().find_map(|label| self.labels.get(*label)).map(String::as_str)
+    }
+}
+
+impl Binding {
+    pub fn template(&self) -> &Reference {
+        &self.spec.resource.reference
+    }
+
+    /// How its replicas are divided, if they are.
+    pub fn division(&self) -> Option<&Scheduling> {
+        let scheduling = self.spec.placement.as_ref()?.replica_scheduling.as_ref();
+        scheduling.filter(|scheduling| scheduling.replica_scheduling_type != "Duplicated")
+    }
+
+    /// Whether it is placed in every cluster that its policy names. False if the policy does not name its clusters.
+    pub fn is_in_every_candidate(&self) -> bool {
+        let named =
+            self.spec.placement.as_ref().and_then(|placement| placement.cluster_affinity["clusterNames"].as_array());
+        named.is_some_and(|names| {
+            names.iter().all(|name| self.spec.clusters.iter().any(|cluster| *name == cluster.name))
+        })
+    }
+
+    pub fn fails_over(&self) -> bool {
+        self.spec.failover.get("application").is_some_and(Value::is_object)
+    }
+}
+
+impl Work {
+    pub fn cluster(&self) -> &str {
+        self.metadata.namespace.trim_start_matches("karmada-es-")
+    }
+
+    /// The object as Karmada sends it to the member.
+    pub fn manifest(&self) -> Value {
+        self.spec.workload.manifests.first().map(|manifest| parsed(manifest)).unwrap_or_default()
+    }
+
+    /// Whether an override policy, which Karmada applies last, writes at this JSON pointer.
+    pub fn is_overridden_at(&self, pointer: &str) -> bool {
+        let applied = ["policy.karmada.io/applied-overrides", "policy.karmada.io/applied-cluster-overrides"];
+        let path = format!("\"path\":{}", Value::from(pointer));
+        applied.iter().filter_map(|key| self.metadata.annotations.get(*key)).any(|overrides| overrides.contains(&path))
+    }
+}
+
+/// Objects are kept as text until they are needed, which takes far less memory.
+pub(crate) fn parsed(raw: &RawValue) -> Value {
+    serde_json::from_str(raw.get()).unwrap_or_default()
+}
