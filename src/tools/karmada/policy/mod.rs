@@ -4,6 +4,7 @@
 
 mod affinity;
 mod overriding;
+mod placement;
 mod propagation;
 mod selection;
 mod spec;
@@ -15,7 +16,8 @@ use serde::Deserialize;
 pub(crate) use self::{
     affinity::ClusterAffinity,
     overriding::OverrideSpec,
-    propagation::{Placement, PropagationSpec, SpreadConstraint, SpreadField, StaticWeight, Strategy},
+    placement::{Placement, SpreadConstraint, SpreadField, StaticWeight, Strategy},
+    propagation::PropagationSpec,
 };
 use self::{
     selection::Selection,
