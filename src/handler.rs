@@ -15,6 +15,7 @@ use crate::{
     cost::Meter,
     gvk::qualified,
     json::{Explanation, Operations},
+    karmada_alone::BuiltIn,
     options::Options,
     rules::{
         retain::{self, Retained},
@@ -22,21 +23,6 @@ use crate::{
         unreadable::{self, Unread},
     },
 };
-
-/// The kinds that Karmada revises by itself, natively or with a bundled script. It does so
-/// whatever a webhook offers.
-const REVISED_BY_KARMADA: [&str; 10] = [
-    "Deployment.apps",
-    "ReplicaSet.apps",
-    "StatefulSet.apps",
-    "Job.batch",
-    "BroadcastJob.apps.kruise.io",
-    "CloneSet.apps.kruise.io",
-    "StatefulSet.apps.kruise.io",
-    "UnitedDeployment.apps.kruise.io",
-    "Workflow.argoproj.io",
-    "RayService.ray.io",
-];
 
 type Interpret<T> = Arc<dyn Fn(&Object<'_>) -> Result<T> + Send + Sync>;
 type Revise = Arc<dyn Fn(&Object<'_>, i32, &mut Patch) -> Result<()> + Send + Sync>;
@@ -306,7 +292,7 @@ impl Handler {
 
     /// Whether we or Karmada write a member's share into the object.
     pub(crate) fn is_divisible(&self) -> bool {
-        self.offers(Operation::ReviseReplica) || REVISED_BY_KARMADA.contains(&self.name().as_str())
+        self.offers(Operation::ReviseReplica) || BuiltIn::revises(&self.group, &self.kind)
     }
 
     /// `Kind.group`, as kubectl writes it.

@@ -41,6 +41,12 @@ impl BuiltIn {
         kind.operations.contains(&operation).then_some((kind, since))
     }
 
+    /// Whether Karmada writes a share into this kind, which it does whatever a webhook offers.
+    pub fn revises(group: &str, kind: &str) -> bool {
+        let is_it = |built_in: &&Self| Gvk::new(&built_in.api_version, &built_in.kind).is(group, kind);
+        KINDS.iter().filter(is_it).any(|built_in| built_in.operations.contains(&Operation::ReviseReplica))
+    }
+
     /// Whether its aggregation would leave this field of the template's status as it finds it.
     pub fn leaves_alone(&self, field: &str) -> bool {
         let is_field = |listed: &String| listed == field;
@@ -58,7 +64,7 @@ mod tests {
     use crate::Registry;
 
     #[test]
-    fn every_kind_that_karmada_knows_is_one_of_ours_and_those_that_it_revises_are_divisible() {
+    fn every_kind_that_karmada_knows_is_one_of_ours_and_we_divide_none_that_it_does_not() {
         let registry = Registry::builtin().unwrap();
         assert_eq!(KINDS.len(), 43);
         for built_in in KINDS.iter() {

@@ -5,6 +5,7 @@ use std::{collections::BTreeMap, fmt};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, value::RawValue};
 
+use super::policy::{Placement, Strategy};
 use crate::gvk::{Gvk, qualified};
 
 pub(crate) const WORK_GROUP: &str = "work.karmada.io";
@@ -42,7 +43,7 @@ pub(crate) struct Named {
     pub metadata: Metadata,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Deserialize)]
 pub(crate) struct Binding {
     pub metadata: Metadata,
     pub spec: BindingSpec,
@@ -50,7 +51,7 @@ pub(crate) struct Binding {
     pub status: BindingStatus,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct BindingSpec {
     pub resource: Template,
@@ -63,6 +64,7 @@ pub(crate) struct BindingSpec {
     #[serde(default)]
     pub clusters: Vec<Target>,
     /// None where the object only follows others.
+    #[serde(default, deserialize_with = "Placement::recorded")]
     pub placement: Option<Placement>,
     #[serde(default)]
     pub propagate_deps: bool,
@@ -94,22 +96,6 @@ pub(crate) struct Requirer {
     pub name: String,
     #[serde(default)]
     pub clusters: Vec<Target>,
-}
-
-#[derive(Debug, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct Placement {
-    pub replica_scheduling: Option<Scheduling>,
-    #[serde(default)]
-    pub cluster_affinity: Value,
-}
-
-#[derive(Debug, Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub(crate) struct Scheduling {
-    pub replica_scheduling_type: String,
-    pub replica_division_preference: String,
-    pub weight_preference: Value,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -186,18 +172,15 @@ impl Binding {
     }
 
     /// How its replicas are divided, if they are.
-    pub fn division(&self) -> Option<&Scheduling> {
-        let scheduling = self.spec.placement.as_ref()?.replica_scheduling.as_ref();
-        scheduling.filter(|scheduling| scheduling.replica_scheduling_type != "Duplicated")
+    pub fn division(&self) -> Option<Strategy<'_>> {
+        Some(self.spec.placement.as_ref()?.strategy()).filter(|strategy| !matches!(strategy, Strategy::Duplicated))
     }
 
     /// Whether it is placed in every cluster that its policy names. False if the policy does not name its clusters.
     pub fn is_in_every_candidate(&self) -> bool {
-        let named =
-            self.spec.placement.as_ref().and_then(|placement| placement.cluster_affinity["clusterNames"].as_array());
-        named.is_some_and(|names| {
-            names.iter().all(|name| self.spec.clusters.iter().any(|cluster| *name == cluster.name))
-        })
+        let affinity = self.spec.placement.as_ref().and_then(|placement| placement.cluster_affinity.as_ref());
+        let names = affinity.map_or(&[][..], |affinity| &affinity.cluster_names);
+        !names.is_empty() && names.iter().all(|name| self.spec.clusters.iter().any(|cluster| *name == cluster.name))
     }
 
     pub fn fails_over(&self) -> bool {

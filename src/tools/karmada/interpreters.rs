@@ -19,7 +19,7 @@ pub(crate) const CONFIGURATION: &str = "ResourceInterpreterWebhookConfiguration"
 
 #[derive(Debug, Deserialize)]
 pub(crate) struct Customization {
-    metadata: Metadata,
+    pub metadata: Metadata,
     spec: CustomizationSpec,
 }
 
@@ -61,6 +61,17 @@ pub(crate) struct Interpreters {
     /// The other configurations' names and rules, in Karmada's order.
     webhooks: Vec<(String, WebhookRules)>,
     own_name: String,
+}
+
+impl Customization {
+    pub fn target(&self) -> Gvk<'_> {
+        Gvk::new(&self.spec.target.api_version, &self.spec.target.kind)
+    }
+
+    pub fn has_script(&self, operation: Operation) -> bool {
+        let rule = self.spec.customizations.get(operation.customization_key());
+        rule.and_then(|rule| rule.get("luaScript")?.as_str()).is_some_and(|script| !script.is_empty())
+    }
 }
 
 impl Configuration {
@@ -123,7 +134,7 @@ impl Interpreters {
 
     /// The kinds that have a user's Lua.
     pub(crate) fn customized(&self) -> impl Iterator<Item = Gvk<'_>> {
-        self.customizations.iter().map(|found| Gvk::new(&found.spec.target.api_version, &found.spec.target.kind))
+        self.customizations.iter().map(Customization::target)
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -131,13 +142,8 @@ impl Interpreters {
     }
 
     fn customization(&self, gvk: Gvk<'_>, operation: Operation) -> Option<String> {
-        let has_script = |Customization { spec, .. }: &&Customization| {
-            let script =
-                spec.customizations.get(operation.customization_key()).and_then(|rule| rule.get("luaScript")?.as_str());
-            Gvk::new(&spec.target.api_version, &spec.target.kind) == gvk
-                && script.is_some_and(|script| !script.is_empty())
-        };
-        self.customizations.iter().find(has_script).map(|found| format!("{CUSTOMIZATION} {}", found.metadata.name))
+        let found = self.customizations.iter().find(|found| found.target() == gvk && found.has_script(operation))?;
+        Some(format!("{CUSTOMIZATION} {}", found.metadata.name))
     }
 
     fn webhook(&self, gvk: Gvk<'_>, operation: Operation) -> Option<&String> {

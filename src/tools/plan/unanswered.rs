@@ -3,20 +3,24 @@
 use std::collections::HashMap;
 
 use super::entry::Entry;
-use crate::{Registry, input::Manifest, review::Code};
+use crate::{
+    Registry,
+    input::Manifest,
+    review::Code,
+    tools::karmada::interpreters::{CUSTOMIZATION, Customization},
+};
 
 pub(super) fn is_customization(manifest: &Manifest) -> bool {
-    manifest.gvk().is("config.karmada.io", "ResourceInterpreterCustomization")
+    manifest.gvk().is("config.karmada.io", CUSTOMIZATION)
 }
 
 pub(super) fn review(entries: &mut [Entry<'_>], input: &[Manifest], registry: &Registry) {
-    let mut customizations: HashMap<_, Vec<_>> = HashMap::new();
-    for found in input.iter().filter(|manifest| is_customization(manifest)) {
-        customizations
-            .entry((found.text("/spec/target/apiVersion"), found.text("/spec/target/kind")))
-            .or_default()
-            .push(found);
-    }
+    // One that does not decode is refused by the API server, and shadows nothing.
+    let customizations: Vec<Customization> = input
+        .iter()
+        .filter(|found| is_customization(found))
+        .filter_map(|found| found.without_nulls().decode().ok())
+        .collect();
     let handlers = registry.handlers();
     let kinds: HashMap<_, _> =
         handlers.iter().map(|handler| ((handler.group.as_str(), handler.kind.to_lowercase()), &handler.kind)).collect();
@@ -29,14 +33,11 @@ pub(super) fn review(entries: &mut [Entry<'_>], input: &[Manifest], registry: &R
             }
             continue;
         };
-        for customization in
-            customizations.get(&(manifest.api_version(), gvk.kind)).into_iter().flatten().filter(|_| !reach.is_empty())
-        {
-            let has_script = |key| !customization.text(&format!("/spec/customizations/{key}/luaScript")).is_empty();
-            let shadowed = handler.operations().filter(|operation| has_script(operation.customization_key()));
+        for customization in customizations.iter().filter(|found| found.target() == gvk && !reach.is_empty()) {
+            let shadowed = handler.operations().filter(|operation| customization.has_script(*operation));
             let shadowed = shadowed.map(|operation| operation.as_str()).collect::<Vec<_>>().join(", ");
             if !shadowed.is_empty() {
-                let name = customization.name();
+                let name = &customization.metadata.name;
                 let message = format!(
                     "the customization {name} answers {shadowed} for {gvk} in Dragoman's place, so this plan may not hold"
                 );

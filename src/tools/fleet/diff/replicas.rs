@@ -16,8 +16,11 @@ use crate::{
             propagated::Fleet,
         },
         karmada::{
-            binding::{Binding, Scheduling},
-            division::{Tiebreak, webster},
+            binding::Binding,
+            division::{Division, Tiebreak},
+            inventory::Cluster,
+            policy::Strategy,
+            scheduler::static_weights,
         },
     },
 };
@@ -97,7 +100,7 @@ fn compare_count(object: &mut Compared<'_>, scheduled: Shares) -> Shares {
         Some(_) if count == 0 => {
             Some(without_empty(object, scheduled.keys().map(|cluster| (cluster.clone(), 0)).collect()))
         }
-        Some(scheduling) => divided(binding, scheduling, count).map(|shares| without_empty(object, shares)),
+        Some(strategy) => divided(binding, strategy, count).map(|shares| without_empty(object, shares)),
     };
     let Some(shares) = shares else {
         let sent: Option<i32> = object
@@ -153,27 +156,14 @@ fn without_empty(object: &Compared<'_>, mut shares: Shares) -> Shares {
 }
 
 /// The scheduler's division, where the binding holds all that it depends on.
-fn divided(binding: &Binding, scheduling: &Scheduling, count: i32) -> Option<Shares> {
-    let weights = &scheduling.weight_preference;
+fn divided(binding: &Binding, strategy: Strategy<'_>, count: i32) -> Option<Shares> {
     // A binding without a count lists every candidate, and one with a count only those that got a share.
-    if binding.spec.replicas != 0
-        || scheduling.replica_division_preference == "Aggregated"
-        || weights["dynamicWeight"].is_string()
-    {
-        return None;
-    }
-    let mut votes: BTreeMap<&str, u32> = binding.spec.clusters.iter().map(|cluster| (&*cluster.name, 0)).collect();
-    for rule in weights["staticWeightList"].as_array().into_iter().flatten() {
-        let target = rule["targetCluster"].as_object().filter(|target| target.len() == 1)?;
-        let weight = u32::try_from(rule["weight"].as_u64()?).ok()?;
-        for name in target.get("clusterNames")?.as_array()? {
-            votes.get_mut(name.as_str()?).into_iter().for_each(|vote| *vote = weight.max(*vote));
-        }
-    }
-    let is_unweighted = votes.values().all(|vote| *vote == 0);
-    let weights: Vec<_> = votes.values().map(|vote| if is_unweighted { 1 } else { *vote }).collect();
-    let shares = votes.keys().zip(webster(count, &weights, Tiebreak::of(&binding.spec.resource.uid)));
-    Some(shares.map(|(cluster, share)| ((*cluster).to_owned(), share)).collect())
+    let (Strategy::StaticWeight(rules), 0) = (strategy, binding.spec.replicas) else { return None };
+    let candidates: Vec<_> =
+        binding.spec.clusters.iter().map(|cluster| Cluster { name: &cluster.name, description: None }).collect();
+    let division = Division::new(count, &static_weights(rules, &candidates)?, Tiebreak::of(&binding.spec.resource.uid));
+    let unweighted = candidates.iter().map(|cluster| (cluster.name.to_owned(), 0));
+    Some(unweighted.chain(division.shares.into_iter().map(|share| (share.cluster, share.replicas))).collect())
 }
 
 fn compare_members(object: &mut Compared<'_>, scheduled: &Shares, shares: &Shares, is_recounted: bool) {

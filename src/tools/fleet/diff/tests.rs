@@ -117,6 +117,9 @@ fn a_kind_that_karmada_could_not_count_is_divided_by_its_static_weights() {
     let weights = "weightPreference: {staticWeightList: [{targetCluster: {clusterNames: [ams]}, weight: 2}, {targetCluster: {clusterNames: [fra]}, weight: 1}]}";
     assert_eq!(placed(weights, 6).says(Consequence::Change, "members' replicas"), ["ams 6 → 4, fra 6 → 2"]);
     assert_eq!(placed(weights, 1).says(Consequence::Change, "is removed from"), ["fra"]);
+    let all_but = "weightPreference: {staticWeightList: [{targetCluster: {exclude: [ams]}, weight: 2}]}";
+    assert_eq!(placed(all_but, 6).says(Consequence::Change, "is removed from"), ["ams"]);
+    assert_eq!(placed("ofALaterRelease: true", 6).says(Consequence::Unknown, "by what only it knows").len(), 1);
     assert!(placed("replicaSchedulingType: Duplicated", 6).says(Consequence::Change, "members").is_empty());
     let dynamic = placed("weightPreference: {dynamicWeight: AvailableReplicas}", 6);
     assert_eq!(dynamic.says(Consequence::Change, "members"), ["12 → 6 in all"]);

@@ -3,7 +3,8 @@
 use std::{collections::HashSet, num::NonZero};
 
 use k8s_openapi::api::core::v1::Taint;
-use serde::{Deserialize, de::IgnoredAny};
+use serde::{Deserialize, Deserializer, de::IgnoredAny};
+use serde_json::Value;
 
 use super::{
     affinity::ClusterAffinity,
@@ -110,6 +111,21 @@ pub(crate) enum Strategy<'p> {
 }
 
 impl Placement {
+    /// Reads a binding's copy as far as it says which clusters are named and how replicas are divided. A later Karmada
+    /// may have written what a policy here would be refused for. Only its scheduler then knows the division.
+    pub fn recorded<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Self>, D::Error> {
+        let unknown = || {
+            let weights =
+                WeightPreference { dynamic_weight: Some(DynamicWeight::AvailableReplicas), ..Default::default() };
+            Some(ReplicaScheduling { weight_preference: Some(weights), ..Default::default() })
+        };
+        Ok(Option::<Value>::deserialize(deserializer)?.map(|recorded| Self {
+            cluster_affinity: Deserialize::deserialize(&recorded["clusterAffinity"]).unwrap_or_default(),
+            replica_scheduling: Deserialize::deserialize(&recorded["replicaScheduling"]).unwrap_or_else(|_| unknown()),
+            ..Self::default()
+        }))
+    }
+
     pub fn strategy(&self) -> Strategy<'_> {
         let Some(ReplicaScheduling {
             replica_scheduling_type: SchedulingType::Divided,

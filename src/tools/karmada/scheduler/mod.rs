@@ -6,7 +6,7 @@
 mod decision;
 mod spread;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub(crate) use self::decision::{Demand, Doubt, Outcome};
 use self::decision::{FREE_RESOURCES, UNKNOWN_CLUSTERS};
@@ -169,24 +169,26 @@ impl<'a> Scheduler<'a> {
             Strategy::Aggregated => Err(Outcome::unknown(selected, self.most(), FREE_RESOURCES)),
             Strategy::DynamicWeight => given.ok_or_else(|| Outcome::unknown(selected, self.most(), FREE_RESOURCES)),
             Strategy::StaticWeight(rules) => {
-                let is_readable = selected
-                    .iter()
-                    .all(|cluster| rules.iter().all(|rule| rule.target_cluster.matches(*cluster).is_some()));
-                match given {
-                    Some(given) if !is_readable || self.inventory.list.is_some_and(|list| list.states_weights) => {
-                        Ok(given)
-                    }
-                    None if !is_readable => Err(Outcome::unknown(selected, None, UNKNOWN_CLUSTERS)),
-                    _ => Ok(Some(weighing(&|cluster| static_weight(rules, cluster)))
-                        .filter(|weights| !weights.is_empty())
-                        .unwrap_or_else(|| weighing(&|_| Some(1)))),
-                }
+                let stated = given.clone().filter(|_| self.inventory.list.is_some_and(|list| list.states_weights));
+                let weights = stated.or_else(|| static_weights(rules, selected)).or(given);
+                weights.ok_or_else(|| Outcome::unknown(selected, None, UNKNOWN_CLUSTERS))
             }
         }
     }
 }
 
-/// The largest weight of any rule that matches.
-fn static_weight(rules: &[StaticWeight], cluster: Cluster<'_>) -> Option<u32> {
-    rules.iter().filter(|rule| rule.target_cluster.matches(cluster) == Some(true)).map(|rule| rule.weight.get()).max()
+/// Each cluster gets the largest weight of any rule that matches it. If none matches any, all weigh the same. This gives
+/// None if a rule goes by what is not known of a cluster.
+pub(crate) fn static_weights(rules: &[StaticWeight], clusters: &[Cluster<'_>]) -> Option<Weights> {
+    let mut weights = BTreeMap::new();
+    for (cluster, rule) in clusters.iter().flat_map(|cluster| rules.iter().map(move |rule| (cluster, rule))) {
+        if rule.target_cluster.matches(*cluster)? {
+            let weight: &mut u32 = weights.entry(cluster.name.to_owned()).or_default();
+            *weight = rule.weight.get().max(*weight);
+        }
+    }
+    if weights.is_empty() {
+        weights.extend(clusters.iter().map(|cluster| (cluster.name.to_owned(), 1)));
+    }
+    Some(Weights(weights))
 }
