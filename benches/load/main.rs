@@ -88,6 +88,7 @@ fn main() {
     for (target, idle) in targets.iter().zip(idle) {
         println!("| {} | {idle:.1} | {:.1} |", target.name, memory(target.pid, "VmHWM"));
     }
+    spark(&load, &targets[0]);
     scale(&load, &targets[0]);
 }
 
@@ -145,6 +146,20 @@ fn compare(load: &Load, targets: &[Target], inputs: &[Input]) {
             target.name,
             ratios.len()
         );
+    }
+}
+
+/// Beside the median of the typical requests, in the same rounds.
+fn spark(load: &Load, dragoman: &Target) {
+    let (spark, typical) = (inputs::spark(), inputs::typical());
+    let trials: Vec<_> = spark.iter().chain(&typical).map(|(_, body)| (dragoman, body.as_str())).collect();
+    let mut costs: Vec<_> = load.medians(&trials).into_iter().map(|sample| sample.unwrap().cpu_micros).collect();
+    let (of_spark, small) = costs.split_at_mut(spark.len());
+    small.sort_by(f64::total_cmp);
+    let small = small[small.len() / 2];
+    println!("\n| Spark with 500 settings | CPU µs | Small requests of {small:.0} µs |\n|---|--:|--:|");
+    for ((name, _), cost) in spark.iter().zip(of_spark) {
+        println!("| {name} | {cost:.0} | {:.1} |", *cost / small);
     }
 }
 

@@ -29,6 +29,43 @@ pub fn typical() -> Vec<Input> {
     requests.into_iter().map(|(name, request)| (name.to_owned(), request.to_string())).collect()
 }
 
+/// Requests about a SparkApplication with 500 settings, of which a few name Secrets and nodes.
+pub fn spark() -> Vec<Input> {
+    let setting = |at: usize| match at % 50 {
+        0 => (format!("spark.kubernetes.executor.secrets.keys{at}"), format!("/keys/{at}")),
+        25 => (format!("spark.kubernetes.node.selector.label{at}"), "true".to_owned()),
+        _ => (format!("spark.sql.catalog.lake.option{at}"), at.to_string()),
+    };
+    let role = json!({"cores": 2, "memory": "4g", "serviceAccount": "spark", "instances": 8});
+    let spec = json!({"type": "Scala", "driver": role, "executor": role, "sparkConf": (0..500).map(setting).collect::<Value>()});
+    let metadata = json!({"name": "report", "namespace": "shop"});
+    let application = json!({"apiVersion": "sparkoperator.k8s.io/v1beta2", "kind": "SparkApplication", "metadata": metadata, "spec": spec});
+    ["InterpretComponent", "InterpretDependency"]
+        .map(|operation| (operation.to_owned(), envelope(operation, application.clone(), json!({})).to_string()))
+        .into()
+}
+
+/// What a large fleet sends besides the typical requests: up to 1.4 MB, and up to 1,000 members.
+pub fn large() -> Vec<Input> {
+    let reporting = |count| {
+        let mut members = members(count);
+        let condition = |name| json!({"type": name, "status": "True", "reason": "Done", "message": "m".repeat(500), "lastTransitionTime": "2026-01-01T00:00:00Z"});
+        for member in list(&mut members, "/aggregatedStatus") {
+            member["status"]["conditions"] = json!([condition("Available"), condition("Progressing")]);
+        }
+        envelope("AggregateStatus", workload("apps/v1", "Deployment", 1, 1), members)
+    };
+    let bulky = workload("apps/v1", "StatefulSet", 10, 300);
+    let requests = [
+        ("100 members", reporting(100)),
+        ("1000 members", reporting(1000)),
+        ("bulky dependencies", envelope("InterpretDependency", bulky.clone(), json!({}))),
+        ("bulky retain", envelope("Retain", bulky.clone(), json!({"observedObject": bulky}))),
+        ("1000 owned variables", retain_injected(1000)),
+    ];
+    requests.into_iter().map(|(name, request)| (name.to_owned(), request.to_string())).chain(spark()).collect()
+}
+
 /// Pairs in which the second has ten times as much of something.
 pub fn tenfold() -> Vec<[Input; 2]> {
     let pair = |what: &str, small: usize, request: fn(usize) -> Value| {
