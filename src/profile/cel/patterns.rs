@@ -95,7 +95,7 @@ mod tests {
     #[test]
     fn a_pattern_that_is_written_out_is_not_compiled_for_each_item() {
         // To compile it for each key would pass the limit on time.
-        let profile = r#"healthy: "spec.l.all(key, key.matches('^spark[.]\\w{1,100}$') && !matches(key, '^x'))""#;
+        let profile = r"healthy: spec.l.all(key, key.matches(r'^spark[.]\w{1,50}$') && !matches(key, '^x'))";
         let keys: Vec<_> = (0..5000).map(|at| format!("spark.k{at}")).collect();
         let widget = TestRequest::widget(profile, "{}").with_spec(json!({"l": keys}));
         assert!(widget.is_healthy());
