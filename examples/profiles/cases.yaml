@@ -17,6 +17,9 @@ cases:
   - name: it is unhealthy while half are not ready
     object: {status: {readyReplicas: 2}}
     expect: {healthy: false}
+  - name: it stays healthy while an update takes one pod at a time
+    object: {spec: {size: 10}, status: {readyReplicas: 9}}
+    expect: {healthy: true}
   - name: the members add up
     members:
       ams: {observedGeneration: 2, size: 3, readyReplicas: 3}

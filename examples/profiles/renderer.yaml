@@ -5,5 +5,5 @@ replicas: {path: spec.size, default: 1, divisible: true}
 podTemplate: spec.runtime.pods
 references: [{path: spec.auth.tokenSecretRef.name, kind: Secret}]
 status: {sum: [size, readyReplicas], same: [selector]}
-healthy: status.?readyReplicas.orValue(0) >= spec.?size.orValue(1)
+healthy: "status.readyReplicas >= availabilityFloor(replicas, {}, {'maxUnavailable': '25%'})"
 retain: [spec.paused]

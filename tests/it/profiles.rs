@@ -26,7 +26,7 @@ fn a_failing_case_shows_its_place_and_a_diff() {
     assert!(
         report.starts_with("FAIL p/cases.yaml:12: it is counted")
             && report.contains("\n- replicas: 5\n+ replicas: 4\n")
-            && report.ends_with("3 passed, 1 failed\n"),
+            && report.ends_with("4 passed, 1 failed\n"),
         "{report}"
     );
 }
