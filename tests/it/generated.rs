@@ -1,6 +1,11 @@
 //! Files that follow from the program. `UPDATE_GOLDEN=1 cargo test` rewrites them.
 
-use std::fmt::Write;
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fmt::Write,
+};
+
+use serde_json::Value;
 
 use crate::{
     command::{Folder, assert_golden, read, run},
@@ -28,48 +33,42 @@ fn the_cli_reference_is_the_parsers_help() {
 }
 
 #[test]
-fn the_kind_tables_are_the_registrys() {
-    let operations = [
-        "InterpretReplica",
-        "InterpretComponent",
-        "ReviseReplica",
-        "Retain",
-        "AggregateStatus",
-        "InterpretStatus",
-        "InterpretHealth",
-        "InterpretDependency",
-    ];
+fn each_kind_is_named_once_in_the_manual_with_what_the_registry_offers() {
     let kinds = run("kinds -o json").json();
-    let mut page = format!(
-        "# Kinds\n\n{NOTICE}\n\n`dragoman register` leaves out the kinds marked * unless it is given `--all` or their names.\n"
-    );
-    for (title, source) in [("Native kinds", "native"), ("Custom kinds", "built-in")] {
-        let heads = operations.map(|operation| {
-            operation
-                .trim_start_matches("Interpret")
-                .replace("ReviseReplica", "Revise")
-                .replace("AggregateStatus", "Aggregate")
-        });
-        write!(
-            page,
-            "\n## {title}\n\n| Kind | Group | Versions | {} |\n|---|---|---|{}\n",
-            heads.join(" | "),
-            ":-:|".repeat(8)
-        )
-        .unwrap();
-        for kind in kinds.as_array().unwrap().iter().filter(|kind| kind["source"].as_str().unwrap().starts_with(source))
-        {
-            let marks = operations.map(|operation| {
-                if kind["operations"].as_array().unwrap().contains(&operation.into()) { "✓" } else { "" }
-            });
-            let versions: Vec<_> =
-                kind["versions"].as_array().unwrap().iter().map(|version| version.as_str().unwrap()).collect();
-            let [name, group] = ["kind", "group"].map(|key| kind[key].as_str().unwrap());
-            let star = if kind["registeredByDefault"] == true { "" } else { " *" };
-            writeln!(page, "| {name}{star} | {group} | {} | {} |", versions.join(", "), marks.join(" | ")).unwrap();
-        }
+    let name = |kind: &Value| format!("{}.{}", kind["kind"].as_str().unwrap(), kind["group"].as_str().unwrap());
+    let kinds = kinds.as_array().unwrap().iter();
+    let mut unnamed: BTreeMap<_, _> =
+        kinds.map(|kind| (name(kind).trim_end_matches('.').to_owned(), offer(kind))).collect();
+    let mut page = String::new();
+    for line in read("docs/kinds.md").lines() {
+        let Some((names, _)) = line.strip_prefix("- `").and_then(|line| line.split_once("`:")) else {
+            writeln!(page, "{line}").unwrap();
+            continue;
+        };
+        let offers = names
+            .split("`, `")
+            .map(|name| unnamed.remove(name).unwrap_or_else(|| panic!("{name} is unknown, or named twice")));
+        let offers: BTreeSet<_> = offers.collect();
+        assert_eq!(offers.len(), 1, "{names} differ, so give each its own line");
+        writeln!(page, "- `{names}`: {}", offers.first().unwrap()).unwrap();
     }
+    assert_eq!(unnamed, BTreeMap::new(), "these have no section");
     assert_golden("docs/kinds.md", &page);
+}
+
+/// Such as `v1, opt-in; retain, status`.
+fn offer(kind: &Value) -> String {
+    let texts = |key: &str| kind[key].as_array().unwrap().iter().map(|text| text.as_str().unwrap()).collect::<Vec<_>>();
+    let (mut versions, operations) = (texts("versions"), texts("operations"));
+    versions.extend((kind["registeredByDefault"] == false).then_some("opt-in"));
+    let has_both = operations.contains(&"AggregateStatus") && operations.contains(&"InterpretStatus");
+    let short = operations.iter().filter_map(|operation| match *operation {
+        "AggregateStatus" if has_both => None,
+        "AggregateStatus" | "InterpretStatus" if !has_both => Some(format!("{operation} alone")),
+        "ReviseReplica" => Some("revise".to_owned()),
+        other => Some(other.trim_start_matches("Interpret").to_lowercase()),
+    });
+    format!("{}; {}", versions.join(", "), short.collect::<Vec<_>>().join(", "))
 }
 
 #[test]
