@@ -107,9 +107,11 @@ impl Budget {
         if request_size <= SMALL_REQUEST { self.limit } else { self.limit_for_large }
     }
 
-    /// Whether a request of this size would fit now.
+    /// Whether a request of this size may start now. Large ones all need the same room, a quarter of what they may use.
+    /// Otherwise the smaller of them would take each gap, and the largest would be turned away until Karmada gave up.
     pub fn has_room_for(&self, size: usize) -> bool {
-        self.used.load(Ordering::Relaxed).saturating_add(size) <= self.limit_for(size)
+        let room = if size <= SMALL_REQUEST { size } else { size.max(self.limit_for_large / 4) };
+        self.used.load(Ordering::Relaxed).saturating_add(room) <= self.limit_for(size)
     }
 }
 
