@@ -81,6 +81,11 @@ impl Rejection {
         }
     }
 
+    /// An HTTP/1 connection cannot go on after such a body.
+    pub fn may_leave_body_unread(&self) -> bool {
+        !matches!(self, Self::Unreadable(_) | Self::Busy | Self::ShortOfCpu | Self::Panicked)
+    }
+
     /// Counts and logs it.
     pub fn record(&self, metrics: &Metrics, peer: SocketAddr) {
         let (reason, _) = self.reason_and_status();

@@ -42,8 +42,7 @@ pub(super) fn metrics(shared: &Arc<Shared>) -> Router {
 /// For a connection beyond `--max-connections`, which gets one 503 and is closed.
 pub(super) fn overloaded(shared: &Arc<Shared>) -> Router {
     let limit = shared.limits.max_connections;
-    let refuse = async move |version: Version| closing(version, Rejection::Connections(limit).into_response());
-    finished(Router::new().fallback(refuse), shared)
+    finished(Router::new().fallback(async move || Rejection::Connections(limit)), shared)
 }
 
 fn probes() -> Router<Arc<Shared>> {
@@ -58,22 +57,19 @@ fn finished(routes: Router<Arc<Shared>>, shared: &Arc<Shared>) -> Router {
         .with_state(Arc::clone(shared))
 }
 
-/// Records a rejection, and ends the connection if the server is shutting down.
+/// Records a rejection, and says so if the response is its connection's last.
 async fn send_off(
     State(shared): State<Arc<Shared>>,
     Extension(peer): Extension<Peer>,
     version: Version,
-    response: Response,
+    mut response: Response,
 ) -> Response {
-    if let Some(rejection) = response.extensions().get::<Arc<Rejection>>() {
-        rejection.record(&shared.metrics, peer.address);
-    }
-    if shared.phase() == Phase::Serving { response } else { closing(version, response) }
-}
-
-/// Any other way to end an HTTP/1 connection could lose a request that the client has just sent.
-fn closing(version: Version, mut response: Response) -> Response {
-    if version < Version::HTTP_2 {
+    let rejection = response.extensions().get::<Arc<Rejection>>();
+    rejection.iter().for_each(|rejection| rejection.record(&shared.metrics, peer.address));
+    let is_last =
+        shared.phase() != Phase::Serving || rejection.is_some_and(|rejection| rejection.may_leave_body_unread());
+    // Any other way to end an HTTP/1 connection could lose a request that the client has just sent.
+    if is_last && version < Version::HTTP_2 {
         response.headers_mut().insert(header::CONNECTION, HeaderValue::from_static("close"));
     }
     response

@@ -17,6 +17,7 @@ fn assert_refused(reply: std::io::Result<Reply>, status: u16, flag: &str) {
     let reply = reply.unwrap();
     assert!(reply.status == status && reply.body.contains(flag), "{reply:?}");
     assert_eq!(reply.head.contains("retry-after: "), status == 503);
+    assert_eq!(reply.closes(), status != 400, "a client would send its next request into a closed connection");
 }
 
 #[test]
