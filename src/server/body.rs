@@ -6,11 +6,11 @@ use axum::{
     RequestExt,
     body::{Body, Bytes, HttpBody},
     extract::{FromRequest, Request},
-    http::{HeaderMap, HeaderValue, header},
+    http::{HeaderMap, HeaderValue, Version, header},
     response::{IntoResponse, Response},
 };
 use http_body_util::{BodyExt, LengthLimitError};
-use tokio::time::timeout;
+use tokio::{sync::OwnedSemaphorePermit, time::timeout};
 
 use super::{
     activity::{Peer, UnreadAnswer},
@@ -25,6 +25,7 @@ pub(super) struct Upload {
     full_pieces: Vec<Vec<u8>>,
     last_piece: Vec<u8>,
     reservation: Reservation,
+    _turn: Option<OwnedSemaphorePermit>,
 }
 
 /// A response, which counts against the budget until it is sent.
@@ -42,9 +43,16 @@ impl FromRequest<Arc<Shared>> for Upload {
             return Err(Rejection::MediaType);
         }
         let declared = usize::try_from(request.body().size_hint().lower()).unwrap_or(usize::MAX);
+        if declared > shared.limits.max_body_bytes {
+            return Err(Rejection::BodyTooLarge(shared.limits.max_body_bytes));
+        }
+        // Karmada uses HTTP/2 only on loopback. An unread body would hold up the other requests of such a connection.
+        let may_wait = declared > SMALL_REQUEST && request.version() < Version::HTTP_2;
+        let turn = if may_wait { shared.buffered.turn(declared).await } else { None };
         let (deadline, reading) =
             (shared.limits.body_timeout, Self::read(shared, request.into_limited_body(), declared));
-        timeout(deadline, reading).await.map_err(|_| Rejection::SlowBody(deadline))?
+        let upload = timeout(deadline, reading).await.map_err(|_| Rejection::SlowBody(deadline))??;
+        Ok(Self { _turn: turn, ..upload })
     }
 }
 
@@ -61,9 +69,6 @@ impl Upload {
     async fn read(shared: &Shared, mut body: Body, declared: usize) -> Result<Self, Rejection> {
         let too_large = Rejection::BodyTooLarge(shared.limits.max_body_bytes);
         let no_room = Rejection::Buffered(shared.limits.max_buffered_bytes);
-        if declared > shared.limits.max_body_bytes {
-            return Err(too_large);
-        }
         if !shared.buffered.has_room_for(declared) {
             return Err(no_room);
         }
@@ -73,6 +78,7 @@ impl Upload {
             full_pieces: Vec::new(),
             last_piece: Vec::with_capacity(declared.min(SMALL_REQUEST)),
             reservation: shared.buffered.reservation(),
+            _turn: None,
         };
         while let Some(frame) = body.frame().await {
             let data = match frame.map_err(axum::Error::into_inner) {

@@ -9,6 +9,10 @@ use std::{
 };
 
 use clap::builder::RangedU64ValueParser;
+use tokio::{
+    sync::{OwnedSemaphorePermit, Semaphore},
+    time::timeout,
+};
 
 use crate::json::ParseLimits;
 
@@ -75,12 +79,18 @@ impl Limits {
 /// A request up to this size is answered at once, and takes about a millisecond at most.
 pub(super) const SMALL_REQUEST: usize = 128 << 10;
 
+/// How long a request may wait for its turn. It is shorter than Karmada's timeout, so that Karmada gets a 503 and tries
+/// again.
+pub(super) const PATIENCE: Duration = Duration::from_secs(3);
+
 /// The bytes buffered over all requests.
 pub(super) struct Budget {
     used: AtomicUsize,
     limit: usize,
     /// Large and costly requests leave an eighth free, so that they cannot shut the others out.
     limit_for_large: usize,
+    /// One permit for each KiB that large requests may announce before the next has to wait.
+    turns: Arc<Semaphore>,
 }
 
 /// Bytes taken from the budget, until this is dropped.
@@ -92,11 +102,17 @@ pub(super) struct Reservation {
 impl Budget {
     pub fn new(limits: &Limits) -> Arc<Self> {
         let limit = limits.max_buffered_bytes;
-        Arc::new(Self {
-            used: AtomicUsize::new(0),
-            limit,
-            limit_for_large: (limit - limit / 8).max(limits.max_body_bytes),
-        })
+        let limit_for_large = (limit - limit / 8).max(limits.max_body_bytes);
+        let turns = Semaphore::new(announceable(limit_for_large) >> 10).into();
+        Arc::new(Self { used: AtomicUsize::new(0), limit, limit_for_large, turns })
+    }
+
+    /// Lets large requests start in the order of their arrival, since one that is turned away may be unlucky until
+    /// Karmada gives up. Clients that announce a body and send none can only delay the others, which then go on without
+    /// a turn.
+    pub async fn turn(&self, size: usize) -> Option<OwnedSemaphorePermit> {
+        let permits = u32::try_from(size.min(announceable(self.limit_for_large)) >> 10).ok()?;
+        timeout(PATIENCE, Arc::clone(&self.turns).acquire_many_owned(permits)).await.ok()?.ok()
     }
 
     pub fn reservation(self: &Arc<Self>) -> Reservation {
@@ -110,9 +126,18 @@ impl Budget {
     /// Whether a request of this size may start now. Large ones all need the same room, a quarter of what they may use.
     /// Otherwise the smaller of them would take each gap, and the largest would be turned away until Karmada gave up.
     pub fn has_room_for(&self, size: usize) -> bool {
-        let room = if size <= SMALL_REQUEST { size } else { size.max(self.limit_for_large / 4) };
+        let room = if size <= SMALL_REQUEST {
+            size
+        } else {
+            size.max(self.limit_for_large - announceable(self.limit_for_large))
+        };
         self.used.load(Ordering::Relaxed).saturating_add(room) <= self.limit_for(size)
     }
+}
+
+/// The part of their limit that large requests may fill before no more of them start.
+fn announceable(limit_for_large: usize) -> usize {
+    limit_for_large / 4 * 3
 }
 
 impl Reservation {

@@ -9,17 +9,13 @@ use std::{
 
 use tokio::{sync::Semaphore, task::spawn_blocking, time::timeout_at};
 
-use super::rejection::Rejection;
+use super::{limits::PATIENCE, rejection::Rejection};
 use crate::cost::{self, Allowance};
 
 /// What a request may take on the thread that read it.
 pub(super) const AT_ONCE: Allowance = Allowance { time: Duration::from_millis(2), memory: 4 << 20 };
 /// What it may take in the pool, beside others. A Retain of two of etcd's largest objects fits.
 pub(super) const POOLED: Allowance = Allowance { time: Duration::from_millis(250), memory: 32 << 20 };
-
-/// How long a request may wait for a place. It is shorter than Karmada's timeout, so that Karmada gets a 503 and tries
-/// again.
-const PATIENCE: Duration = Duration::from_secs(3);
 
 /// The cores that we use. Three answer far more than a control plane asks, and the chart's memory limit holds three
 /// pooled requests beside a full one.

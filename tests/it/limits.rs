@@ -106,6 +106,22 @@ fn a_full_buffer_turns_away_large_requests_but_not_small_ones() {
 }
 
 #[test]
+fn large_requests_that_would_crowd_each_other_out_take_turns() {
+    let server = Server::start(&["--max-body-bytes=800KiB", "--max-buffered-bytes=1MiB"]);
+    let body = padded(600_000).to_string();
+    let request = Client::head(body.len()) + &body;
+    let (all_but_the_end, end) = request.split_at(request.len() - 1);
+    let mut first = server.client();
+    first.send(all_but_the_end).unwrap();
+    eventually("the first is in flight", || server.metric("dragoman_requests_in_flight") == 1.0);
+    std::thread::scope(|scope| {
+        let second = scope.spawn(|| server.client().exchange(&request).unwrap().status);
+        eventually("the second waits", || server.metric("dragoman_requests_in_flight") == 2.0);
+        assert_eq!([first.exchange(end).unwrap().status, second.join().unwrap()], [200, 200]);
+    });
+}
+
+#[test]
 fn each_deadline_ends_a_slow_client_but_not_an_idle_one() {
     let server = Server::start(&["--handshake-timeout=1s", "--header-timeout=1s", "--body-timeout=1s"]);
     let mut idle = server.client();
