@@ -32,6 +32,8 @@ struct State {
     requests: usize,
     waiting: Awaiting,
     since: Instant,
+    /// Its last answer has been sent.
+    is_over: bool,
     /// When each answer that the client has yet to read was ready, from the oldest.
     unread: Vec<Instant>,
 }
@@ -55,6 +57,7 @@ impl Activity {
             requests: 0,
             waiting: Awaiting::FirstRequest,
             since: Instant::now(),
+            is_over: false,
             unread: Vec::new(),
         })))
     }
@@ -73,6 +76,16 @@ impl Activity {
     pub fn idle_since(&self) -> Option<Instant> {
         let (waiting, since) = self.waiting()?;
         (waiting != Awaiting::RestOfHeaders && self.unread_since().is_none()).then_some(since)
+    }
+
+    /// Whatever still comes is only discarded, so from now on it counts as idle.
+    pub fn end(&self) {
+        self.start(Awaiting::NextRequest);
+        self.state().is_over = true;
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.state().is_over
     }
 
     pub fn start(&self, waiting: Awaiting) {
@@ -96,7 +109,7 @@ impl Activity {
     }
 
     fn bytes_came(&self) {
-        if self.waiting().is_some_and(|(waiting, _)| waiting != Awaiting::RestOfHeaders) {
+        if self.waiting().is_some_and(|(waiting, _)| waiting != Awaiting::RestOfHeaders) && !self.is_over() {
             self.start(Awaiting::RestOfHeaders);
         }
     }

@@ -96,6 +96,7 @@ impl Connection {
             let connection = pin!(builder.serve_connection(TokioIo::new(&mut stream), self.service()));
             self.drive(connection, http1::Connection::graceful_shutdown, false).await
         };
+        self.peer.activity.end();
         let farewell = async {
             if end == End::SlowHeaders {
                 let rejection = Rejection::SlowHeaders(self.shared.limits.header_timeout);

@@ -6,7 +6,7 @@ use tokio::time::Instant;
 
 use super::{activity::Awaiting, limits::Limits};
 
-/// In a drain, a connection this quiet has no request on its way.
+/// A connection this quiet has no request on its way.
 pub(super) const QUIET: Duration = Duration::from_millis(500);
 /// The time for the last response to be read, once a connection is closing.
 pub(super) const CLOSING: Duration = Duration::from_secs(5);

@@ -6,13 +6,14 @@ use axum::Router;
 use tokio::{
     net::{TcpListener, TcpStream},
     task::{self, AbortHandle, JoinSet},
-    time::{sleep, timeout},
+    time::{Instant, sleep, sleep_until, timeout},
 };
 use tracing::warn;
 
 use super::{
     activity::{Activity, Peer},
     connection::Connection,
+    deadlines::QUIET,
     metrics::Counted,
     rejection::Rejection,
     routes,
@@ -54,7 +55,7 @@ impl Listener {
                 _ = phase.wait_for(|phase| *phase == Phase::Draining), if self.is_secure => break,
             };
             match accepted {
-                Ok((stream, address)) => self.take(stream, address),
+                Ok((stream, address)) => self.take(stream, address).await,
                 Err(error) if error.kind() == io::ErrorKind::ConnectionAborted => {}
                 // Out of descriptors or memory. To try again at once would only spin.
                 Err(error) => {
@@ -71,20 +72,18 @@ impl Listener {
             drop(socket);
             for (stream, address) in queued {
                 if let Ok(stream) = stream.set_nonblocking(true).and_then(|()| TcpStream::from_std(stream)) {
-                    self.take(stream, address);
+                    self.take(stream, address).await;
                 }
             }
         }
         while self.connections.join_next().await.is_some() {}
     }
 
-    fn take(&mut self, stream: TcpStream, address: SocketAddr) {
-        while let Some(ended) = self.connections.try_join_next_with_id() {
-            self.admitted.remove(&ended.map_or_else(|failure| failure.id(), |(id, ())| id));
-        }
+    async fn take(&mut self, stream: TcpStream, address: SocketAddr) {
+        let has_room = self.make_room().await;
         let (limit, activity) = (self.shared.limits.max_connections, Activity::new());
         let peer = Peer { address, activity: activity.clone() };
-        if self.admitted.len() < limit || self.close_oldest_idle() {
+        if has_room {
             let task = self.connections.spawn(self.serving(stream, peer, self.routes.clone()));
             self.admitted.insert(task.id(), (activity, task));
         } else if self.connections.len() < limit + OVERFLOW {
@@ -104,10 +103,34 @@ impl Listener {
         }
     }
 
-    /// Makes room, unless every connection is in use. Otherwise idle clients could lock Karmada out.
-    fn close_oldest_idle(&mut self) -> bool {
-        let idle = self.admitted.iter().filter_map(|(id, (activity, _))| Some((activity.idle_since()?, *id)));
-        let oldest = idle.min_by_key(|(since, _)| *since).and_then(|(_, id)| self.admitted.remove(&id));
-        oldest.inspect(|(_, task)| task.abort()).is_some()
+    /// Closes an idle connection if the limit is reached. Otherwise idle clients could lock Karmada out.
+    async fn make_room(&mut self) -> bool {
+        if self.has_room() {
+            return true;
+        }
+        // One that was in use a moment ago may have its next request on the way.
+        let Some((quiet_at, _)) = self.idlest() else { return false };
+        sleep_until(quiet_at).await;
+        if self.has_room() {
+            return true;
+        }
+        let idlest = self.idlest().filter(|(quiet_at, _)| *quiet_at <= Instant::now());
+        idlest.and_then(|(_, id)| self.admitted.remove(&id)).inspect(|(_, task)| task.abort()).is_some()
+    }
+
+    fn has_room(&mut self) -> bool {
+        while let Some(ended) = self.connections.try_join_next_with_id() {
+            self.admitted.remove(&ended.map_or_else(|failure| failure.id(), |(id, ())| id));
+        }
+        self.admitted.len() < self.shared.limits.max_connections
+    }
+
+    /// The idle connection that can be closed first without losing a request, and from when.
+    fn idlest(&self) -> Option<(Instant, task::Id)> {
+        let quiet_at = |activity: &Activity| {
+            Some(activity.idle_since()? + if activity.is_over() { Duration::ZERO } else { QUIET })
+        };
+        let idle = self.admitted.iter().filter_map(|(id, (activity, _))| Some((quiet_at(activity)?, *id)));
+        idle.min_by_key(|(quiet_at, _)| *quiet_at)
     }
 }

@@ -80,6 +80,19 @@ fn the_oldest_idle_connection_makes_room_for_a_new_one() {
 }
 
 #[test]
+fn a_connection_that_keeps_asking_is_not_closed_between_its_requests() {
+    let server = Server::start(&["--max-connections=1"]);
+    let mut karmada = server.client();
+    std::thread::scope(|scope| {
+        let newcomer = scope.spawn(|| server.client().post(padded(0)));
+        while !newcomer.is_finished() {
+            assert_eq!(karmada.post(padded(0)).unwrap().status, 200);
+        }
+        assert_refused(newcomer.join().unwrap(), 503, "--max-connections");
+    });
+}
+
+#[test]
 fn connections_beyond_the_limit_are_told_to_retry_while_none_is_idle() {
     let server = Server::start(&["--max-connections=2"]);
     let mut held = [server.client(), server.client()];
