@@ -63,11 +63,18 @@ impl Pool {
 
 #[cfg(test)]
 mod tests {
-    use std::sync::Barrier;
+    use std::{panic::AssertUnwindSafe, sync::Barrier};
 
-    use futures_util::future::join_all;
+    use futures_util::{FutureExt, future::join_all};
 
     use super::*;
+
+    #[tokio::test]
+    async fn a_panic_reaches_the_route_as_a_panic_and_frees_its_place() {
+        let pool = Pool::new(1);
+        assert!(AssertUnwindSafe(pool.run(POOLED, Instant::now(), || panic!())).catch_unwind().await.is_err());
+        assert!(pool.run(POOLED, Instant::now(), || ()).await.is_ok());
+    }
 
     #[tokio::test]
     async fn as_many_requests_as_it_is_wide_run_beside_a_full_one() {

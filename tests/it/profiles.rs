@@ -89,3 +89,22 @@ fn the_schema_describes_every_key_and_no_others() {
         assert!(reference.contains(&format!("`{key}`")), "docs/profile-reference.md lacks {key}");
     }
 }
+
+#[test]
+fn the_manuals_profile_lets_the_later_of_two_restarts_win() {
+    let manual = read("docs/keeping.md");
+    let profile = manual.split("```yaml\n").find(|block| block.starts_with("apiVersion: dragoman")).unwrap();
+    let restarted = |time: Option<&str>| {
+        let pod = json!({"metadata": {"annotations": {"kubectl.kubernetes.io/restartedAt": time}}});
+        json!({"apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"name": "web"}, "spec": {"template": pod}})
+    };
+    let (may, june, july) = (Some("2026-05-01T00:00:00Z"), Some("2026-06-01T00:00:00Z"), Some("2026-07-01T00:00:00Z"));
+    let folder = Folder::new()
+        .with("p/restart.yaml", profile.split_once("```").unwrap().0)
+        .with("member.json", restarted(june).to_string());
+    for (in_template, sent) in [(None, june), (may, june), (july, july)] {
+        let line = "interpret --operation Retain -f - --observed-file member.json --profiles p -o json";
+        let report = folder.pipe(&restarted(in_template).to_string(), line).json();
+        assert_eq!(report["objects"][0]["patched"]["spec"], restarted(sent)["spec"]);
+    }
+}
