@@ -40,7 +40,7 @@ spec:
             httpGet: {path: /healthz, port: metrics}
             timeoutSeconds: 5
           resources:
-            requests: {cpu: 50m, memory: 64Mi}
+            requests: {cpu: 250m, memory: 64Mi}
             limits: {memory: 512Mi}
           securityContext:
             allowPrivilegeEscalation: false
