@@ -104,7 +104,7 @@ fn the_manuals_profile_lets_the_later_of_two_restarts_win() {
         .with("member.json", restarted(june).to_string());
     for (in_template, sent) in [(None, june), (may, june), (july, july)] {
         let line = "interpret --operation Retain -f - --observed-file member.json --profiles p -o json";
-        let report = folder.pipe(&restarted(in_template).to_string(), line).json();
+        let report = folder.pipe(restarted(in_template).to_string(), line).json();
         assert_eq!(report["objects"][0]["patched"]["spec"], restarted(sent)["spec"]);
     }
 }
