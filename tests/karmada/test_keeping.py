@@ -92,8 +92,9 @@ def test_keeping_by_owner_either_works_or_is_counted_as_having_no_effect(fleet, 
 
     for member, server in zip(fleet.members, [dragoman.in_hub, dragoman.in_member], strict=True):
         metrics = server.metrics.request("GET", "/metrics")[1]
-        is_counted = 'dragoman_retains_without_managed_fields_total{group="test.example.org",kind="Pool"}' in metrics
-        assert member.get("Pool/web", "spec.zone") == (None if is_counted else "north")
+        samples = dict(line.rsplit(" ", 1) for line in metrics.splitlines())
+        count = int(samples['dragoman_retains_without_managed_fields_total{group="test.example.org",kind="Pool"}'])
+        assert member.get("Pool/web", "spec.zone") == (None if count else "north")
 
 
 def test_a_members_suspension_outlasts_updates_until_that_member_resumes(fleet):
