@@ -17,6 +17,7 @@ const NOTICE: &str = "<!-- Generated: `UPDATE_GOLDEN=1 cargo test` rewrites this
 #[test]
 fn the_cli_reference_is_the_parsers_help() {
     let mut page = format!("# Commands\n\n{NOTICE}\n");
+    let mut described = BTreeSet::new();
     let mut commands = vec!["dragoman".to_owned()];
     while let Some(command) = commands.pop() {
         let help = run(&format!("{} --help", command.trim_start_matches("dragoman"))).ok();
@@ -26,10 +27,29 @@ fn the_cli_reference_is_the_parsers_help() {
             .filter(|name| !["", "help"].contains(name))
             .collect();
         commands.extend(names.iter().rev().map(|name| format!("{command} {name}")));
-        let help: Vec<_> = help.lines().map(str::trim_end).collect();
-        write!(page, "\n## {command}\n\n```text\n{}\n```\n", help.join("\n")).unwrap();
+        page += &section(&command, &help, &mut described);
     }
     assert_golden("docs/cli.md", &page);
+}
+
+/// A command's help, in which a flag that an earlier command has described is only named.
+fn section(command: &str, help: &str, described: &mut BTreeSet<String>) -> String {
+    let lines: Vec<_> = help.lines().map(str::trim_end).collect();
+    let (mut shown, mut repeated) = (Vec::new(), Vec::new());
+    // clap indents the rest of a flag's description by ten spaces or more.
+    for entry in lines.chunk_by(|_, next| next.starts_with(&" ".repeat(10))) {
+        let words: Vec<_> = entry.iter().flat_map(|line| line.split_whitespace()).collect();
+        let flag = words.iter().take_while(|word| word.starts_with('-')).last();
+        match flag {
+            Some(flag) if *flag != "--help" && !described.insert(words.join(" ")) => repeated.push(format!("`{flag}`")),
+            _ => shown.extend_from_slice(entry),
+        }
+    }
+    let mut section = format!("\n## {command}\n\n```text\n{}\n```\n", shown.join("\n"));
+    if !repeated.is_empty() {
+        writeln!(section, "\nIt also takes these flags, as described above: {}.", repeated.join(", ")).unwrap();
+    }
+    section
 }
 
 #[test]
