@@ -16,8 +16,8 @@ claimTemplates: spec.volumeClaimPolicies.*.templates
 # These are defaulted only at creation and cannot change, so an update without the defaults would be refused.
 retain:
   - spec.{network,successPolicy,startupPolicy}
-  - {path: spec.failurePolicy, when: has(spec.failurePolicy)}
-  - {path: spec.volumeClaimPolicies, when: has(spec.volumeClaimPolicies)}
+  - {path: spec.failurePolicy, when: size(spec.failurePolicy) > 0}
+  - {path: spec.volumeClaimPolicies, when: size(spec.volumeClaimPolicies) > 0}
   - {path: "spec.replicatedJobs.*.template.spec.{completionMode,template.spec.restartPolicy}", unlessSet: default}
 
 status:
