@@ -69,11 +69,26 @@ fn disturb(value: &mut Value, dice: &mut fastrand::Rng) {
     }
 }
 
+fn record_of(map: &str) -> String {
+    format!("resourcetemplate.karmada.io/managed-{map}")
+}
+
+/// What Karmada does to the object in a Work.
+fn list_own_keys(template: &mut Value) {
+    template["metadata"]["labels"]["karmada.io/managed"] = "true".into();
+    for map in ["labels", "annotations"] {
+        let keys: Vec<_> = template["metadata"][map].as_object().unwrap().keys().cloned().collect();
+        template["metadata"]["annotations"][record_of(map)] = keys.join(",").into();
+    }
+}
+
 /// What Karmada does to its object before each call.
 fn with_members_metadata(object: &Value, member: &Value) -> Value {
     let mut object = object.clone();
     for map in ["labels", "annotations"] {
-        for (key, value) in member["metadata"][map].as_object().into_iter().flatten() {
+        let listed = member["metadata"]["annotations"][record_of(map)].as_str().unwrap();
+        let entries = member["metadata"][map].as_object().into_iter().flatten();
+        for (key, value) in entries.filter(|(key, _)| !listed.split(',').any(|listed| listed == *key)) {
             let ours = &mut object["metadata"][map][key];
             *ours = if ours.is_null() { value.clone() } else { ours.take() };
         }
@@ -87,12 +102,22 @@ fn retained(object: &Value, member: &Value) -> Value {
 
 fn member(kind: &Kind, template: &Value, generation: &str, dice: &mut fastrand::Rng) -> Value {
     let mut member = varied(&kind.object, &kind.templates, dice);
+    // An annotation that members write is theirs throughout one update, and never an earlier template's.
+    for written in kind.members.iter().filter_map(|patch| patch["metadata"]["annotations"].as_object()) {
+        let removals: Value = written.keys().map(|key| (key.clone(), Value::Null)).collect();
+        json_patch::merge(&mut member, &json!({"metadata": {"annotations": removals}}));
+    }
+    list_own_keys(&mut member);
     kind.always.iter().for_each(|always| json_patch::merge(&mut member, always));
     member = varied(&member, &kind.members, dice);
     if kind.is_volatile {
         disturb(&mut member["spec"], dice);
     }
     json_patch::merge(&mut member, &json!({"metadata": {"generation": 2, "annotations": {GENERATION: generation}}}));
+    for map in ["labels", "annotations"] {
+        let phase = dice.choice([None, Some("starting"), Some("stopping")]);
+        json_patch::merge(&mut member, &json!({"metadata": {map: {"example.org/phase": phase}}}));
+    }
     if dice.bool() {
         let note = retained(template, &member)["metadata"]["annotations"]["dragoman/note"].take();
         json_patch::merge(&mut member, &json!({"metadata": {"annotations": {"dragoman/note": note}}}));
@@ -131,12 +156,12 @@ proptest! {
         let (kind, dice) = (&KINDS[kind], &mut fastrand::Rng::with_seed(seed));
         let mut template = varied(&kind.object, &kind.templates, dice);
         template["metadata"]["annotations"][GENERATION] = "2".into();
+        list_own_keys(&mut template);
         let earlier: Vec<_> = (0..conflicts).map(|_| member(kind, &template, made_from, dice)).collect();
         let last = member(kind, &template, made_from, dice);
 
         let patched = earlier.iter().fold(template.clone(), |object, member| retained(&object, member));
-        let unpatched = earlier.iter().fold(template.clone(), |object, member| with_members_metadata(&object, member));
-        let [mut retried, mut once] = [patched, unpatched].map(|object| without_undo(retained(&object, &last)));
+        let [mut retried, mut once] = [&patched, &template].map(|object| without_undo(retained(object, &last)));
         if made_from == "2" && kind.object["apiVersion"].as_str().unwrap().contains('.') {
             // An empty value that an earlier member had may stay. No note records it, since that would be an update.
             [retried, once] = [&retried, &once].map(without_empty_values);

@@ -29,17 +29,18 @@ pub(super) struct Draft<'a> {
 }
 
 impl<'a> Draft<'a> {
-    /// Starts from the template, which `asked` is unless it is an earlier answer.
-    pub fn new(asked: &Object<'a>) -> Result<Self> {
-        let is_retry = asked.get("metadata").get(MARK).as_str() == Some("");
-        let mut copy = is_retry.then(|| asked.to_value()).transpose()?;
-        if let Some(object) = &mut copy {
-            Note::of(asked).undo.into_iter().rev().for_each(|step| step.apply(object));
-            remove_note(object);
+    /// Starts from the template, which `asked` is unless it is an earlier answer. `renewed` then takes its place.
+    pub fn new(asked: &Object<'a>, renewed: Option<Value>) -> Result<Self> {
+        let mut copy = renewed;
+        if asked.get("metadata").get(MARK).as_str() == Some("") {
+            let mut object = copy.map_or_else(|| asked.to_value(), Ok)?;
+            Note::of(asked).undo.into_iter().rev().for_each(|step| step.apply(&mut object));
+            remove_note(&mut object);
+            copy = Some(object);
         }
         Ok(Self {
             asked: *asked,
-            is_retry,
+            is_retry: copy.is_some(),
             copy,
             applied: 0,
             operations: Operations::default(),

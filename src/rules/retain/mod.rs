@@ -4,6 +4,7 @@ mod annotation;
 mod decision;
 mod draft;
 mod empty;
+mod merged;
 mod note;
 mod owners;
 mod ownership;
@@ -46,13 +47,16 @@ pub(crate) struct Retained {
 
 /// Applies the rules that every kind shares, after the kind's own.
 pub(crate) fn retain(
-    desired: &Object<'_>,
+    asked: &Object<'_>,
     observed: &Object<'_>,
     kind: &Kind<'_>,
     options: &Options,
     of_kind: impl FnOnce(&Object<'_>, &Object<'_>, &mut Patch) -> Result<()>,
 ) -> Result<Retained> {
-    let mut draft = Draft::new(desired)?;
+    let renewed = merged::renewed(asked, observed)?;
+    let document = renewed.as_ref().map(Document::of);
+    let desired = &document.as_ref().map_or(Ok(*asked), |renewed| Object::new(renewed.root(), asked.namespace()))?;
+    let mut draft = Draft::new(asked, renewed.clone())?;
     let mut managers: Vec<&str> = kind.managers.iter().map(String::as_str).collect();
     managers.extend(desired.annotation_list(RETAINED_MANAGERS)?);
     let keeps_unowned = desired.annotation_flag(RETAINS_UNOWNED)?.unwrap_or(options.retains_unowned);
