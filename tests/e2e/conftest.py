@@ -1,5 +1,6 @@
 import pytest
 
+import hub
 import servers
 
 
@@ -19,4 +20,11 @@ def cluster(tmp_path_factory, certificates):
 @pytest.fixture(scope="session")
 def webhook(tmp_path_factory, certificates):
     with servers.webhook(tmp_path_factory.mktemp("webhook"), certificates) as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def karmada(tmp_path_factory, certificates):
+    """An API server for each module, since some tests compact its history."""
+    with hub.running(tmp_path_factory.mktemp("karmada"), certificates) as running:
         yield running

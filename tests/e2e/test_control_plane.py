@@ -10,88 +10,22 @@ import urllib.parse
 
 import pytest
 
-import host
 import servers
-from servers import CHART, DRAGOMAN, ROOT, Endpoint, eventually, free_ports, run
-
-SECRET = base64.b64encode(b"nobody may read this").decode()
-REGISTRATIONS = "/apis/config.karmada.io/v1alpha1/resourceinterpreterwebhookconfigurations"
-BINDINGS = "/apis/work.karmada.io/v1alpha2/namespaces/{}/resourcebindings"
-RENDERER = "/apis/media.example.org/v1/namespaces/fleet/renderers/film"
-DEPLOYMENT = "/apis/apps/v1/namespaces/fleet/deployments/web"
-PROFILES = ROOT / "examples/profiles"
-OPEN = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
-POD = {"metadata": {"labels": {"app": "web"}}, "spec": {"containers": [{"name": "main", "image": "example.org/a:1"}]}}
-
-
-def crd(api_version, kind, scope, schema=OPEN):
-    group, version = api_version.split("/")
-    served = {"name": version, "served": True, "storage": True, "schema": {"openAPIV3Schema": schema}}
-    served |= {"subresources": {"status": {}}} if kind == "Renderer" else {}
-    names = {"kind": kind, "plural": f"{kind.lower()}s"}
-    return {
-        "apiVersion": "apiextensions.k8s.io/v1",
-        "kind": "CustomResourceDefinition",
-        "metadata": {"name": f"{names['plural']}.{group}"},
-        "spec": {"group": group, "scope": scope, "names": names, "versions": [served]},
-    }
-
-
-def apply(cluster, *objects):
-    listed = json.dumps({"apiVersion": "v1", "kind": "List", "items": objects})
-    cluster.kubectl("apply", "--server-side", "--force-conflicts", "-f", "-", stdin=listed)
-
-
-def propagated(template, shares, **spec):
-    """A template with its binding and Works. `shares` are the members' replicas."""
-    name, kind = template["metadata"]["name"], template["kind"]
-    template["metadata"]["namespace"] = "fleet"
-    resource = {"apiVersion": template["apiVersion"], "kind": kind, "namespace": "fleet", "name": name}
-    metadata = {"name": f"{name}-{kind.lower()}", "labels": {"resourcebinding.karmada.io/permanent-id": name}}
-    clusters = [{"name": cluster, "replicas": share} for cluster, share in shares.items()]
-    placement = {"replicaScheduling": {"replicaSchedulingType": "Divided"}}
-    spec = {"resource": resource, "replicas": sum(shares.values()), "clusters": clusters, "placement": placement} | spec
-    binding = {"apiVersion": "work.karmada.io/v1alpha2", "kind": "ResourceBinding", "spec": spec}
-    work = {"apiVersion": "work.karmada.io/v1alpha1", "kind": "Work", "spec": {"workload": {"manifests": [template]}}}
-    works = [work | {"metadata": metadata | {"namespace": f"karmada-es-{cluster}"}} for cluster in shares]
-    return [template, binding | {"metadata": metadata | {"namespace": "fleet"}}, *works]
-
-
-@pytest.fixture(scope="module")
-def karmada(tmp_path_factory, certificates):
-    """An API server of its own, since these tests compact its history."""
-    with servers.cluster(tmp_path_factory.mktemp("karmada"), certificates) as cluster:
-        apply(
-            cluster,
-            crd("work.karmada.io/v1alpha2", "ResourceBinding", "Namespaced"),
-            crd("work.karmada.io/v1alpha2", "ClusterResourceBinding", "Cluster"),
-            crd("work.karmada.io/v1alpha1", "Work", "Namespaced"),
-            crd("config.karmada.io/v1alpha1", "ResourceInterpreterCustomization", "Cluster"),
-            crd("config.karmada.io/v1alpha1", "ResourceInterpreterWebhookConfiguration", "Cluster"),
-            crd("media.example.org/v1", "Renderer", "Namespaced"),
-        )
-        cluster.kubectl("wait", "--for=condition=Established", "crd", "--all")
-        for namespace in ("fleet", "many", "karmada-es-ams", "karmada-es-fra"):
-            cluster.kubectl("create", "namespace", namespace)
-        cluster.kubectl("apply", "-f", ROOT / "manifests/rbac")
-        spec = {"selector": {"matchLabels": {"app": "web"}}, "template": POD}
-        web = {"apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"name": "web"}, "spec": spec}
-        film = {"apiVersion": "media.example.org/v1", "kind": "Renderer", "metadata": {"name": "film"}}
-        key = {"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "key"}, "data": {"key": SECRET}}
-        film["spec"] = {"size": 4, "auth": {"tokenSecretRef": {"name": "key"}}}
-        apply(
-            cluster,
-            *propagated(web, {"ams": 1}, propagateDeps=True),
-            *propagated(film, {"ams": 2, "fra": 2}, propagateDeps=True),
-            *propagated(key, {"ams": 0}),
-        )
-        # More than one page of bindings.
-        for number in range(510):
-            resource = {"apiVersion": "v1", "kind": "ConfigMap", "namespace": "many", "name": f"n{number}"}
-            binding = {"apiVersion": "work.karmada.io/v1alpha2", "kind": "ResourceBinding"}
-            binding |= {"metadata": {"name": f"n{number}"}, "spec": {"resource": resource}}
-            cluster.api.json("POST", BINDINGS.format("many"), binding)
-        yield cluster
+from hub import (
+    BINDINGS,
+    DEPLOYMENT,
+    OPEN,
+    PROFILES,
+    REGISTRATIONS,
+    RENDERER,
+    SECRET,
+    apply,
+    crd,
+    kubeconfig,
+    registered,
+    under_roles,
+)
+from servers import DRAGOMAN, ROOT, Endpoint, eventually, free_ports, run
 
 
 @pytest.fixture(autouse=True)
@@ -106,36 +40,9 @@ def address(tmp_path_factory, certificates):
         yield [f"--url=https://localhost:{webhook.https.port}", f"--ca-file={certificates}/ca.crt"]
 
 
-def kubeconfig(karmada, name, token=None, server=None):
-    config = json.loads(karmada.kubeconfig.read_text())
-    config["users"][0]["user"]["token"] = token or karmada.api.token
-    config["clusters"][0]["cluster"] |= {"server": server} if server else {}
-    file = karmada.kubeconfig.with_name(name)
-    file.write_text(json.dumps(config))
-    return file
-
-
-def under_roles(karmada, *roles):
-    """The kubeconfig of an account that has these ClusterRoles and no other."""
-    name = "-".join(roles)
-    karmada.kubectl("create", "serviceaccount", name, check=False)
-    for role in roles:
-        flags = [f"--clusterrole={role}", f"--serviceaccount=default:{name}"]
-        karmada.kubectl("create", "clusterrolebinding", f"{name}-{role}", *flags, check=False)
-    may = ["auth", "can-i", "list", "resourcebindings", "-A", f"--as=system:serviceaccount:default:{name}"]
-    eventually("the roles count", lambda: karmada.kubectl(*may, check=False).returncode == 0)
-    return kubeconfig(karmada, name, karmada.kubectl("create", "token", name).stdout.strip())
-
-
 def dragoman(config, command, *flags, check=True):
     profiles = [] if command == "unregister" else ["--profiles", PROFILES]
     return run(DRAGOMAN, command, "--kubeconfig", config, *profiles, *flags, check=check)
-
-
-def registered(karmada):
-    status, text = karmada.api.request("GET", f"{REGISTRATIONS}/dragoman")
-    rules = json.loads(text)["webhooks"][0]["rules"] if status == 200 else []
-    return {rule["kinds"][0]: rule["operations"] for rule in rules}
 
 
 def write_status(karmada, path, status, manager="karmada-controller-manager"):
@@ -375,46 +282,3 @@ def test_a_list_that_expires_midway_changes_nothing(karmada, address):
 
     with proxied(karmada, from_before_the_compaction) as (config, _):
         assert_nothing_is_half_done(karmada, address, config, "the list expired before its last page")
-
-
-def test_the_chart_registers_only_what_its_pods_offer_from_install_to_uninstall(karmada, cluster, tmp_path):
-    config = json.loads(under_roles(karmada, "dragoman-register", "dragoman-unregister").read_text())
-    trust = {"certificate-authority-data": base64.b64encode(karmada.api.ca.read_bytes()).decode()}
-    config["clusters"][0]["cluster"] = {"server": config["clusters"][0]["cluster"]["server"]} | trust
-    cluster.kubectl("create", "namespace", "hooks")
-    cluster.kubectl(
-        "-n", "hooks", "create", "secret", "generic", "karmada", f"--from-literal=kubeconfig={json.dumps(config)}"
-    )
-
-    def helm(*words):
-        earlier = len(kubelet.jobs)
-        cluster.helm("-n", "hooks", *words)
-        return [name.removeprefix("dragoman-") for name, _ in kubelet.jobs[earlier:]]
-
-    def offers_renderer():
-        words = ["curl", "--noproxy", "*", "-sk", f"https://127.0.0.1:{kubelet.port}/kinds"]
-        answer = run(*words, check=False).stdout
-        return "Renderer" in answer if answer else None
-
-    def watch():
-        watcher = servers.Cluster(
-            Endpoint(karmada.api.port, karmada.api.ca, karmada.api.token), karmada.kubeconfig, None
-        )
-        while not stopped.wait(0.05):
-            # It was registered both before and after the pod was asked, and so in between.
-            states.add(("Renderer" in registered(watcher), offers_renderer(), "Renderer" in registered(watcher)))
-
-    states, stopped = set(), threading.Event()
-    with host.kubelet(cluster.api, "hooks", tmp_path, free_ports(1)[0]) as kubelet:
-        threading.Thread(target=watch, daemon=True).start()
-        assert helm("install", "dragoman", CHART, "--set=registration.kubeconfigSecret=karmada") == ["register"]
-        assert "Deployment" in registered(karmada) and "Renderer" not in registered(karmada)
-        profile = f"--set-file=profiles.renderer={PROFILES}/renderer.yaml"
-        assert helm("upgrade", "dragoman", CHART, "--reuse-values", profile) == ["withdraw", "register"]
-        assert "Renderer" in registered(karmada)
-        assert helm("rollback", "dragoman") == ["withdraw", "register"]
-        assert "Deployment" in registered(karmada) and "Renderer" not in registered(karmada)
-        eventually("the old pod has gone", lambda: offers_renderer() is False)
-        assert helm("uninstall", "dragoman") == ["unregister"] and registered(karmada) == {}
-        stopped.set()
-    assert (True, True, True) in states and not states & {(True, False, True), (True, None, True)}
