@@ -92,8 +92,9 @@ impl Args {
                 } else {
                     read_crds(&filename)?
                 };
-                let wanted = manifests.iter().filter(|crd| audit.wants(&crd.value));
-                let crds = wanted.map(Crd::read).collect::<Result<Vec<_>, _>>()?;
+                let wanted: Vec<_> =
+                    manifests.iter().map(Manifest::parsed).filter(|crd| audit.wants(&crd.value)).collect();
+                let crds = wanted.iter().map(Crd::read).collect::<Result<Vec<_>, _>>()?;
                 show(&audit.against(&crds, &registry, &ignore), !folders.is_empty(), screen)
             }
             Command::Test { folders, mut registry } => {
@@ -143,7 +144,7 @@ fn show(
 }
 
 fn infer_all(files: &[PathBuf], screen: &mut Screen) -> Result<(), Failure> {
-    let crds = read_crds(files)?;
+    let crds: Vec<_> = read_crds(files)?.iter().map(Manifest::parsed).collect();
     // All or nothing, since the output is usually redirected into a folder that a server reads.
     let crds = crds.iter().map(Crd::read).collect::<Result<Vec<_>, _>>()?;
     crds.iter().flat_map(infer).for_each(|profile| screen.document(&profile));

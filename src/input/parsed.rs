@@ -1,75 +1,36 @@
-use std::{collections::BTreeMap, fmt, sync::Arc};
+use std::ops::Deref;
 
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::fault::Fault;
+use super::{fault::Fault, fragment::Fragment};
 use crate::{
-    Error,
     error::suggestion,
     json::{Path, Step},
 };
 
-/// The line of a value, and of all within it.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Lines {
-    pub line: u64,
-    pub children: BTreeMap<String, Lines>,
-}
-
-impl Lines {
-    pub fn under(&self, key: &str) -> &Self {
-        self.children.get(key).unwrap_or(self)
-    }
-
-    pub fn of(&self, path: &Path) -> u64 {
-        let reached = path
-            .steps()
-            .iter()
-            .try_fold(self, |lines, step| step.key().and_then(|key| lines.children.get(key)).ok_or(lines));
-        reached.unwrap_or_else(|nearest| nearest).line
-    }
-
-    pub fn moved_down(mut self, by: u64) -> Self {
-        self.line += by;
-        self.children = self.children.into_iter().map(|(key, lines)| (key, lines.moved_down(by))).collect();
-        self
-    }
-}
-
-/// A document, with the line of each of its values.
+/// A document's value, with the text in which its faults are located.
 #[derive(Clone, Debug)]
 pub(crate) struct Parsed {
     pub value: Value,
-    pub file: Arc<str>,
-    pub(super) lines: Lines,
+    pub(super) fragment: Fragment,
 }
 
 impl Parsed {
-    /// A fault at `path`, or at as much of it as the document has.
-    pub fn fault_at(&self, path: &Path, cause: impl fmt::Display) -> Fault {
-        Fault { file: self.file.clone(), line: Some(self.lines.of(path)), cause: cause.to_string() }
-    }
-
-    /// A fault in the document as a whole.
-    pub fn fault(&self, cause: impl fmt::Display) -> Fault {
-        self.fault_at(&Path::default(), cause)
-    }
-
-    /// A handler's error, at the line of the field that it names.
-    pub fn locate(&self, error: &Error) -> Fault {
-        self.fault_at(&error.path().unwrap_or_default(), error)
+    pub(super) fn new(fragment: Fragment) -> Result<Self, Fault> {
+        Ok(Self { value: fragment.to_value()?, fragment })
     }
 
     /// The part under a key or position.
     pub fn part(&self, key: &str) -> Option<Self> {
         let value = self.value.get(key).or_else(|| self.value.get(key.parse::<usize>().ok()?))?;
-        Some(Self { value: value.clone(), file: self.file.clone(), lines: self.lines.under(key).clone() })
+        Some(Self { value: value.clone(), fragment: self.fragment.part(key)? })
     }
 
     /// The items of a list.
     pub fn items(&self) -> impl Iterator<Item = Self> {
-        (0..self.value.as_array().map_or(0, Vec::len)).filter_map(|position| self.part(&position.to_string()))
+        let values = self.value.as_array().into_iter().flatten().cloned();
+        values.zip(self.fragment.items().into_iter().flatten()).map(|(value, fragment)| Self { value, fragment })
     }
 
     pub fn kind(&self) -> Option<&str> {
@@ -77,7 +38,7 @@ impl Parsed {
     }
 
     /// The document as an API server stores it, which drops a field that is null.
-    pub fn without_nulls(&self) -> Self {
+    pub fn without_nulls(mut self) -> Self {
         fn drop_nulls(value: &mut Value) {
             value.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, field| !field.is_null()));
             match value {
@@ -86,9 +47,8 @@ impl Parsed {
                 _ => {}
             }
         }
-        let mut stored = self.clone();
-        drop_nulls(&mut stored.value);
-        stored
+        drop_nulls(&mut self.value);
+        self
     }
 
     /// Decodes the document, naming the line and the key of any fault.
@@ -107,6 +67,14 @@ impl Parsed {
                 self.fault_at(&path, format_args!("{path}: {cause}"))
             }
         })
+    }
+}
+
+impl Deref for Parsed {
+    type Target = Fragment;
+
+    fn deref(&self) -> &Fragment {
+        &self.fragment
     }
 }
 

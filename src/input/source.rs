@@ -2,6 +2,7 @@ use std::sync::Arc;
 
 use super::{
     fault::Fault,
+    fragment::Fragment,
     parsed::Parsed,
     yaml::{self, RepeatedKeys},
 };
@@ -20,11 +21,16 @@ impl Source {
 
     /// The documents as kubectl reads them: of a repeated key, the last counts.
     pub fn manifests(&self) -> Result<Vec<Parsed>, Fault> {
+        self.fragments()?.into_iter().map(Parsed::new).collect()
+    }
+
+    /// The same, as text.
+    pub(super) fn fragments(&self) -> Result<Vec<Fragment>, Fault> {
         yaml::parse(&self.name, &self.text, RepeatedKeys::LastWins)
     }
 
     /// The documents of one of our own formats, in which a repeated key is a mistake.
     pub fn documents(&self) -> Result<Vec<Parsed>, Fault> {
-        yaml::parse(&self.name, &self.text, RepeatedKeys::Refuse)
+        yaml::parse(&self.name, &self.text, RepeatedKeys::Refuse)?.into_iter().map(Parsed::new).collect()
     }
 }

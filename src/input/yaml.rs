@@ -1,16 +1,16 @@
 //! The one place that knows the YAML library. JSON is read here too.
 
-use std::{collections::BTreeMap, fmt, sync::Arc};
+use std::sync::Arc;
 
-use serde::{
-    Deserialize, Deserializer, Serialize,
-    de::{Error, MapAccess, SeqAccess, Visitor},
+use serde::Serialize;
+use serde_json::value::RawValue;
+use serde_saphyr::options::DuplicateKeyPolicy;
+
+use super::{
+    Fault,
+    fragment::{Fragment, without_position},
+    transcribe::Transcript,
 };
-use serde_json::{Map, Value};
-use serde_saphyr::{Spanned, options::DuplicateKeyPolicy};
-
-use super::{Fault, Parsed, parsed::Lines, text::line_breaks};
-use crate::json::whole;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum RepeatedKeys {
@@ -19,39 +19,30 @@ pub(super) enum RepeatedKeys {
 }
 
 /// The documents that are not empty.
-pub(super) fn parse(file: &Arc<str>, text: &str, repeated: RepeatedKeys) -> Result<Vec<Parsed>, Fault> {
-    let documents = match json_stream(text).filter(|_| repeated == RepeatedKeys::LastWins) {
-        Some(documents) => documents,
-        // Files joined by `cat` keep their byte order marks.
-        None => yaml_stream(&text.replace("\n\u{feff}", "\n"), repeated).map_err(|error| {
-            let error = error.without_snippet();
-            let message = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
-            let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
-            Fault { line: error.location().map(|location| location.line()), ..Fault::in_file(file, cause) }
-        })?,
-    };
-    let documents = documents.into_iter().filter(|(value, _)| !value.is_null());
-    Ok(documents.map(|(value, lines)| Parsed { value, file: file.clone(), lines }).collect())
-}
-
-/// JSON objects one after another, as `jq` prints them. That is not YAML, but kubectl reads it.
-fn json_stream(text: &str) -> Option<Vec<(Value, Lines)>> {
-    let mut documents = Vec::new();
-    let mut values = serde_json::Deserializer::from_str(text).into_iter::<Map<String, Value>>();
-    let (mut start, mut lines_before) = (0, 0);
-    while let Some(value) = values.next() {
-        let value = value.ok()?;
-        let piece = text.get(start..values.byte_offset())?;
-        let as_yaml = yaml_stream(piece, RepeatedKeys::LastWins).ok().and_then(|mut parsed| parsed.pop());
-        let lines = as_yaml.map_or(Lines { line: 1, ..Lines::default() }, |(_, lines)| lines);
-        documents.push((value.into(), lines.moved_down(lines_before)));
-        start = values.byte_offset();
-        lines_before += line_breaks(piece);
+pub(super) fn parse(file: &Arc<str>, text: &str, repeated: RepeatedKeys) -> Result<Vec<Fragment>, Fault> {
+    if let Some(documents) = json_stream(text).filter(|_| repeated == RepeatedKeys::LastWins) {
+        return Ok(Fragment::within(file, 1, text, documents).collect());
     }
-    Some(documents)
+    // Files joined by `cat` keep their byte order marks.
+    let documents = yaml_stream(&text.replace("\n\u{feff}", "\n"), repeated).map_err(|error| {
+        let error = error.without_snippet();
+        let message = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
+        let line = error.location().map(|location| location.line());
+        Fault { line, ..Fault::in_file(file, without_position(&message)) }
+    })?;
+    let documents = documents.into_iter().filter(|document| document.json != "null");
+    Ok(documents
+        .map(|Transcript { json, line, .. }| Fragment { file: file.clone(), line, json: json.into() })
+        .collect())
 }
 
-fn yaml_stream(text: &str, repeated: RepeatedKeys) -> Result<Vec<(Value, Lines)>, serde_saphyr::Error> {
+/// JSON objects or arrays one after another, as `jq` prints them. That is not YAML, but kubectl reads it.
+fn json_stream(text: &str) -> Option<Vec<&str>> {
+    let values = serde_json::Deserializer::from_str(text).into_iter::<&RawValue>();
+    values.map(|value| Some(value.ok()?.get()).filter(|json| json.starts_with(['{', '[']))).collect()
+}
+
+fn yaml_stream(text: &str, repeated: RepeatedKeys) -> Result<Vec<Transcript>, serde_saphyr::Error> {
     // The defaults are too small for a dump of CRDs. Growing them with the text still stops an alias bomb.
     let allowance = 250_000 + text.len();
     let options = serde_saphyr::options! {
@@ -65,8 +56,7 @@ fn yaml_stream(text: &str, repeated: RepeatedKeys) -> Result<Vec<(Value, Lines)>
             enforce_alias_anchor_ratio: false,
         },
     };
-    let documents: Vec<Spanned<Node>> = serde_saphyr::from_str_multiple_with_options(text, options)?;
-    Ok(documents.into_iter().map(located).collect())
+    serde_saphyr::from_str_multiple_with_options::<Transcript, _>(text, options)
 }
 
 /// Writes one document, quoting any text that a reader could take for something else.
@@ -74,89 +64,9 @@ pub(crate) fn to_string(value: &impl Serialize) -> Result<String, serde_saphyr::
     serde_saphyr::to_string_with_options(value, serde_saphyr::ser_options! { prefer_block_scalars: false })
 }
 
-struct Node(Value, BTreeMap<String, Lines>);
-
-fn located(node: Spanned<Node>) -> (Value, Lines) {
-    let Node(value, children) = node.value;
-    (value, Lines { line: node.referenced.line(), children })
-}
-
-impl<'de> Deserialize<'de> for Node {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(NodeVisitor)
-    }
-}
-
-struct NodeVisitor;
-
-fn scalar<E>(value: impl Into<Value>) -> Result<Node, E> {
-    Ok(Node(value.into(), BTreeMap::new()))
-}
-
-impl<'de> Visitor<'de> for NodeVisitor {
-    type Value = Node;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a value that JSON can hold")
-    }
-
-    fn visit_unit<E>(self) -> Result<Node, E> {
-        scalar(Value::Null)
-    }
-
-    fn visit_none<E>(self) -> Result<Node, E> {
-        scalar(Value::Null)
-    }
-
-    fn visit_bool<E>(self, value: bool) -> Result<Node, E> {
-        scalar(value)
-    }
-
-    fn visit_i64<E>(self, value: i64) -> Result<Node, E> {
-        scalar(value)
-    }
-
-    fn visit_u64<E>(self, value: u64) -> Result<Node, E> {
-        scalar(value)
-    }
-
-    /// kubectl sends `1e3` and `2.0` as integers.
-    fn visit_f64<E>(self, value: f64) -> Result<Node, E> {
-        scalar(whole(value).map_or(Value::from(value), Value::from))
-    }
-
-    fn visit_str<E>(self, value: &str) -> Result<Node, E> {
-        scalar(value)
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Node, A::Error> {
-        let (mut values, mut children) = (Vec::new(), BTreeMap::new());
-        while let Some((value, lines)) = items.next_element()?.map(located) {
-            children.insert(values.len().to_string(), lines);
-            values.push(value);
-        }
-        Ok(Node(values.into(), children))
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Node, A::Error> {
-        let (mut values, mut children) = (Map::new(), BTreeMap::new());
-        while let Some((key, key_lines)) = entries.next_key()?.map(located) {
-            let key = match key {
-                Value::String(key) => key,
-                Value::Bool(_) | Value::Number(_) => key.to_string(),
-                _ => return Err(A::Error::custom("a key must be plain text; if this is a template, render it first")),
-            };
-            let (value, lines) = located(entries.next_value()?);
-            children.insert(key.clone(), Lines { line: key_lines.line, ..lines });
-            values.insert(key, value);
-        }
-        Ok(Node(values.into(), children))
-    }
-}
-
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
+    use serde_json::{Value, json};
 
     use super::{super::source::Source, *};
     use crate::{json::Path, testing::yaml};
@@ -179,6 +89,16 @@ mod tests {
 
         let parsed = Source::new("f", "{\"a\": 1}\n{\n\t\"b\": 2\n}").manifests().unwrap();
         assert_eq!(parsed[1].fault_at(&Path::dotted("b"), "").line, Some(3));
+    }
+
+    #[test]
+    fn aliases_merges_and_long_texts_shift_no_line() {
+        let text = "a: &a\n  x: 1\n\n  w: [2]\nb:\n  <<: *a\n  text: |\n    one\n    two\n  x: 3\nc: *a\nd: {\n  e: 4}\nd:\n  e: 5\n";
+        let parsed = Source::new("f", text).manifests().unwrap().remove(0);
+        let lines =
+            ["a.w", "b.w", "b.text", "b.x", "c.w", "d.e"].map(|path| parsed.fault_at(&Path::dotted(path), "").line);
+        assert_eq!(lines, [4, 6, 7, 10, 11, 15].map(Some));
+        assert_eq!(parsed.value["b"], json!({"x": 3, "w": [2], "text": "one\ntwo\n"}));
     }
 
     #[test]

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::{
     Error, Operation,
     cli::failure::Failure,
-    input::{Fault, Manifest, Parsed, read_manifests, read_sources},
+    input::{Fault, Fragment, Manifest, Parsed, read_manifests, read_sources},
     protocol::Envelope,
 };
 
@@ -76,7 +76,7 @@ impl Extras {
             Self::Observed(observed) => {
                 let twin = twin(manifest, observed)
                     .ok_or_else(|| manifest.fault(format_args!("--observed-file has no {manifest}")))?;
-                json!({"observedObject": twin.value})
+                json!({"observedObject": twin.value()})
             }
         };
         json_patch::merge(&mut fields, &json!({"namespace": manifest.namespace}));
@@ -86,7 +86,7 @@ impl Extras {
     /// The fault, if the error is about one of our files.
     pub fn locate(&self, manifest: &Manifest, error: &Error) -> Option<Fault> {
         let path = error.path()?;
-        let (parsed, skipped): (&Parsed, _) = match (self, path.keys()?.as_slice()) {
+        let (parsed, skipped): (&Fragment, _) = match (self, path.keys()?.as_slice()) {
             (Self::Observed(observed), ["observedObject", ..]) => (twin(manifest, observed)?, 1),
             (Self::StatusItems(items), ["aggregatedStatus", position, ..]) => {
                 (items.get(position.parse::<usize>().ok()?)?, 2)

@@ -17,7 +17,7 @@ use super::{
 use crate::{
     Operation, Registry,
     error::counted,
-    input::{Fault, Manifest, read_manifests},
+    input::{Fault, Manifest, Parsed, read_manifests},
     json::Document,
     protocol::Request,
     webhook::request_about,
@@ -67,7 +67,7 @@ impl Args {
         let (mut reports, mut passed_over, mut faults) = (Vec::new(), Vec::new(), Vec::new());
         for manifest in &manifests {
             let report = match (registry.find(manifest.gvk()), self.operation) {
-                _ if is_request(manifest) => answer_request(&registry, manifest),
+                _ if is_request(manifest) => answer_request(&registry, &manifest.parsed()),
                 (Ok(handler), None) => manifest.read(|object| Report::summary(manifest, handler, object, &registry)),
                 (Ok(handler), Some(operation)) if handler.offers(operation) => {
                     answer(&registry, manifest, operation, &extras)
@@ -108,12 +108,12 @@ impl Args {
 }
 
 fn answer(registry: &Registry, manifest: &Manifest, operation: Operation, extras: &Extras) -> Result<Report, Fault> {
-    let body = request_about(operation, &manifest.value, extras.fields_for(manifest)?);
+    let body = request_about(operation, &manifest.value(), extras.fields_for(manifest)?);
     Report::exchange(registry, &body)
         .map_err(|error| extras.locate(manifest, &error).unwrap_or_else(|| manifest.locate(&error)))
 }
 
-fn answer_request(registry: &Registry, envelope: &Manifest) -> Result<Report, Fault> {
+fn answer_request(registry: &Registry, envelope: &Parsed) -> Result<Report, Fault> {
     let document = Document::of(&envelope.value);
     Request::read(document.root()).map_err(|error| envelope.locate(&error))?;
     Report::exchange(registry, &envelope.value).map_err(|error| {

@@ -75,7 +75,8 @@ impl Report {
             health,
         ];
         let report = Self { kind: handler.kind.clone(), object: manifest.namespaced_name(), ..Self::default() };
-        answers.into_iter().flatten().try_fold(report, |report, answer| report.with(answer, &manifest.value))
+        let template = manifest.value();
+        answers.into_iter().flatten().try_fold(report, |report, answer| report.with(answer, &template))
     }
 
     /// Answers a whole request, as the server does.

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::{
     gvk::{is_group, is_kind_of_a_crd, is_version},
-    input::{Fault, Manifest},
+    input::{Fault, Parsed},
     json::{Path, Step},
 };
 
@@ -23,15 +23,16 @@ pub(super) struct Version<'a> {
 }
 
 impl<'a> Crd<'a> {
-    pub fn read(crd: &'a Manifest) -> Result<Self, Fault> {
+    pub fn read(crd: &'a Parsed) -> Result<Self, Fault> {
         let fault = |key: &str, cause: &str| crd.fault_at(&Path::dotted(key), format_args!("{key}: {cause}"));
-        if crd.gvk().version != "v1" {
+        let text = |pointer| crd.value.pointer(pointer).and_then(Value::as_str).unwrap_or_default();
+        if text("/apiVersion") != "apiextensions.k8s.io/v1" {
             return Err(fault(
                 "apiVersion",
                 "expected apiextensions.k8s.io/v1; `kubectl get crd NAME -o yaml` prints that",
             ));
         }
-        let (group, kind) = (crd.text("/spec/group"), crd.text("/spec/names/kind"));
+        let (group, kind) = (text("/spec/group"), text("/spec/names/kind"));
         if !is_group(group) {
             return Err(fault("spec.group", "expected an API group"));
         }
@@ -47,7 +48,7 @@ impl<'a> Crd<'a> {
         if versions.is_empty() {
             return Err(fault("spec.versions", "no version is served"));
         }
-        Ok(Self { group, kind, is_namespaced: crd.text("/spec/scope") != "Cluster", versions })
+        Ok(Self { group, kind, is_namespaced: text("/spec/scope") != "Cluster", versions })
     }
 }
 

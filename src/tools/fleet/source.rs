@@ -128,7 +128,7 @@ impl Source<'_> {
             }
             Self::Files(files) => {
                 for manifest in files.of(api_version, kind) {
-                    let raw = to_raw_value(&manifest.value).map_err(|error| manifest.fault(error))?;
+                    let raw = to_raw_value(&manifest.value()).map_err(|error| manifest.fault(error))?;
                     keep(&manifest.namespace, manifest.name(), raw);
                 }
             }

@@ -43,10 +43,9 @@ fn minimum_key(gvk: Gvk<'_>) -> Option<&'static str> {
 }
 
 fn scaled_by(Entry { manifest, .. }: &Entry<'_>, index: &Index) -> Option<usize> {
-    let field = |name: &str, default| {
-        Some(manifest.text(&format!("/spec/scaleTargetRef/{name}"))).filter(|text| !text.is_empty()).unwrap_or(default)
-    };
     minimum_key(manifest.gvk())?;
+    let reference = manifest.at("/spec/scaleTargetRef")?;
+    let field = |name: &str, default| reference[name].as_str().filter(|text| !text.is_empty()).unwrap_or(default);
     let target = Gvk::new(field("apiVersion", "apps/v1"), field("kind", "Deployment"));
     index.named(target.group, target.kind, &manifest.namespace, field("name", ""))
 }
@@ -54,11 +53,11 @@ fn scaled_by(Entry { manifest, .. }: &Entry<'_>, index: &Index) -> Option<usize>
 fn judge(autoscaler: &Entry<'_>, workload: &Entry<'_>) -> Option<(String, Result<OverridePolicy, String>)> {
     let key = minimum_key(autoscaler.manifest.gvk())?;
     let pointer = format!("/spec/{key}");
-    let stated = autoscaler.manifest.value.pointer(&pointer)?;
+    let stated = autoscaler.manifest.at(&pointer)?;
     let minimum = i32::try_from(stated.as_i64()?).ok().filter(|minimum| *minimum > 1)?;
     if workload.planned.placement == Certainty::Unknown {
         let message = format!("{key} {minimum} applies in each cluster over which {} is divided", workload.manifest);
-        let is_copied = autoscaler.copies().any(|copy| copy.pointer(&pointer) == Some(stated));
+        let is_copied = autoscaler.copies().any(|copy| copy.pointer(&pointer) == Some(&stated));
         return is_copied.then(|| (message, Err(UNKNOWN_SHARES.to_owned())));
     }
 

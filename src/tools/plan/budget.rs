@@ -13,8 +13,6 @@ use crate::{
     tools::karmada::division::{Tiebreak, webster},
 };
 
-const POD_LABELS: &str = "/spec/template/metadata/labels";
-
 /// Each cluster's number, given its pods. They add up to the template's.
 fn shares(limit: BudgetLimit, pods: &[i32]) -> Vec<i32> {
     let total = pods.iter().fold(0_i32, |total, pods| total.saturating_add(*pods));
@@ -46,23 +44,29 @@ struct Pods {
     at_least: i32,
 }
 
-/// The positions of the workloads, by namespace and by each label of their pods. All are also under no label.
-struct Workloads(HashMap<(String, Option<Label>), Vec<usize>>);
+struct Workloads {
+    /// Their positions, by namespace and by each label of their pods. All are also under no label.
+    index: HashMap<(String, Option<Label>), Vec<usize>>,
+    /// By position.
+    pod_labels: HashMap<usize, Vec<Label>>,
+}
 
 type Label = (String, String);
 
 impl Workloads {
     fn of(entries: &[Entry<'_>]) -> Self {
         let mut index: HashMap<_, Vec<_>> = HashMap::new();
+        let mut pod_labels = HashMap::new();
         for (position, Entry { manifest, .. }) in entries.iter().enumerate() {
-            let Some(template) = manifest.value.pointer("/spec/template") else { continue };
+            let Some(template) = manifest.at("/spec/template") else { continue };
             let labels = template["metadata"]["labels"].as_object().into_iter().flatten();
             let labels = labels.filter_map(|(key, value)| Some((key.clone(), value.as_str()?.to_owned())));
-            for label in labels.map(Some).chain([None]) {
+            let labels: &Vec<_> = pod_labels.entry(position).or_insert(labels.collect());
+            for label in labels.iter().cloned().map(Some).chain([None]) {
                 index.entry((manifest.namespace.clone(), label)).or_default().push(position);
             }
         }
-        Self(index)
+        Self { index, pod_labels }
     }
 
     fn selected<'e, 'a>(
@@ -71,11 +75,12 @@ impl Workloads {
         selector: &LabelSelector,
         entries: &'e [Entry<'a>],
     ) -> Vec<&'e Entry<'a>> {
-        let under = |label| self.0.get(&(namespace.to_owned(), label)).map_or(&[][..], Vec::as_slice);
+        let under = |label| self.index.get(&(namespace.to_owned(), label)).map_or(&[][..], Vec::as_slice);
         let rarest =
             selector.match_labels.clone().into_iter().map(|label| under(Some(label))).min_by_key(|found| found.len());
-        let likely = rarest.unwrap_or_else(|| under(None)).iter().filter_map(|position| entries.get(*position));
-        likely.filter(|entry| selector.matches(|key| entry.manifest.value.pointer(POD_LABELS)?[key].as_str())).collect()
+        let likely = rarest.unwrap_or_else(|| under(None)).iter();
+        let label = |at, key: &str| Some(self.pod_labels.get(at)?.iter().find(|label| label.0 == key)?.1.as_str());
+        likely.filter(|at| selector.matches(|key| label(*at, key))).filter_map(|at| entries.get(*at)).collect()
     }
 }
 
@@ -118,7 +123,7 @@ fn judge(budget: &Entry<'_>, limit: BudgetLimit, workloads: &[&Entry<'_>]) -> Op
     let (key, count) = limit.parts();
     let pointer = format!("/spec/{key}");
     let without_shares = |cause: &str| {
-        let is_copied = budget.copies().any(|copy| copy.pointer(&pointer) == budget.manifest.value.pointer(&pointer));
+        let is_copied = budget.copies().any(|copy| copy.pointer(&pointer) == budget.manifest.at(&pointer).as_ref());
         is_copied.then(|| Finding {
             consequence: String::new(),
             remedy: Err(cause.to_owned()),

@@ -151,12 +151,14 @@ fn needs(entry: &Entry<'_>) -> BTreeMap<Dependency, Need> {
 
 /// A ServiceAccount's pods need these, though no interpreter names them.
 fn pull_secrets(account: &Manifest) -> impl Iterator<Item = Dependency> {
-    let listed = account.value["imagePullSecrets"].as_array().filter(|_| account.gvk().is("", "ServiceAccount"));
-    listed.into_iter().flatten().filter_map(|secret| secret["name"].as_str()).map(|name| Dependency {
-        api_version: "v1".to_owned(),
-        kind: "Secret".to_owned(),
-        namespace: account.namespace.clone(),
-        target: Target::Name(name.to_owned()),
+    let listed = account.gvk().is("", "ServiceAccount").then(|| account.at("/imagePullSecrets")?.as_array().cloned());
+    listed.flatten().into_iter().flatten().filter_map(|secret| Some(secret["name"].as_str()?.to_owned())).map(|name| {
+        Dependency {
+            api_version: "v1".to_owned(),
+            kind: "Secret".to_owned(),
+            namespace: account.namespace.clone(),
+            target: Target::Name(name),
+        }
     })
 }
 

@@ -49,8 +49,15 @@ pub(super) struct Reach {
 }
 
 pub(super) struct Overridden {
-    pub value: Value,
+    /// As text, since a fleet has too many copies to keep as values.
+    pub json: Box<str>,
     pub footprint: Footprint,
+}
+
+impl Overridden {
+    pub fn value(&self) -> Value {
+        serde_json::from_str(&self.json).unwrap_or_default()
+    }
 }
 
 impl Reach {
@@ -131,7 +138,7 @@ impl<'a> Entry<'a> {
     }
 
     fn share_out(&mut self, weights: &Weights, divides: bool) {
-        let tiebreak = Tiebreak::of(self.manifest.text("/metadata/uid"));
+        let tiebreak = Tiebreak::of(&self.manifest.text("/metadata/uid"));
         let count = self.count().filter(|_| self.demand().has_shares);
         let division =
             count.map(
@@ -176,8 +183,8 @@ impl<'a> Entry<'a> {
     }
 
     /// The object in one member, but for its share of the replicas.
-    pub fn copy_in(&self, cluster: &str) -> &Value {
-        self.overridden.get(cluster).map_or(&self.manifest.value, |copy| &copy.value)
+    pub fn copy_in(&self, cluster: &str) -> Value {
+        self.overridden.get(cluster).map_or_else(|| self.manifest.value(), Overridden::value)
     }
 
     /// The whole number at a JSON pointer in one member's copy.
@@ -186,8 +193,8 @@ impl<'a> Entry<'a> {
     }
 
     /// Each different form that the object takes in the members.
-    pub fn copies(&self) -> impl Iterator<Item = &Value> {
+    pub fn copies(&self) -> impl Iterator<Item = Value> {
         let is_somewhere_unchanged = self.reach.is_open || self.overridden.len() < self.reach.clusters.len();
-        self.overridden.values().map(|copy| &copy.value).chain(is_somewhere_unchanged.then_some(&self.manifest.value))
+        self.overridden.values().map(Overridden::value).chain(is_somewhere_unchanged.then(|| self.manifest.value()))
     }
 }

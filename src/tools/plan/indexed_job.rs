@@ -21,7 +21,7 @@ pub(super) fn review(entry: &mut Entry<'_>, job: &Object<'_>) -> Result<()> {
     let shares = webster(completions, &replicas, division.tiebreak);
     for (cluster, share) in entry.planned.clusters.iter_mut().zip(&shares) {
         let overridden =
-            entry.overridden.get(&cluster.name).and_then(|copy| copy.value["spec"]["completions"].as_i64());
+            entry.overridden.get(&cluster.name).and_then(|copy| copy.value()["spec"]["completions"].as_i64());
         let overridden = overridden.and_then(|own| i32::try_from(own).ok()).filter(|own| *own != completions);
         cluster.completions = Some(overridden.unwrap_or(*share));
     }

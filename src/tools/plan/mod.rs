@@ -140,9 +140,9 @@ impl<'a> Planner<'a> {
     fn review(&self, entry: &mut Entry<'_>) -> Result<(), Fault> {
         let (Some(handler), manifest) = (entry.handler, entry.manifest) else { return Ok(()) };
         let warnings_of = |copy| {
-            overrides::read(copy, entry, |copy| dividing::for_spread(handler, copy, &entry.footprint, entry.spread))
+            overrides::read(&copy, entry, |copy| dividing::for_spread(handler, copy, &entry.footprint, entry.spread))
         };
-        let mut warnings = warnings_of(&manifest.value).map_err(|error| manifest.locate(&error))?;
+        let mut warnings = warnings_of(manifest.value()).map_err(|error| manifest.locate(&error))?;
         if !entry.overridden.is_empty() {
             // The template's warning stands unless overrides have changed its cause in every member.
             let standing: HashSet<_> =

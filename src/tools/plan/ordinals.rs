@@ -2,8 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::Value;
-
 use super::{
     entry::Entry,
     overrides,
@@ -22,15 +20,15 @@ pub(super) fn review(entry: &mut Entry<'_>) {
         return;
     }
     // An override may still hold a partition that the template no longer has.
-    let partitions = |copy| overrides::read(copy, entry, |workload| Ok(strategy_amounts(workload, "partition")));
-    let forms = entry.copies().chain([&entry.manifest.value]).flat_map(partitions).flatten();
+    let partitions = |copy| overrides::read(&copy, entry, |workload| Ok(strategy_amounts(workload, "partition")));
+    let forms = entry.copies().chain([entry.manifest.value()]).flat_map(partitions).flatten();
     for pointer in forms.map(|(path, _)| path.to_pointer()).collect::<BTreeSet<_>>() {
         // A percentage means the same in every member.
-        if let Some(partition) = entry.manifest.value.pointer(&pointer).map_or(Some(0), Value::as_i64) {
+        if let Some(partition) = entry.manifest.at(&pointer).map_or(Some(0), |stated| stated.as_i64()) {
             review_partition(entry, &pointer, partition.clamp(0, entry.planned.replicas.unwrap_or(0).max(0)));
         }
     }
-    let has_claims = entry.manifest.value.pointer("/spec/volumeClaimTemplates/0").is_some();
+    let has_claims = entry.manifest.at("/spec/volumeClaimTemplates/0").is_some();
     if entry.planned.kind == "StatefulSet" && has_claims && ordinals_repeat(entry) {
         let name = &entry.planned.name;
         let message =
@@ -40,8 +38,8 @@ pub(super) fn review(entry: &mut Entry<'_>) {
 }
 
 fn review_partition(entry: &mut Entry<'_>, pointer: &str, partition: i64) {
-    let stated = entry.manifest.value.pointer(pointer);
-    let is_copied = entry.copies().any(|copy| copy.pointer(pointer) == stated);
+    let stated = entry.manifest.at(pointer);
+    let is_copied = entry.copies().any(|copy| copy.pointer(pointer) == stated.as_ref());
     let copied = format!("partition {partition} is copied whole to every member");
     let (message, remedy) = if entry.planned.placement == Certainty::Unknown {
         // Holding back none or all means the same in every member.

@@ -82,7 +82,8 @@ fn apply_one(
 
 /// The template with a cluster's share, as Karmada has it before any override.
 fn revised(entry: &Entry<'_>, cluster: &str, registry: &Registry) -> Value {
-    let (template, share) = (&entry.manifest.value, entry.planned.clusters.iter().find(|share| share.name == cluster));
+    let (template, share) =
+        (&entry.manifest.value(), entry.planned.clusters.iter().find(|share| share.name == cluster));
     let revision = share
         .filter(|_| entry.planned.divided)
         .map(|share| registry.ask(Operation::ReviseReplica, template, json!({"replicas": share.replicas})));
@@ -97,7 +98,7 @@ fn judged(value: Value, entry: &Entry<'_>, registry: &Registry) -> Result<Overri
         .handler
         .map(|handler| read(&value, entry, |copy| Footprint::of(handler, copy, &registry.options, Meter::full())));
     let footprint = footprint.transpose().map_err(|error| format!("its overrides make it invalid: {error}"))?;
-    Ok(Overridden { value, footprint: footprint.unwrap_or_default() })
+    Ok(Overridden { json: value.to_string().into(), footprint: footprint.unwrap_or_default() })
 }
 
 /// Reads one of an entry's copies as a handler does.

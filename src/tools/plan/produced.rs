@@ -7,12 +7,13 @@ use crate::input::Manifest;
 /// The names of the Secrets that an object makes in its own namespace.
 pub(super) fn secrets(producer: &Manifest) -> Vec<String> {
     let (gvk, name) = (producer.gvk(), producer.name());
-    let named_at =
-        |pointer| vec![Some(producer.text(pointer)).filter(|stated| !stated.is_empty()).unwrap_or(name).to_owned()];
+    let value = producer.value();
+    let text = |pointer: &str| value.pointer(pointer).and_then(Value::as_str).unwrap_or_default();
+    let named_at = |pointer| vec![Some(text(pointer)).filter(|stated| !stated.is_empty()).unwrap_or(name).to_owned()];
     let suffixed = |suffixes: &[&str]| suffixes.iter().map(|suffix| format!("{name}-{suffix}")).collect();
     let is_issued = ["issuer", "cluster-issuer"]
         .iter()
-        .any(|key| !producer.text(&format!("/metadata/annotations/cert-manager.io~1{key}")).is_empty());
+        .any(|key| !text(&format!("/metadata/annotations/cert-manager.io~1{key}")).is_empty());
     match (gvk.group, gvk.kind) {
         ("cert-manager.io", "Certificate") => named_at("/spec/secretName"),
         ("external-secrets.io", "ExternalSecret") => named_at("/spec/target/name"),
@@ -21,24 +22,23 @@ pub(super) fn secrets(producer: &Manifest) -> Vec<String> {
         ("postgresql.cnpg.io", "Cluster") => suffixed(&["app", "superuser", "ca", "server", "replication"]),
         ("rabbitmq.com", "RabbitmqCluster") => suffixed(&["default-user", "erlang-cookie"]),
         ("secrets-store.csi.x-k8s.io", "SecretProviderClass") => {
-            texts(items(&producer.value, "/spec/secretObjects"), "secretName")
+            texts(items(&value, "/spec/secretObjects"), "secretName")
         }
-        ("networking.k8s.io", "Ingress") if is_issued => texts(items(&producer.value, "/spec/tls"), "secretName"),
-        ("gateway.networking.k8s.io", "Gateway") if is_issued => texts(
-            items(&producer.value, "/spec/listeners").flat_map(|listener| items(listener, "/tls/certificateRefs")),
-            "name",
-        ),
+        ("networking.k8s.io", "Ingress") if is_issued => texts(items(&value, "/spec/tls"), "secretName"),
+        ("gateway.networking.k8s.io", "Gateway") if is_issued => {
+            texts(items(&value, "/spec/listeners").flat_map(|listener| items(listener, "/tls/certificateRefs")), "name")
+        }
         // Many charts have a Job make their webhook's certificate, with kube-webhook-certgen.
         ("batch", "Job") => {
-            let arguments = items(&producer.value, "/spec/template/spec/containers")
-                .flat_map(|container| items(container, "/args"));
+            let arguments =
+                items(&value, "/spec/template/spec/containers").flat_map(|container| items(container, "/args"));
             let arguments: Vec<_> = arguments.filter_map(Value::as_str).collect();
             // Its other Job has the same flag, and only reads the Secret.
             let names = arguments.iter().filter_map(|argument| argument.strip_prefix("--secret-name="));
             names.filter(|_| arguments.contains(&"create")).map(str::to_owned).collect()
         }
         // Crossplane's resources, which are of many groups.
-        _ => texts(producer.value.pointer("/spec/writeConnectionSecretToRef").into_iter(), "name"),
+        _ => texts(value.pointer("/spec/writeConnectionSecretToRef").into_iter(), "name"),
     }
 }
 

@@ -84,8 +84,7 @@ impl Selection {
     pub fn selecting(&self, target: &Manifest) -> impl Iterator<Item = (usize, Closeness)> {
         let of_kind =
             Key { api_version: target.api_version().to_owned(), kind: target.gvk().kind.to_owned(), ..Key::default() };
-        let labels = target.value["metadata"]["labels"].as_object().into_iter().flatten();
-        let labels = labels.filter_map(|(key, value)| Some((key.clone(), value.as_str()?.to_owned())));
+        let labels = target.labels().iter().cloned();
         let mut keys: Vec<_> = labels.map(|label| Key { label: Some(label), ..of_kind.clone() }).collect();
         keys.extend([Key { name: target.name().to_owned(), ..of_kind.clone() }, of_kind, Key::default()]);
         let in_namespace: Vec<_> =
