@@ -10,7 +10,8 @@ image:
   # Names of Secrets.
   pullSecrets: []
 
-# The certificate is made by the chart and kept over upgrades, unless one of the other two ways is chosen.
+# The certificate is made by the chart and kept over upgrades, unless one of the other two ways is chosen. With
+# `helm template` or Argo CD, choose one: they cannot see the cluster, and so would make a new CA at each render.
 tls:
   # A Secret of your own, with tls.crt, tls.key and ca.crt.
   existingSecret: ""
@@ -27,21 +28,26 @@ certManager:
 # With a kubeconfig for the Karmada API server, hook Jobs register after an install, an upgrade or a rollback, and
 # unregister before an uninstall. Only those Jobs mount it.
 registration:
-  # A Secret in the release's namespace. Karmada's chart makes karmada-kubeconfig, with the key kubeconfig. Its
-  # operator makes NAME-admin-config, with the key karmada.config.
+  # A Secret in the release's namespace. docs/deploy.md names the Secret and the key of each of Karmada's installers.
   kubeconfigSecret: ""
   kubeconfigKey: kubeconfig
   # The name of the ResourceInterpreterWebhookConfiguration.
   name: dragoman
   # Only these kinds. Without any, all but ConfigMap, Secret and the cluster-scoped native kinds.
   kinds: []
-  # Further flags of `dragoman register`, such as --all or --skip-kinds=Job.
+  # Karmada's version in quotes, such as "1.19", which decides the kinds that it has its own rules for. Empty for the latest.
+  karmadaVersion: ""
+  # Further flags of `dragoman register`, such as --all or --skip-kinds=Job. The flags that decide answers, such as
+  # --counts, are ignored here: the hooks take them from the server's settings.
   extraArgs: []
   # How long to wait for every ready pod to offer what is to be registered. Keep it below Helm's --timeout.
   wait: 4m
-  # Register even if that does harm, or unregister even if a workload would grow.
+  # Install or upgrade even if that does harm. A rollback always goes on.
   force: false
+  # Uninstall even if that does harm. With Helm, set it in an upgrade before the uninstall.
   forceUnregister: false
+  # Let an upgrade drop kubeconfigSecret or change the name. The registration then stays, and is yours to keep or remove.
+  allowOrphan: false
   resources:
     requests: {cpu: 50m, memory: 128Mi}
 

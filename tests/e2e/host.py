@@ -27,6 +27,9 @@ class Host:
     jobs: list[tuple[str, str]] = field(default_factory=list)
     logs: list[Path] = field(default_factory=list)
 
+    # Each Job's variables, by its name.
+    variables: dict[str, dict[str, str]] = field(default_factory=dict)
+
     def items(self, group: str, resource: str) -> list[Json]:
         found: list[Json] = self.api.json("GET", f"{group}/namespaces/{self.namespace}/{resource}")["items"]
         return found
@@ -58,11 +61,26 @@ class Host:
 
     def finish(self, job: Json, child: subprocess.Popen[str]) -> None:
         self.jobs.append((job["metadata"]["name"], child.communicate()[0]))
+        (container,) = job["spec"]["template"]["spec"]["containers"]
+        self.variables[job["metadata"]["name"]] = {one["name"]: one["value"] for one in container.get("env", [])}
         types = ["FailureTarget", "Failed"] if child.returncode else ["SuccessCriteriaMet", "Complete"]
         status: Json = {"startTime": TIME, "conditions": [{"type": name, "status": "True"} for name in types]}
         status |= {"failed": 1} if child.returncode else {"succeeded": 1, "completionTime": TIME}
         path = f"/apis/batch/v1/namespaces/{self.namespace}/jobs/{job['metadata']['name']}/status"
         self.api.json("PATCH", path, [{"op": "add", "path": "/status", "value": status}])
+
+    def report(self, deployment: Json, is_rolled_out: bool) -> None:
+        """What `helm --wait` and Argo CD wait for."""
+        generation, replicas = deployment["metadata"]["generation"], deployment["spec"]["replicas"]
+        if is_rolled_out and deployment["status"].get("observedGeneration") != generation:
+            status: Json = dict.fromkeys(
+                ["replicas", "updatedReplicas", "readyReplicas", "availableReplicas"], replicas
+            )
+            reasons = {"Available": "MinimumReplicasAvailable", "Progressing": "NewReplicaSetAvailable"}
+            status["conditions"] = [{"type": name, "status": "True", "reason": why} for name, why in reasons.items()]
+            path = f"/apis/apps/v1/namespaces/{self.namespace}/deployments/{deployment['metadata']['name']}/status"
+            patch = [{"op": "add", "path": "/status", "value": status | {"observedGeneration": generation}}]
+            self.api.request("PATCH", path, patch)
 
     def run(self, stopped: threading.Event) -> None:
         running: dict[str, subprocess.Popen[str]] = {}
@@ -78,7 +96,8 @@ class Host:
                         )
                     elif not job["status"] and running[uid].poll() is not None:
                         self.finish(job, running[uid])
-                template = next((one["spec"]["template"] for one in self.items("/apis/apps/v1", "deployments")), None)
+                deployment = next(iter(self.items("/apis/apps/v1", "deployments")), None)
+                template = deployment and deployment["spec"]["template"]
                 if template != wanted:
                     wanted, wanted_since = template, time.monotonic()
                 if wanted != served and time.monotonic() - wanted_since > ROLLOUT_SECONDS:
@@ -87,6 +106,8 @@ class Host:
                         self.logs.append(self.home / f"server-{len(self.logs)}.log")
                         ports = [f"--secure-port={self.port}", "--metrics-bind-address=0"]
                         server.enter_context(process(self.logs[-1], *self.command(served["spec"]), *ports))
+                if deployment:
+                    self.report(deployment, served == template)
         for child in running.values():
             child.kill()
 

@@ -37,6 +37,12 @@ def apply(cluster: Cluster, *objects: Json) -> None:
     cluster.kubectl("apply", "--server-side", "--force-conflicts", "-f", "-", stdin=listed)
 
 
+def wait_for_crds(cluster: Cluster) -> None:
+    # kubectl fails at once on a CRD that has no conditions yet.
+    wait = ["wait", "--for=condition=Established", "crd", "--all"]
+    eventually("the CRDs are served", lambda: cluster.kubectl(*wait, check=False).returncode == 0)
+
+
 def propagated(template: Json, shares: dict[str, int], **spec: Json) -> list[Json]:
     """A template with its binding and Works. `shares` are the members' replicas."""
     name, kind = template["metadata"]["name"], template["kind"]
@@ -53,8 +59,8 @@ def propagated(template: Json, shares: dict[str, int], **spec: Json) -> list[Jso
 
 
 @contextlib.contextmanager
-def running(home: Path, certificates: Path) -> Iterator[Cluster]:
-    with servers.cluster(home, certificates) as cluster:
+def running(home: Path, certificates: Path, *flags: object) -> Iterator[Cluster]:
+    with servers.cluster(home, certificates, *flags) as cluster:
         apply(
             cluster,
             crd("work.karmada.io/v1alpha2", "ResourceBinding", "Namespaced"),
@@ -64,7 +70,7 @@ def running(home: Path, certificates: Path) -> Iterator[Cluster]:
             crd("config.karmada.io/v1alpha1", "ResourceInterpreterWebhookConfiguration", "Cluster"),
             crd("media.example.org/v1", "Renderer", "Namespaced"),
         )
-        cluster.kubectl("wait", "--for=condition=Established", "crd", "--all")
+        wait_for_crds(cluster)
         for namespace in ("fleet", "many", "karmada-es-ams", "karmada-es-fra"):
             cluster.kubectl("create", "namespace", namespace)
         cluster.kubectl("apply", "-f", ROOT / "manifests/rbac")

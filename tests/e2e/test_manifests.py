@@ -1,5 +1,6 @@
 import base64
 import json
+import re
 import shlex
 
 import pytest
@@ -101,6 +102,63 @@ def test_only_the_hooks_mount_the_kubeconfig_and_nothing_of_the_servers_selects_
     assert list(pods(objects(template(EVERYTHING)))) == ["dragoman"]
 
 
+def hook_containers(values):
+    found = pods(objects(template(values)))
+    return {name[len("dragoman-") :]: pod["spec"]["containers"][0] for name, pod in found.items() if name != "dragoman"}
+
+
+@pytest.mark.parametrize(
+    ("settings", "forced"),
+    [
+        ({}, []),
+        ({"force": True}, ["register", "withdraw"]),
+        ({"extraArgs": ["--force"]}, ["register", "withdraw"]),
+        ({"force": True, "extraArgs": ["--force"]}, ["register", "withdraw"]),
+        ({"forceUnregister": True}, ["unregister"]),
+    ],
+)
+def test_a_rollback_is_always_forced_and_the_other_hooks_when_asked(settings, forced):
+    hooks = hook_containers({"registration": {"kubeconfigSecret": "karmada"} | settings})
+    found = [step for step, container in hooks.items() for word in container["args"] if word == "--force"]
+    assert sorted(found) == sorted([*forced, "rollback", "rolled-back"])
+
+
+def test_the_hooks_judge_by_the_servers_settings_wherever_those_are_given():
+    deciding = ["--counts", "sum", "--api-versions=A.example.org=v3", "--enable-empty-workload-propagation"]
+    deciding += ["--retain-unowned", "false", "--profiles", "/opt/profiles"]
+    own = ["--counts", "per-copy", "--skip-kinds", "Job"]
+    values = EVERYTHING | {
+        "extraArgs": ["--log-level", "warn", *deciding, "--max-connections", "64"],
+        "registration": {"kubeconfigSecret": "karmada", "karmadaVersion": "1.20", "extraArgs": own},
+    }
+    server = only("Deployment", objects(template(values)))["spec"]["template"]["spec"]["containers"][0]
+    hooks = hook_containers(values)
+    assert all({"name": "DRAGOMAN_KARMADA_VERSION", "value": "1.20"} in hook["env"] for hook in hooks.values())
+    for step in ("withdraw", "register", "rollback", "rolled-back"):
+        assert hooks[step]["args"][4 : 6 + len(deciding)] == [*deciding, "--skip-kinds", "Job"]
+        assert all(variable in hooks[step]["env"] for variable in server["env"] if "BIND" not in variable["name"])
+
+
+def test_the_chart_knows_every_flag_that_the_server_shares_with_register():
+    def flags(command):
+        return set(re.findall(r"^ +(--[a-z-]+)", run(DRAGOMAN, command, "--help").stdout, re.MULTILINE))
+
+    values = {"extraArgs": sorted(flags("serve")), "registration": {"kubeconfigSecret": "karmada"}}
+    assert flags("serve") & set(hook_containers(values)["withdraw"]["args"]) == flags("serve") & flags("register")
+
+
+def test_a_render_that_makes_a_new_ca_each_time_says_so_and_no_other_does(cluster):
+    first, second = template({}), template({})
+    assert first.stdout != second.stdout and "# WARNING: This render cannot see the cluster" in first.stdout
+    (authority,) = [one for one in objects(first) if one["metadata"]["name"] == "dragoman-chart-ca"]
+    assert "set certManager.enabled or tls.existingSecret" in authority["metadata"]["annotations"]["dragoman/warning"]
+    installed = cluster.helm("install", "dragoman", CHART, "-n", "not-made-yet", "--dry-run=server")
+    assert "dragoman-chart-ca" in installed.stdout and "new CA" not in installed.stdout
+    for variant in ("cert-manager", "own-secret"):
+        first, second = template(VARIANTS[variant]), template(VARIANTS[variant])
+        assert first.stdout == second.stdout and "new CA" not in first.stdout
+
+
 def test_the_kustomization_is_accepted_and_runs_what_the_chart_does(cluster):
     kustomized, charted = objects(run("kubectl", "kustomize", ROOT / "manifests/kustomize")), objects(template({}))
     assert_accepted(cluster, kustomized)
@@ -131,6 +189,7 @@ def test_a_budget_has_exactly_one_limit(budget, expected):
         ({"podDisruptionBudget": {"maxUnavailable": 0}}, "block every drain"),
         ({"podDisruptionBudget": {"maxUnavailable": "0%"}}, "block every drain"),
         ({"tls": {"existingSecret": "mine"}, "certManager": {"enabled": True}}, "exclude each other"),
+        ({"registration": {"karmadaVersion": 1.2}}, "karmadaVersion"),
         ({"replicas": 3}, "replicas"),
     ],
 )

@@ -92,6 +92,20 @@ securityContext:
 {{- end }}
 {{- end }}
 
+{{/* Sorts arguments into the flags that decide the answers, with their values, and the others. Gives JSON. */}}
+{{- define "dragoman.sortFlags" -}}
+{{- $deciding := list "--profiles" "--api-versions" "--counts" "--enable-empty-workload-propagation" "--retain-unowned" -}}
+{{- $sorted := dict "answers" list "others" list -}}
+{{- $group := "others" -}}
+{{- range . -}}
+{{- if hasPrefix "-" . -}}
+{{- $group = ternary "answers" "others" (has (splitList "=" . | first) $deciding) -}}
+{{- end -}}
+{{- $_ := set $sorted $group (append (get $sorted $group) .) -}}
+{{- end -}}
+{{- toJson $sorted -}}
+{{- end }}
+
 {{/* The data of a ConfigMap. */}}
 {{- define "dragoman.profiles" }}
 {{- with .Values.profiles }}
@@ -103,9 +117,15 @@ data:
 {{- end }}
 {{- end }}
 
-{{/* Empty unless hooks keep the registration. Values that an older release left lack the key. */}}
+{{/* The registration's settings as JSON. Values that an older release left lack some keys, or all. */}}
+{{- define "dragoman.registration" -}}
+{{- $defaults := dict "kubeconfigSecret" "" "kubeconfigKey" "kubeconfig" "name" "dragoman" "wait" "4m" -}}
+{{- merge (deepCopy (.Values.registration | default dict)) $defaults | toJson -}}
+{{- end }}
+
+{{/* Empty unless hooks keep the registration. */}}
 {{- define "dragoman.registers" -}}
-{{- (.Values.registration | default dict).kubeconfigSecret | default "" -}}
+{{- (include "dragoman.registration" . | fromJson).kubeconfigSecret -}}
 {{- end }}
 
 {{/* The flag of `dragoman register` that says where Karmada is to call. */}}

@@ -1,26 +1,30 @@
 {{- if include "dragoman.registers" . -}}
 {{- $name := include "dragoman.name" . -}}
-{{- $defaults := dict "kubeconfigKey" "kubeconfig" "name" "dragoman" "wait" "4m" -}}
-{{- $settings := merge (deepCopy .Values.registration) $defaults -}}
+{{- $settings := include "dragoman.registration" . | fromJson -}}
 {{- $common := list "--kubeconfig=/etc/dragoman/karmada/kubeconfig" (printf "--name=%s" $settings.name) -}}
 
-{{- $register := concat (list "register" "--apply") $common -}}
+{{- /* The hooks judge the answers that the pods will give, so only the server's flags may decide those. */ -}}
+{{- $answerFlags := (include "dragoman.sortFlags" .Values.extraArgs | fromJson).answers -}}
+{{- $ownFlags := (include "dragoman.sortFlags" $settings.extraArgs | fromJson).others -}}
+{{- $apply := concat (list "register" "--apply") $common $answerFlags (without $ownFlags "--force") -}}
 {{- with $settings.kinds -}}
-{{- $register = append $register (printf "--kinds=%s" (join "," .)) -}}
+{{- $apply = append $apply (printf "--kinds=%s" (join "," .)) -}}
 {{- end -}}
-{{- $register = concat $register ($settings.extraArgs | default list) -}}
 {{- $webhook := list (include "dragoman.address" .) "--ca-file=/etc/dragoman/tls/ca.crt" -}}
 {{- $webhook = append $webhook (printf "--check-address=%s-pods.%s.svc:8443" $name .Release.Namespace) -}}
 {{- $webhook = append $webhook (printf "--wait=%s" $settings.wait) -}}
-{{- $unregister := prepend $common "unregister" -}}
-{{- if $settings.force }}{{ $webhook = append $webhook "--force" }}{{ end -}}
-{{- if $settings.forceUnregister }}{{ $unregister = append $unregister "--force" }}{{ end -}}
 
 {{- /* Before the pods change, the registration loses what the new ones lack. Afterwards it gains what they add. */ -}}
+{{- $before := dict "profiles" "-next" "args" (append $apply "--withdraw-only") -}}
+{{- $after := dict "profiles" "-profiles" "tls" true "args" (concat $apply $webhook) -}}
+{{- $checked := dict "force" (or $settings.force (has "--force" $ownFlags)) "wayOut" "dragoman.wayOutOfUpgrade" -}}
+{{- /* A rollback runs the hooks of the revision that it goes back to, so no value could force it when it is refused. */ -}}
 {{- $jobs := dict
-  "withdraw" (dict "on" "pre-upgrade,pre-rollback" "profiles" "-next" "args" (append $register "--withdraw-only"))
-  "register" (dict "on" "post-install,post-upgrade,post-rollback" "profiles" "-profiles" "args" (concat $register $webhook))
-  "unregister" (dict "on" "pre-delete" "args" $unregister)
+  "withdraw" (merge (dict "on" "pre-upgrade") $before $checked)
+  "register" (merge (dict "on" "post-install,post-upgrade") $after $checked)
+  "rollback" (merge (dict "on" "pre-rollback" "force" true) $before)
+  "rolled-back" (merge (dict "on" "post-rollback" "force" true) $after)
+  "unregister" (dict "on" "pre-delete" "force" $settings.forceUnregister "wayOut" "dragoman.wayOutOfUninstall" "args" (prepend $common "unregister"))
 -}}
 
 # Its name resolves to every ready pod, each of which must offer what is to be registered.
@@ -28,6 +32,13 @@ apiVersion: v1
 kind: Service
 metadata:
   {{- include "dragoman.metadata" (list . "-pods" (dict "app.kubernetes.io/component" "pods")) | nindent 2 }}
+  annotations:
+    # The next upgrade looks here for the registration that it must not orphan.
+    dragoman/registration: {{ $settings.name | quote }}
+    # Argo CD cannot look, but it can ask before it removes this Service.
+    argocd.argoproj.io/sync-options: Prune=confirm
+    # Argo CD compares no hooks, and would not sync a change that only they show.
+    dragoman/hooks-checksum: {{ list $settings $jobs | toJson | sha256sum | quote }}
 spec:
   clusterIP: None
   selector:
@@ -41,7 +52,7 @@ kind: ConfigMap
 metadata:
   {{- include "dragoman.metadata" (list . "-next") | nindent 2 }}
   annotations:
-    helm.sh/hook: {{ $jobs.withdraw.on }}
+    helm.sh/hook: {{ $jobs.withdraw.on }},{{ $jobs.rollback.on }}
     helm.sh/hook-weight: "-1"
     helm.sh/hook-delete-policy: before-hook-creation,hook-succeeded
 {{- include "dragoman.profiles" . }}
@@ -55,6 +66,7 @@ metadata:
     helm.sh/hook: {{ $job.on }}
     # A Job that has failed stays, since its log says why.
     helm.sh/hook-delete-policy: before-hook-creation,hook-succeeded
+    helm.sh/hook-output-log-policy: hook-failed
 spec:
   backoffLimit: 0
   template:
@@ -67,19 +79,27 @@ spec:
       containers:
         - name: {{ $step }}
           {{- include "dragoman.containerSettings" $ | nindent 10 }}
-          args: {{ toJson $job.args }}
+          args: {{ ternary (append $job.args "--force") $job.args (not (empty $job.force)) | toJson }}
           terminationMessagePolicy: FallbackToLogsOnError
           resources: {{ $settings.resources | default dict | toJson }}
-          {{- if $job.profiles }}
           env:
+            {{- if $job.profiles }}
             {{- include "dragoman.answerSettings" $ | nindent 12 }}
-          {{- end }}
+            {{- end }}
+            {{- with $settings.karmadaVersion }}
+            - {name: DRAGOMAN_KARMADA_VERSION, value: {{ quote . }}}
+            {{- end }}
+            {{- with $job.wayOut }}
+            - name: DRAGOMAN_WAY_OUT
+              value: |-
+                {{- include . $ | nindent 16 }}
+            {{- end }}
           volumeMounts:
             - {name: karmada, mountPath: /etc/dragoman/karmada, readOnly: true}
             {{- if $job.profiles }}
             - {name: profiles, mountPath: /etc/dragoman/profiles, readOnly: true}
             {{- end }}
-            {{- if eq $step "register" }}
+            {{- if $job.tls }}
             - {name: tls, mountPath: /etc/dragoman/tls, readOnly: true}
             {{- end }}
       volumes:
@@ -91,7 +111,7 @@ spec:
         - name: profiles
           configMap: {name: {{ $name }}{{ . }}}
         {{- end }}
-        {{- if eq $step "register" }}
+        {{- if $job.tls }}
         - name: tls
           secret:
             secretName: {{ include "dragoman.tlsSecret" $ | quote }}
