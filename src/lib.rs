@@ -42,6 +42,7 @@ mod registry;
 mod review;
 mod rules;
 mod server;
+mod terminal;
 #[cfg(test)]
 mod testing;
 mod tools;

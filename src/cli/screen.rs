@@ -9,7 +9,11 @@ use anstyle::{AnsiColor, Style};
 use serde::Serialize;
 use similar::{ChangeTag, TextDiff};
 
-use crate::input::yaml;
+pub(super) use crate::terminal::inform;
+use crate::{
+    input::yaml,
+    terminal::{escaped, printable},
+};
 
 pub(super) const PLAIN: Style = Style::new();
 pub(super) const HEADING: Style = Style::new().bold();
@@ -32,15 +36,6 @@ pub(super) struct Screen {
     is_data: bool,
 }
 
-/// Spells out control characters, so that a user's text cannot forge a line or steer the terminal.
-fn printable(text: impl Display) -> String {
-    let mut printable = String::new();
-    for character in text.to_string().chars() {
-        if character.is_control() { printable.extend(character.escape_default()) } else { printable.push(character) }
-    }
-    printable
-}
-
 fn styled(style: Style, text: impl Display) -> String {
     format!("{style}{}{style:#}", printable(text))
 }
@@ -51,10 +46,6 @@ pub(super) fn error(message: impl Display) {
 
 pub(super) fn warn(message: impl Display) {
     let _ = writeln!(anstream::stderr(), "{} {}", styled(WARNING.bold(), "warning:"), printable(message));
-}
-
-pub(super) fn inform(message: impl Display) {
-    let _ = writeln!(io::stderr(), "{}", printable(message));
 }
 
 impl Screen {
@@ -118,9 +109,10 @@ impl Screen {
         }
     }
 
+    /// Text for a program. Only its stray controls are changed.
     pub fn verbatim(&mut self, text: &str) {
         self.is_data = true;
-        self.text += text;
+        self.text += &escaped(text);
     }
 
     /// One more YAML document, already written.
@@ -128,7 +120,7 @@ impl Screen {
         if !self.text.is_empty() {
             self.verbatim("---\n");
         }
-        self.verbatim(text);
+        self.verbatim(&yaml::quote_controls(text));
     }
 
     pub fn data(&mut self, format: Format, value: &impl Serialize) -> io::Result<()> {

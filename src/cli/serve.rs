@@ -19,6 +19,7 @@ use crate::{
         log::{Log, LogFormat},
         tls::{TlsFiles, TlsVersion},
     },
+    terminal::printable,
 };
 
 const DEVELOPMENT_CERTIFICATES: &str = "certs";
@@ -113,7 +114,7 @@ impl Args {
         };
         let served = server::serve(base, settings, |address| {
             if let Some(directory) = development {
-                let _ = writeln!(io::stdout(), "Try it:\n{}", curl_command(directory, address));
+                let _ = writeln!(io::stdout(), "Try it:\n{}", printable(curl_command(directory, address)));
             }
         });
         if let Err(error @ ServeError::Aborted) = &served {

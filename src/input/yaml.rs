@@ -3,14 +3,18 @@
 use std::sync::Arc;
 
 use serde::Serialize;
-use serde_json::value::RawValue;
-use serde_saphyr::options::DuplicateKeyPolicy;
+use serde_json::{Value, value::RawValue};
+use serde_saphyr::{
+    granit_parser::{Event, Parser, ScalarStyle},
+    options::DuplicateKeyPolicy,
+};
 
 use super::{
     Fault,
     fragment::{Fragment, without_position},
     transcribe::Transcript,
 };
+use crate::terminal::is_stray_control;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum RepeatedKeys {
@@ -64,9 +68,28 @@ pub(crate) fn to_string(value: &impl Serialize) -> Result<String, serde_saphyr::
     serde_saphyr::to_string_with_options(value, serde_saphyr::ser_options! { prefer_block_scalars: false })
 }
 
+/// Puts each scalar that has a stray control between double quotes, since only there can YAML escape it.
+pub(crate) fn quote_controls(text: &str) -> String {
+    let mut rest = 0;
+    let mut quoted = String::new();
+    let events = text.contains(is_stray_control).then(|| Parser::new_from_str(text));
+    for (event, span) in events.into_iter().flatten().map_while(Result::ok) {
+        if let Event::Scalar {
+            value: scalar, style: ScalarStyle::Plain { .. } | ScalarStyle::SingleQuoted { .. }, ..
+        } = event
+            && let Some(place) = span.byte_range().filter(|_| scalar.contains(is_stray_control))
+        {
+            quoted += text.get(rest..place.start).unwrap_or_default();
+            quoted += &Value::from(scalar).to_string();
+            rest = place.end;
+        }
+    }
+    quoted + text.get(rest..).unwrap_or_default()
+}
+
 #[cfg(test)]
 mod tests {
-    use serde_json::{Value, json};
+    use serde_json::json;
 
     use super::{super::source::Source, *};
     use crate::{json::Path, testing::yaml};

@@ -3,7 +3,7 @@
 use super::{Footprint, dividing::warnings_about, warning::silence};
 use crate::{
     Error, Handler, Object, Operation, Result, cost::Meter, error::excerpt, options::Options, protocol::Review,
-    rules::retain::named_paths,
+    rules::retain::named_paths, terminal::is_control,
 };
 
 /// An API server passes on about 4 KB of warnings.
@@ -46,5 +46,5 @@ pub(crate) fn admit_despite(error: &Error) -> Review {
 
 /// An API server drops a warning that has control characters, and may cut a long one.
 fn as_warning(text: &str) -> String {
-    excerpt(text, 400).replace(char::is_control, " ")
+    excerpt(text, 400).replace(is_control, " ")
 }

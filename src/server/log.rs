@@ -4,7 +4,8 @@ use std::{
     collections::HashMap,
     fmt,
     hash::{DefaultHasher, Hash, Hasher},
-    io, panic,
+    io::{self, Write},
+    panic,
     sync::{
         Arc, Mutex, PoisonError,
         atomic::{AtomicUsize, Ordering},
@@ -20,6 +21,8 @@ use tracing_subscriber::{
     layer::{Context, Layer, SubscriberExt},
     util::SubscriberInitExt,
 };
+
+use crate::terminal::escaped;
 
 /// A line has about 2 KB at most.
 const QUEUED_LINES: usize = 2048;
@@ -54,7 +57,7 @@ pub(crate) struct DroppedLines {
 impl Log {
     pub fn start(format: LogFormat, level: LevelFilter) -> Self {
         let queue = NonBlockingBuilder::default().lossy(true).buffered_lines_limit(QUEUED_LINES).thread_name("log");
-        let (lines, writer) = queue.finish(io::stderr());
+        let (lines, writer) = queue.finish(Escaping(io::stderr()));
         let dropped = DroppedLines { unread: lines.error_counter(), repeated: Arc::default() };
         let repeats =
             Repeats { window: Mutex::new((Instant::now(), HashMap::new())), dropped: Arc::clone(&dropped.repeated) };
@@ -89,6 +92,21 @@ impl Drop for Log {
 impl DroppedLines {
     pub fn by_reason(&self) -> [(&'static str, usize); 2] {
         [("unread", self.unread.dropped_lines()), ("repeated", self.repeated.load(Ordering::Relaxed))]
+    }
+}
+
+/// Escapes the controls that a request has brought into a line. Each write is one whole line.
+struct Escaping(io::Stderr);
+
+impl Write for Escaping {
+    fn write(&mut self, line: &[u8]) -> io::Result<usize> {
+        let text = String::from_utf8_lossy(line);
+        let text = escaped(text.strip_suffix('\n').unwrap_or(&text)).replace('\n', "\\n") + "\n";
+        self.0.write_all(text.as_bytes()).map(|()| line.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
     }
 }
 

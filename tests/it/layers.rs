@@ -22,7 +22,7 @@ const LAYERS: [&[&str]; 12] = [
     &["protocol", "registry"],
     &["handler"],
     &["rules", "karmada_alone"],
-    &["input", "object", "options", "json", "gvk", "cost", "error", "operation"],
+    &["input", "object", "options", "json", "gvk", "cost", "error", "operation", "terminal"],
 ];
 
 type Name = Vec<String>;

@@ -57,6 +57,29 @@ fn with_its_log_unread_the_server_answers_counts_what_it_drops_and_obeys_signals
     }
 }
 
+#[test]
+fn controls_in_a_request_are_escaped_in_either_format() {
+    let name = "a\u{202e}\u{9b}\u{2066}\nb";
+    for format in ["json", "text"] {
+        let home = tempfile::tempdir().unwrap();
+        make_certificates(home.path());
+        let mut command = dragoman(&["serve", "--cert-dir=.", "--secure-port=0", "--metrics-bind-address=127.0.0.1:0"]);
+        command.args(["--logging-format", format]).current_dir(&home).stderr(Stdio::piped());
+        let mut process = KilledOnDrop(command.spawn().unwrap());
+        let mut log = BufReader::new(process.0.stderr.take().unwrap()).lines().map(Result::unwrap);
+        let listening = log.next().unwrap();
+        let mut words = listening.split([' ', '=', '"']).skip_while(|word| *word != "address");
+        let address = words.find_map(|word| word.parse().ok()).unwrap();
+
+        Client::secure(address, &trusting(&[home.path().join("ca.crt")])).unwrap().post(failing(name)).unwrap();
+        let line = log.find(|line| line.contains("Request failed")).unwrap();
+        assert!(line.is_ascii() && line.contains("202e") && line.contains("\\nb"), "{line:?}");
+        if format == "json" {
+            assert_eq!(serde_json::from_str::<Value>(&line).unwrap()["object"], name);
+        }
+    }
+}
+
 struct KilledOnDrop(std::process::Child);
 
 impl Drop for KilledOnDrop {
