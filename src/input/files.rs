@@ -9,14 +9,28 @@ use std::{
 
 use super::{Fault, Source, text};
 
+pub(super) struct Found {
+    pub path: PathBuf,
+    /// The user named its folder, and may not have meant the file.
+    pub is_in_folder: bool,
+}
+
 /// Reads each path: `-` is standard input, and a folder stands for the YAML and JSON files below it.
 pub(crate) fn read_sources(paths: &[PathBuf]) -> Result<Vec<Source>, Fault> {
+    find(paths)?.iter().map(|file| read_file(&file.path)).collect()
+}
+
+pub(super) fn find(paths: &[PathBuf]) -> Result<Vec<Found>, Fault> {
     let mut files = Vec::new();
     let mut visited = HashSet::new();
     for path in paths {
-        if path.is_dir() { walk(path, &mut visited, &mut files)? } else { files.push(path.clone()) }
+        if path.is_dir() {
+            walk(path, &mut visited, &mut files)?;
+        } else {
+            files.push(Found { path: path.clone(), is_in_folder: false });
+        }
     }
-    files.iter().map(|file| read_file(file)).collect()
+    Ok(files)
 }
 
 pub(crate) fn read_file(path: &Path) -> Result<Source, Fault> {
@@ -32,7 +46,7 @@ pub(crate) fn read_file(path: &Path) -> Result<Source, Fault> {
     Ok(Source::new(&name, text))
 }
 
-fn walk(folder: &Path, visited: &mut HashSet<PathBuf>, files: &mut Vec<PathBuf>) -> Result<(), Fault> {
+fn walk(folder: &Path, visited: &mut HashSet<PathBuf>, files: &mut Vec<Found>) -> Result<(), Fault> {
     let fault = |error| Fault::in_file(&folder.to_string_lossy(), error);
     // Links may lead in a circle.
     if !visited.insert(folder.canonicalize().map_err(fault)?) {
@@ -49,7 +63,7 @@ fn walk(folder: &Path, visited: &mut HashSet<PathBuf>, files: &mut Vec<PathBuf>)
             .extension()
             .is_some_and(|found| ["yaml", "yml", "json"].iter().any(|known| found.eq_ignore_ascii_case(known)))
         {
-            files.push(path);
+            files.push(Found { path, is_in_folder: true });
         }
     }
     Ok(())

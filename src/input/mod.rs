@@ -1,5 +1,6 @@
 //! Files as people have them: any common encoding, YAML or JSON, with faults located by line.
 
+mod companions;
 mod fault;
 mod files;
 mod fragment;

@@ -4,15 +4,34 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
-use super::{Fault, Manifest, Source, fragment::Fragment, read_sources};
+use super::{
+    Fault, Fragment, Manifest, Source,
+    companions::{Content, sort_out},
+    files::{Found, find, read_file},
+};
+use crate::terminal::inform;
 
 /// How deep lists may lie within lists.
 const MOST_NESTED_LISTS: usize = 32;
 
-/// Reads objects as `kubectl apply -f` does. A list stands for its items.
+/// Reads objects as `kubectl apply -f` does. A list stands for its items, and may have none.
+///
+/// Each file of a folder that is passed over is named on stderr.
 pub(crate) fn read_manifests(paths: &[PathBuf], namespace: &str) -> Result<Vec<Manifest>, Fault> {
-    let manifests = manifests_of(&read_sources(paths)?, namespace)?;
-    if manifests.is_empty() {
+    let (mut manifests, mut is_blank) = (Vec::new(), true);
+    for Found { path, is_in_folder } in find(paths)? {
+        let source = read_file(&path)?;
+        match if is_in_folder { sort_out(&path, &source)? } else { Content::Manifests(source.fragments()?) } {
+            Content::Manifests(documents) => {
+                drop(source);
+                is_blank &= documents.is_empty();
+                documents.into_iter().try_for_each(|document| add(document, namespace, 0, &mut manifests))?;
+            }
+            Content::Other(reason) => inform(format_args!("Skipped {}, which {reason}", source.name)),
+        }
+    }
+    // A command that fails leaves nothing in a pipe, while one that finds nothing prints an empty list.
+    if is_blank {
         let names: Vec<_> = paths.iter().map(|path| path.to_string_lossy()).collect();
         return Err(Fault::in_file(&names.join(", "), "holds no objects"));
     }

@@ -99,7 +99,7 @@ impl Args {
             _ if !faults.is_empty() => {
                 Err(Failure::Failed(format!("{} could not be interpreted", counted(faults.len(), "object"))))
             }
-            Some(operation) if reports.is_empty() => {
+            Some(operation) if reports.is_empty() && !manifests.is_empty() => {
                 Err(Failure::Failed(format!("nothing in the input offers {operation}")))
             }
             _ => Ok(()),

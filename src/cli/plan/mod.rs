@@ -70,7 +70,7 @@ impl Args {
     pub fn run(self, registry: Registry, screen: &mut Screen) -> Result<(), Failure> {
         let registry = self.warnings.configure(self.registry.load(registry)?);
         let mut input = read_manifests(&self.filename, &self.namespace)?;
-        if self.clusters.is_none() && !input.iter().any(is_propagation_policy) {
+        if self.clusters.is_none() && !input.is_empty() && !input.iter().any(is_propagation_policy) {
             return Err(Failure::Usage(
                 "the input has no PropagationPolicy; name the clusters, as in --clusters ams=2,fra=1".to_owned(),
             ));
