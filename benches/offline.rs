@@ -1,18 +1,27 @@
-//! How the offline commands' time grows with their input. It fails if ten times the input takes over 20 times as long.
+//! What the offline commands cost. It fails if ten times the input takes over 20 times as long, or if a fleet's files
+//! take over 20 times their size in memory.
 
 mod support;
 
 use std::{
     fs,
+    io::{self, Read},
     process::Stdio,
     time::{Duration, Instant},
 };
 
 use serde_json::{Value, json};
-use support::dragoman;
+use support::{
+    dragoman,
+    dumps::{self, SHAPES},
+    memory,
+};
 use tempfile::TempDir;
 
 const MOST_GROWTH: f64 = 20.0;
+/// Peak resident memory, over the size of the input.
+const MOST_MEMORY: f64 = 20.0;
+const FLEET_BYTES: usize = 14_000_000;
 
 /// A command's arguments, and the objects in each of its files.
 type Run = (&'static str, Vec<(&'static str, Vec<Value>)>);
@@ -94,7 +103,49 @@ fn time((arguments, files): Run) -> Duration {
     (0..3).map(once).min().unwrap()
 }
 
+/// One run's time, and its peak resident memory in bytes.
+fn cost(command: &str, input: &str) -> (Duration, f64) {
+    let folder = TempDir::new().unwrap();
+    fs::write(folder.path().join("input"), input).unwrap();
+    let start = Instant::now();
+    let mut command = dragoman(&[command, "-f", "input", "-o", "json"]);
+    let mut process = command.current_dir(&folder).stdout(Stdio::piped()).stderr(Stdio::inherit()).spawn().unwrap();
+    // A command prints only when its work is done, and it cannot exit while more is left than a pipe holds.
+    let mut stdout = process.stdout.take().unwrap();
+    stdout.read_exact(&mut [0]).unwrap();
+    let cost = (start.elapsed(), memory(process.id(), "VmHWM") * 1024.0 * 1024.0);
+    io::copy(&mut stdout, &mut io::sink()).unwrap();
+    assert!(process.wait().unwrap().success());
+    cost
+}
+
+fn fleets() {
+    println!("{:34}{:>6}{:>10}{:>8}{:>8}{:>8}", "INPUT", "MB", "PEAK, MB", "TIMES", "TIME", "GROWTH");
+    let mut is_within_limits = true;
+    for (command, application) in [("diff", dumps::propagated as dumps::Application), ("plan", dumps::planned)] {
+        for (name, shape) in SHAPES {
+            let [tenth, whole] = [FLEET_BYTES / 10, FLEET_BYTES].map(|bytes| dumps::dump(application, shape, bytes));
+            let ((time_of_tenth, _), (time, peak)) = (cost(command, &tenth), cost(command, &whole));
+            let (size, growth) = (whole.len() as f64, time.div_duration_f64(time_of_tenth));
+            let times = peak / size;
+            println!(
+                "{command}: {name:28}{:>6.1}{:>10.0}{times:>8.1}{time:>8.1?}{growth:>8.1}",
+                size / 1e6,
+                peak / 1e6
+            );
+            is_within_limits &= times <= MOST_MEMORY && growth <= MOST_GROWTH;
+        }
+    }
+    assert!(is_within_limits, "a fleet's files take too much memory, or time grows faster than they do");
+}
+
 fn main() {
+    fleets();
+    println!();
+    growth();
+}
+
+fn growth() {
     println!("{:28}{:>10}{:>10}{:>8}", "INPUT", "1,000", "10,000", "GROWTH");
     let runs: [(&str, Scaled); 3] = [
         ("plan: objects", plan),
