@@ -140,6 +140,17 @@ def test_a_refused_registration_gives_the_way_on_and_a_rollback_is_never_refused
     assert list(registered(karmada)) == ["Renderer"] and not release.deployed_values()["registration"]["force"]
 
 
+def test_an_upgrade_that_does_harm_is_refused_before_a_pod_changes_and_says_how_to_go_on(karmada, release):
+    release.hooks("install", HOOKS, PROFILE, kinds("Renderer"), FORCE)
+    withdrawing = ["upgrade", HOOKS, kinds("Job")]
+    assert release.hooks(*withdrawing, succeeds=False) == ["withdraw"]
+    assert list(registered(karmada)) == ["Renderer"] and len(release.kubelet.logs) == 1
+    _, refusal = release.kubelet.jobs[-1]
+    assert "fleet/film" in refusal and release.kubelet.variables["dragoman-withdraw"]["DRAGOMAN_WAY_OUT"] in refusal
+    release.take_way_out("To force it")
+    assert list(registered(karmada)) == ["Job"]
+
+
 def test_a_refused_uninstall_gives_the_way_to_leave(karmada, release):
     release.hooks("install", HOOKS, PROFILE, kinds("Renderer"), FORCE, "--set=registration.karmadaVersion=1.19")
     assert release.hooks("uninstall", succeeds=False) == ["unregister"] and "Renderer" in registered(karmada)
