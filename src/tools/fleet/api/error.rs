@@ -1,10 +1,10 @@
 //! Why a call to the Karmada API server failed, with the remedy.
 
-use std::error::Error;
+use std::{error::Error, time::Duration};
 
 use crate::error::excerpt;
 
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 pub(crate) enum ApiError {
     #[error("cannot load a kubeconfig: {0}; name the one of the Karmada API server with --kubeconfig")]
     Kubeconfig(String),
@@ -24,6 +24,8 @@ pub(crate) enum ApiError {
         "the API server at {server} is not Karmada's, since it does not serve {kind}; check --kubeconfig and --context"
     )]
     NotKarmada { server: String, kind: String },
+    #[error("cannot {action}: no answer in {}s; `kubectl get apiservices` shows whether that API is available", .waited.as_secs())]
+    Unavailable { action: String, waited: Duration },
     #[error("cannot {action}: {cause}")]
     Refused { action: String, cause: String },
 }

@@ -27,6 +27,8 @@ use crate::gvk::{Gvk, qualified};
 const PAGE: u32 = 500;
 const CALLS_AT_ONCE: usize = 16;
 const PATIENCE: Duration = Duration::from_secs(60);
+/// Discovery is quick, unless an aggregated API is down. The client would then go on trying for minutes.
+const DISCOVERY_PATIENCE: Duration = Duration::from_secs(5);
 const FIELD_MANAGER: &str = "dragoman";
 
 /// Which API server to talk to, as kubectl chooses it.
@@ -45,7 +47,7 @@ pub(crate) struct Api {
     pub(super) runtime: Runtime,
     pub(super) server: String,
     /// What each `apiVersion` that has been asked for serves.
-    discovered: RefCell<HashMap<String, Vec<APIResource>>>,
+    discovered: RefCell<HashMap<String, Result<Vec<APIResource>, ApiError>>>,
 }
 
 /// A kind as the API server serves it.
@@ -111,17 +113,18 @@ impl Api {
     /// None if the kind is not served.
     pub(super) fn resource(&self, api_version: &str, kind: &str) -> Result<Option<Resource>, ApiError> {
         let mut discovered = self.discovered.borrow_mut();
-        if !discovered.contains_key(api_version) {
-            let listed = self.runtime.block_on(async {
+        let served = discovered.entry(api_version.to_owned()).or_insert_with(|| {
+            let listing = async {
                 match api_version.contains('/') {
                     true => self.client.list_api_group_resources(api_version).await,
                     false => self.client.list_core_api_resources(api_version).await,
                 }
-            });
-            let listed = listed.map_err(|error| ApiError::new(error, &self.server, &format!("discover {api_version}")));
-            discovered.insert(api_version.to_owned(), if_found(listed)?.map(|list| list.resources).unwrap_or_default());
-        }
-        let served = discovered.get(api_version).map_or(&[][..], Vec::as_slice);
+            };
+            let action = format!("discover {api_version}");
+            let listed = self.runtime.block_on(self.within(DISCOVERY_PATIENCE, &action, listing));
+            Ok(if_found(listed)?.map(|list| list.resources).unwrap_or_default())
+        });
+        let served = served.as_ref().map_err(ApiError::clone)?;
         let found = served.iter().find(|resource| resource.kind == kind && !resource.name.contains('/'));
         Ok(found.map(|resource| Resource {
             api_version: api_version.to_owned(),
@@ -129,6 +132,14 @@ impl Api {
             is_namespaced: resource.namespaced,
             has_status: served.iter().any(|other| other.name.strip_suffix("/status") == Some(&resource.name)),
         }))
+    }
+
+    /// The version at which a kind is served: the preferred one of its group, if that has it.
+    pub(super) fn served_version(&self, group: &str, kind: &str) -> Option<String> {
+        let listing = self.within(DISCOVERY_PATIENCE, "discover the API groups", self.client.list_api_groups());
+        let group = self.runtime.block_on(listing).ok()?.groups.into_iter().find(|listed| listed.name == group)?;
+        let mut versions = group.preferred_version.into_iter().chain(group.versions);
+        Some(versions.find(|version| matches!(self.resource(&version.group_version, kind), Ok(Some(_))))?.version)
     }
 
     /// One of the kinds that every Karmada serves.
@@ -230,7 +241,18 @@ impl Api {
 
     async fn call<T: DeserializeOwned>(&self, call: Call, action: &str) -> Result<T, ApiError> {
         let answer = async { self.client.request(call.map_err(kube::Error::BuildRequest)?).await };
-        answer.await.map_err(|error| ApiError::new(error, &self.server, action))
+        self.within(PATIENCE, action, answer).await
+    }
+
+    async fn within<T>(
+        &self,
+        patience: Duration,
+        action: &str,
+        answer: impl Future<Output = kube::Result<T>>,
+    ) -> Result<T, ApiError> {
+        let unavailable = |_| ApiError::Unavailable { action: action.to_owned(), waited: patience };
+        let answer = tokio::time::timeout(patience, answer).await.map_err(unavailable)?;
+        answer.map_err(|error| ApiError::new(error, &self.server, action))
     }
 }
 
