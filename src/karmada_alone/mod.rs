@@ -1,11 +1,13 @@
 //! What Karmada answers by itself, where no customization and no webhook does.
 
+mod dependencies;
 mod release;
 
 use std::{collections::BTreeMap, sync::LazyLock};
 
 use serde::Deserialize;
 
+use self::dependencies::Follows;
 pub(crate) use self::release::Release;
 use crate::{Operation, gvk::Gvk, input::Source};
 
@@ -26,6 +28,8 @@ pub(crate) struct BuiltIn {
     #[serde(default)]
     pub unreflected: Vec<String>,
     pub unreflected_while: Option<String>,
+    /// None where it names what Dragoman's handler for the kind does.
+    pub follows: Option<Follows>,
 }
 
 static KINDS: LazyLock<Vec<BuiltIn>> = LazyLock::new(|| {

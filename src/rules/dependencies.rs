@@ -5,7 +5,7 @@ use std::{
     fmt,
 };
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::selector::LabelSelector;
 use crate::{
@@ -16,7 +16,7 @@ use crate::{
 };
 
 const EXTRA_DEPENDENCIES: &str = "dragoman/dependencies";
-const API_VERSIONS: &str = "dragoman/api-versions";
+pub(crate) const API_VERSIONS: &str = "dragoman/api-versions";
 
 /// The dependencies of one object: sorted, without repeats, and all in its namespace.
 #[derive(Clone, Debug, Default)]
@@ -32,18 +32,18 @@ pub struct Dependencies {
     pub(crate) lookalike_claims: BTreeSet<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Dependency {
     pub api_version: String,
     pub kind: String,
-    #[serde(skip_serializing_if = "String::is_empty")]
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub namespace: String,
     #[serde(flatten)]
     pub target: Target,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) enum Target {
     Name(String),
