@@ -33,6 +33,10 @@ pub(super) struct Choice {
 }
 
 impl Choice {
+    pub fn names_kinds(&self) -> bool {
+        !self.kinds.is_empty()
+    }
+
     pub fn rules(&self, registry: &Registry) -> Result<WebhookRules, Failure> {
         let is_skipped = |operation: &Operation| {
             self.skip_operations.contains(operation) || self.hub_only && operation.is_called_by_agents()

@@ -5,13 +5,16 @@ use super::{
     failure::Failure,
     findings,
     flags::{RegistryArgs, ReleaseArgs},
-    screen::{DIM, Format, PLAIN, Screen},
+    screen::{BAD, DIM, Format, PLAIN, Screen},
 };
 use crate::{
     Registry,
     error::counted,
     input::read_manifests,
-    tools::fleet::{Connection, Consequence, Files, Findings, Fleet, Source, diff, leaving::Leaving},
+    tools::fleet::{
+        Connection, Consequence, Files, Findings, Fleet, Source,
+        diff::{self, Also, Proposal},
+    },
 };
 
 const NOT_COMPARED: &str = "The members' own objects are not read, so Retain is not compared, and health is judged by their reflected statuses.";
@@ -35,7 +38,7 @@ pub(super) struct Args {
     namespace: Option<String>,
     #[command(flatten)]
     choice: Choice,
-    /// Exit with 1 if there is harm, or if something could not be read
+    /// Exit with 1 if there is harm, now or once a script is removed, or if something could not be read
     #[arg(long)]
     strict: bool,
     /// A format for programs
@@ -60,9 +63,8 @@ impl Args {
             self.namespace.as_deref().unwrap_or_default(),
             self.release.karmada_version,
         )?;
-        let mut findings = diff::registering(&fleet, &registry, &rules)?;
-        // A registration that names less than the present one withdraws the rest.
-        findings.list.extend(Leaving { fleet: &fleet, kept: &rules, sweeps: false }.foresee()?.0.list);
+        let proposal = Proposal { registry: &registry, rules: &rules, is_partial: self.choice.names_kinds() };
+        let findings = diff::compare(&fleet, proposal, Also::Removals)?;
 
         match self.output {
             Some(format) => screen.data(format, &findings::data(&findings, NOT_COMPARED))?,
@@ -71,24 +73,34 @@ impl Args {
                 sum_up(&findings, screen);
             }
         }
+        let held_back = findings.shadowed().into_iter().find(|finding| finding.consequence <= Consequence::Unread);
         match [Consequence::Harm, Consequence::Unread].map(|consequence| findings.of(consequence).is_empty()) {
             [false, _] if self.strict => Err(Failure::Failed("registering would do harm".to_owned())),
             [_, false] if self.strict || api.is_some() => {
                 Err(Failure::Failed("not all could be read, so harm cannot be ruled out".to_owned()))
             }
-            _ => Ok(()),
+            _ => match held_back.filter(|_| self.strict).and_then(|finding| finding.shadowed_by.as_ref()) {
+                Some(interpreter) => Err(Failure::Failed(format!("it would not be safe to remove {interpreter}"))),
+                None => Ok(()),
+            },
         }
     }
 }
 
 fn sum_up(findings: &Findings, screen: &mut Screen) {
     let [harm, unread, changes, gaps, unknown] = Consequence::ALL.map(|consequence| findings.of(consequence).len());
+    let harm = harm + findings.shadowed().iter().filter(|finding| finding.consequence == Consequence::Harm).count();
     let found = [counted(harm, "harm"), counted(changes, "change"), counted(gaps, "gap")].join(", ");
     let doubts = [(unread, "not read"), (unknown, "not known")].into_iter().filter(|(count, _)| *count > 0);
     let doubts: String = doubts.map(|(count, what)| format!(", {count} {what}")).collect();
     screen.paragraph(PLAIN, format_args!("Compared {}: {found}{doubts}.", counted(findings.compared, "object")));
     for (interpreter, compared) in &findings.shadowing {
-        if findings.shadowed().iter().all(|finding| finding.shadowed_by.as_ref() != Some(interpreter)) {
+        let held_back =
+            findings.shadowed().into_iter().filter(|finding| finding.shadowed_by.as_ref() == Some(interpreter));
+        let (harms, others): (Vec<_>, Vec<_>) = held_back.partition(|finding| finding.consequence == Consequence::Harm);
+        if !harms.is_empty() {
+            screen.line(BAD, format_args!("Removing {interpreter} would do {}.", counted(harms.len(), "harm")));
+        } else if others.is_empty() {
             screen.line(PLAIN, format_args!("Dragoman agrees with {interpreter} on {}.", counted(*compared, "object")));
         }
     }

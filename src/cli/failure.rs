@@ -26,6 +26,9 @@ pub(super) enum Failure {
     Output(#[from] io::Error),
     #[error("{0}")]
     Failed(String),
+    /// A write was not made. The lines of `way_out` follow the message.
+    #[error("{cause}")]
+    Refused { cause: String, way_out: String },
     /// The log has said what is wrong.
     #[error("see the log")]
     Logged,

@@ -1,4 +1,6 @@
-//! Showing what registering or leaving would do: the worst first, and like findings together.
+//! Showing what a change of answers would do: the worst first, and like findings together.
+
+use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
@@ -6,7 +8,7 @@ use super::screen::{BAD, DIM, PLAIN, Screen, WARNING};
 use crate::tools::fleet::{Consequence, Finding, Findings};
 
 pub(super) fn show(findings: &Findings, screen: &mut Screen) {
-    for consequence in Consequence::ALL {
+    for consequence in [Consequence::Standing].into_iter().chain(Consequence::ALL).collect::<BTreeSet<_>>() {
         let found = findings.of(consequence);
         if !found.is_empty() {
             screen.heading(names(consequence).0);
@@ -38,6 +40,7 @@ fn names(consequence: Consequence) -> (&'static str, &'static str) {
     match consequence {
         Consequence::Harm => ("Harm", "harm"),
         Consequence::Unread => ("Not read", "unread"),
+        Consequence::Standing => ("Harmed already, whether or not this goes ahead", "standing"),
         Consequence::Change => ("Changes", "changes"),
         Consequence::Gap => ("Gaps", "gaps"),
         Consequence::Unknown => ("Not known", "unknown"),
@@ -49,7 +52,7 @@ fn show_groups(findings: &[&Finding], screen: &mut Screen) {
         let Some(first) = group.first() else { continue };
         let (style, shown) = match first.consequence {
             Consequence::Harm => (BAD, usize::MAX),
-            Consequence::Unread => (WARNING, 5),
+            Consequence::Unread | Consequence::Standing => (WARNING, 5),
             Consequence::Change | Consequence::Gap | Consequence::Unknown => (PLAIN, 5),
         };
         let subject = match (first.kind(), group.len()) {

@@ -6,6 +6,7 @@ mod diff;
 mod failure;
 mod findings;
 mod flags;
+mod gate;
 mod interpret;
 mod kinds;
 mod plan;
@@ -69,7 +70,7 @@ pub fn run(registry: Registry) -> ExitCode {
         Command::Certs(args) => args.run(),
         Command::Diff(args) => args.run(registry, &mut screen),
         Command::Register(args) => args.run(registry, &mut screen),
-        Command::Unregister(args) => args.run(&mut screen),
+        Command::Unregister(args) => args.run(&registry, &mut screen),
         Command::Kinds(args) => args.run(registry, &mut screen),
         Command::Interpret(args) => args.run(registry, &mut screen),
         Command::Plan(args) => args.run(registry, &mut screen),
@@ -87,6 +88,9 @@ pub fn run(registry: Registry) -> ExitCode {
         Err(Failure::Logged) => ExitCode::FAILURE,
         Err(failure) => {
             screen::error(&failure);
+            if let Failure::Refused { way_out, .. } = &failure {
+                way_out.lines().for_each(screen::inform);
+            }
             ExitCode::from(if matches!(failure, Failure::Usage(_)) { 2 } else { 1 })
         }
     }

@@ -4,21 +4,20 @@ use std::{collections::BTreeSet, thread, time::Duration};
 
 use super::endpoint::Endpoint;
 use crate::{
-    Operation, Registry,
+    Registry,
     cli::{
         failure::Failure,
-        findings,
         flags::ReleaseArgs,
+        gate::Gate,
         screen::{self, GOOD, PLAIN, Screen},
-        unregister::clear,
     },
     error::counted,
     server::limits,
     tools::{
         fleet::{
-            Api, Connection, Consequence, Findings, Fleet, Source, diff,
-            leaving::{Leaving, rehearse},
-            probe::{Probe, ProbeError},
+            Api, Connection,
+            diff::{Also, Proposal},
+            probe::ProbeError,
             registration::Registration,
         },
         karmada::webhook_rules::WebhookRules,
@@ -31,7 +30,7 @@ const DRAINING: Duration = Duration::from_secs(6);
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("server").args(["kubeconfig", "context"]).multiple(true).requires("apply"))]
 pub(super) struct ApplyArgs {
-    /// Apply it, after checking that the webhook answers and that what is added does no harm
+    /// Apply it, after checking that the webhook answers and that the change does no harm
     #[arg(long)]
     pub apply: bool,
     #[command(flatten)]
@@ -41,7 +40,7 @@ pub(super) struct ApplyArgs {
     /// Run the checks, and write nothing
     #[arg(long, requires = "apply")]
     dry_run: bool,
-    /// Apply it even if `dragoman diff` finds harm in what is added, or cannot read it
+    /// Apply it even if that does harm, or the fleet cannot be read
     #[arg(long, requires = "apply")]
     force: bool,
     /// Check the webhook here, and not at the registered address. Every address of the name must answer
@@ -68,10 +67,6 @@ impl ApplyArgs {
         let registration = Registration::read(&api, name)?;
         let registered = registration.rules();
         let (rules, webhooks) = if self.withdraw_only {
-            if registered.beyond(&rules).next().is_none() {
-                screen.line(PLAIN, "There is nothing to withdraw.");
-                return Ok(());
-            }
             (registered.within(&rules), registration.narrowed_to(&rules))
         } else {
             let accepted = registration.accepted(rules.clone(), |rules| endpoint.webhooks(rules))?;
@@ -82,24 +77,21 @@ impl ApplyArgs {
             let webhooks = endpoint.webhooks(&accepted);
             (accepted, webhooks)
         };
-        if registration.is(&webhooks) {
-            screen.line(PLAIN, format_args!("The registration {name} is unchanged."));
+        let (added, withdrawn) = (kinds_beyond(&rules, &registered), kinds_beyond(&registered, &rules));
+        let proposal = Proposal { registry, rules: &rules, is_partial: false };
+        let gate = Gate { api: &api, name, release: self.release.karmada_version, force: self.force, proposal };
+        // Other profiles or flags can do harm under the same registration.
+        let connect =
+            || Endpoint::registered(registration.client_config()?)?.probe(self.check_address.as_deref()).connect(&api);
+        let is_in_play = registration.exists() || !self.withdraw_only;
+        let fleet = if is_in_play { gate.pass(Also::Running(&connect), screen)? } else { None };
+        if self.withdraw_only && withdrawn == 0 {
+            screen.paragraph(PLAIN, "There is nothing to withdraw.");
             return Ok(());
         }
-
-        let (added, withdrawn) = (kinds_beyond(&rules, &registered), kinds_beyond(&registered, &rules));
-        let fleet = (added + withdrawn > 0)
-            .then(|| Fleet::read(Source::Live(&api), name, "", self.release.karmada_version))
-            .transpose()?;
-        if let Some(fleet) = fleet.as_ref().filter(|_| added > 0) {
-            self.check_harm(diff::registering(fleet, registry, &rules)?, &registered, screen)?;
-        }
-        let leaving =
-            fleet.as_ref().filter(|_| withdrawn > 0).map(|fleet| Leaving { fleet, kept: &rules, sweeps: false });
-        if let Some(leaving) = &leaving {
-            let (findings, stale) = leaving.foresee()?;
-            findings::show(&findings, screen);
-            rehearse(&api, &stale)?;
+        if registration.is(&webhooks) {
+            screen.paragraph(PLAIN, format_args!("The registration {name} is unchanged."));
+            return Ok(());
         }
 
         registration.write(webhooks, self.dry_run)?;
@@ -109,20 +101,12 @@ impl ApplyArgs {
             .filter(|(count, _)| *count > 0);
         let parts: String = parts.map(|(count, does)| format!(" It {does} {}.", counted(count, "kind"))).collect();
         screen.paragraph(GOOD, format_args!("{verb} the registration {name}.{parts}"));
-        leaving.filter(|_| !self.dry_run).map_or(Ok(()), |leaving| clear(&leaving, &api, screen))
+        fleet.filter(|_| withdrawn > 0 && !self.dry_run).map_or(Ok(()), |fleet| gate.clear(&fleet, screen))
     }
 
     fn check_webhook(&self, api: &Api, endpoint: &Endpoint, rules: &WebhookRules, adds: bool) -> Result<(), Failure> {
-        let uri = endpoint.uri();
-        let host = uri.host().unwrap_or_default();
-        let registered_address = format!("{host}:{}", uri.port_u16().unwrap_or(443));
-        let probe = Probe {
-            host: host.trim_matches(['[', ']']),
-            address: self.check_address.as_ref().unwrap_or(&registered_address),
-            checks_all: self.check_address.is_some(),
-            prefix: uri.path().rsplit_once('/').map_or("", |(prefix, _)| prefix),
-            authorities: &endpoint.authorities,
-        };
+        let probe = endpoint.probe(self.check_address.as_deref());
+        let host = &probe.host;
         let is_cluster_name = self.check_address.is_none() && (host.ends_with(".svc") || host.contains(".svc."));
         match probe.wait_for(api, rules, self.wait) {
             Err(ProbeError::Unresolved { .. }) if is_cluster_name => screen::warn(format_args!(
@@ -133,34 +117,6 @@ impl ApplyArgs {
             checked => checked?,
         }
         Ok(())
-    }
-
-    /// What is `registered` already is in force, whether this goes ahead or not.
-    fn check_harm(
-        &self,
-        mut findings: Findings,
-        registered: &WebhookRules,
-        screen: &mut Screen,
-    ) -> Result<(), Failure> {
-        findings.list.retain(|finding| {
-            let is_new = |operation: Operation| {
-                finding.object.as_ref().is_some_and(|object| !registered.cover(object.gvk(), operation))
-            };
-            matches!(finding.consequence, Consequence::Harm | Consequence::Unread)
-                && finding.shadowed_by.is_none()
-                && finding.operations.iter().copied().any(is_new)
-        });
-        findings::show(&findings, screen);
-        match findings.list.iter().map(|finding| finding.consequence).min() {
-            Some(worst) if !self.force => {
-                let cause =
-                    if worst == Consequence::Harm { "registering would do harm" } else { "harm cannot be ruled out" };
-                Err(Failure::Failed(format!(
-                    "{cause}, so nothing was changed; mend that, leave those kinds out with --skip-kinds, or pass --force"
-                )))
-            }
-            _ => Ok(()),
-        }
     }
 }
 

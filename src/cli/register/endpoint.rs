@@ -4,10 +4,15 @@ use std::path::Path;
 
 use base64::{Engine, engine::general_purpose::STANDARD};
 use hyper::Uri;
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::{
-    cli::failure::Failure, gvk::is_group, input::read_file, server::tls, tools::karmada::webhook_rules::WebhookRules,
+    cli::failure::Failure,
+    gvk::is_group,
+    input::read_file,
+    server::tls,
+    tools::{fleet::probe::Probe, karmada::webhook_rules::WebhookRules},
 };
 
 /// Karmada needs two labels or more, and Kubernetes three.
@@ -18,7 +23,7 @@ pub(super) struct Endpoint {
     url: String,
     service: Option<Service>,
     /// The file's certificates and nothing else of it, so that a key beside them is never published.
-    pub authorities: Vec<Vec<u8>>,
+    authorities: Vec<Vec<u8>>,
     timeout_seconds: u8,
 }
 
@@ -29,11 +34,17 @@ pub(super) fn url(text: &str) -> Result<String, &'static str> {
     Ok(if uri.path() == "/" { format!("{}/interpret", text.trim_end_matches('/')) } else { text.to_owned() })
 }
 
-#[derive(Clone)]
+#[derive(Clone, Deserialize)]
 pub(super) struct Service {
     namespace: String,
     name: String,
     port: u16,
+}
+
+impl Service {
+    fn url(&self) -> String {
+        format!("https://{}.{}.svc:{}/interpret", self.name, self.namespace, self.port)
+    }
 }
 
 pub(super) fn service(text: &str) -> Result<Service, &'static str> {
@@ -52,22 +63,39 @@ impl Endpoint {
         ca_file: Option<&Path>,
         timeout_seconds: u8,
     ) -> Result<Self, Failure> {
-        let of_service =
-            |Service { namespace, name, port }: &Service| format!("https://{name}.{namespace}.svc:{port}/interpret");
         let source = ca_file.map(read_file).transpose()?;
         let certificates =
             source.map(|source| tls::certificates(Path::new(&*source.name), &source.text)).transpose()?;
         let authorities = certificates.into_iter().flatten().map(|certificate| certificate.der.to_vec()).collect();
         Ok(Self {
-            url: url.or(service.as_ref().map(of_service)).unwrap_or_default(),
+            url: url.or(service.as_ref().map(Service::url)).unwrap_or_default(),
             service,
             authorities,
             timeout_seconds,
         })
     }
 
-    pub fn uri(&self) -> Uri {
-        self.url.parse().unwrap_or_default()
+    /// The one in a registration's `clientConfig`.
+    pub fn registered(config: &Value) -> Option<Self> {
+        let service = Service::deserialize(&config["service"]).ok();
+        let url = config["url"].as_str().map(str::to_owned).or(service.as_ref().map(Service::url))?;
+        let bundle = String::from_utf8(STANDARD.decode(config["caBundle"].as_str()?).ok()?).ok()?;
+        let certificates = tls::certificates(Path::new("caBundle"), &bundle).ok()?;
+        let authorities = certificates.iter().map(|certificate| certificate.der.to_vec()).collect();
+        Some(Self { url, service, authorities, timeout_seconds: 0 })
+    }
+
+    /// `address` is where to reach it in place of its own, with a pod behind each address of that name.
+    pub fn probe(&self, address: Option<&str>) -> Probe {
+        let uri: Uri = self.url.parse().unwrap_or_default();
+        let host = uri.host().unwrap_or_default();
+        Probe {
+            host: host.trim_matches(['[', ']']).to_owned(),
+            address: address.map_or_else(|| format!("{host}:{}", uri.port_u16().unwrap_or(443)), str::to_owned),
+            checks_all: address.is_some(),
+            prefix: uri.path().rsplit_once('/').map_or("", |(prefix, _)| prefix).to_owned(),
+            authorities: self.authorities.clone(),
+        }
     }
 
     pub fn webhooks(&self, rules: &WebhookRules) -> Value {

@@ -1,6 +1,6 @@
-//! What registering or leaving would do, by consequence.
+//! What a change of answers would do, by consequence.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, mem};
 
 use serde::Serialize;
 
@@ -13,6 +13,8 @@ pub(crate) enum Consequence {
     Harm,
     /// Something could not be read, so harm cannot be ruled out.
     Unread,
+    /// Harm that the running webhook does as well, so that no write causes it.
+    Standing,
     Change,
     Gap,
     /// It depends on what no object records.
@@ -29,6 +31,9 @@ pub(crate) struct Finding {
     pub object: Option<Reference>,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub detail: String,
+    /// What happens, where `detail` also says why. Two versions of Dragoman may word that differently.
+    #[serde(skip)]
+    pub(super) effect: Option<String>,
     /// Whose answers it follows from.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub operations: Vec<Operation>,
@@ -42,11 +47,12 @@ pub(crate) struct Findings {
     pub list: Vec<Finding>,
     /// How many objects were compared.
     pub compared: usize,
-    /// Each interpreter that answers in Dragoman's place, with how many objects its answers were compared on.
+    /// Each script or webhook whose removal was compared, with the number of objects.
     pub shadowing: BTreeMap<String, usize>,
 }
 
 impl Consequence {
+    /// Those that `diff` can find.
     pub const ALL: [Self; 5] = [Self::Harm, Self::Unread, Self::Change, Self::Gap, Self::Unknown];
 }
 
@@ -61,6 +67,7 @@ impl Finding {
             summary: summary.into(),
             object: None,
             detail: String::new(),
+            effect: None,
             operations: Vec::new(),
             shadowed_by: None,
         }
@@ -77,6 +84,16 @@ impl Finding {
 
     pub(super) fn with_detail(self, detail: impl Into<String>) -> Self {
         Self { detail: detail.into(), ..self }
+    }
+
+    /// Shows an explanation in place of the detail.
+    pub(super) fn explain(&mut self, explanation: String) {
+        self.effect = Some(mem::replace(&mut self.detail, explanation));
+    }
+
+    /// The same for two findings of the same thing.
+    pub(super) fn essence(&self) -> (Option<Reference>, String, String) {
+        (self.object.clone(), self.summary.clone(), self.effect.as_ref().unwrap_or(&self.detail).clone())
     }
 }
 
@@ -103,6 +120,8 @@ impl Findings {
                 &finding.detail,
             )
         });
+        // A template that cannot be read is missed by several comparisons.
+        found.dedup_by(|a, b| (&a.shadowed_by, a.essence()) == (&b.shadowed_by, b.essence()));
         found
     }
 }

@@ -6,7 +6,7 @@ use super::{
     api::{Api, Detail},
     source::SourceError,
 };
-use crate::input::{Manifest, Source, manifests_of};
+use crate::input::{Fault, Manifest, Source, manifests_of};
 
 /// Those of one kind that are `wanted`.
 pub(crate) fn list(
@@ -20,6 +20,11 @@ pub(crate) fn list(
         items.extend(Some(serde_json::from_str(raw.get())?).filter(&wanted));
         Ok(())
     })?;
+    Ok(of_items(&api.server, api_version, kind, items)?)
+}
+
+/// `origin` stands for the file in any fault.
+pub(super) fn of_items(origin: &str, api_version: &str, kind: &str, items: Vec<Value>) -> Result<Vec<Manifest>, Fault> {
     let list = json!({"apiVersion": api_version, "kind": format!("{kind}List"), "items": items});
-    Ok(manifests_of(&[Source::new(&api.server, list.to_string())], "")?)
+    manifests_of(&[Source::new(origin, list.to_string())], "")
 }

@@ -3,12 +3,12 @@
 mod api;
 pub(crate) mod diff;
 mod findings;
-pub(crate) mod leaving;
 pub(crate) mod manifests;
 pub(crate) mod probe;
 mod propagated;
 pub(crate) mod registration;
 mod source;
+pub(crate) mod stale;
 
 pub(crate) use api::{Api, ApiError, Connection};
 pub(crate) use findings::{Consequence, Finding, Findings};

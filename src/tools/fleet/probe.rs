@@ -1,4 +1,4 @@
-//! Whether the webhook answers where it is to be registered, and offers all that will be named.
+//! Calling the webhook as Karmada does: whether it offers all that will be named, and what it answers.
 
 use std::{
     net::{SocketAddr, ToSocketAddrs},
@@ -8,6 +8,7 @@ use std::{
 
 use kube::{Client, Config};
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::api::{Api, root_cause};
 use crate::tools::karmada::webhook_rules::{RuleWithOperations, WebhookRules};
@@ -15,17 +16,24 @@ use crate::tools::karmada::webhook_rules::{RuleWithOperations, WebhookRules};
 const PATIENCE: Duration = Duration::from_secs(10);
 
 /// The webhook as Karmada will call it.
-pub(crate) struct Probe<'a> {
+pub(crate) struct Probe {
     /// The name that its certificate must have.
-    pub host: &'a str,
+    pub host: String,
     /// `HOST:PORT`.
-    pub address: &'a str,
+    pub address: String,
     /// Whether each address of that name is a pod of its own, so that all must answer.
     pub checks_all: bool,
     /// What stands before `/interpret` in its URL.
-    pub prefix: &'a str,
+    pub prefix: String,
     /// In DER.
-    pub authorities: &'a [Vec<u8>],
+    pub authorities: Vec<Vec<u8>>,
+}
+
+/// A connection to the webhook.
+pub(crate) struct Running<'a> {
+    api: &'a Api,
+    client: Client,
+    path: String,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -51,7 +59,22 @@ struct Offered {
     operations: Vec<String>,
 }
 
-impl Probe<'_> {
+impl Running<'_> {
+    /// None if no answer came.
+    pub(super) fn post(&self, body: &Value) -> Option<Value> {
+        let request = hyper::Request::post(&self.path).header("content-type", "application/json");
+        self.api.runtime.block_on(self.client.request(request.body(body.to_string().into_bytes()).ok()?)).ok()
+    }
+}
+
+impl Probe {
+    /// At the first of its addresses that answers.
+    pub fn connect<'a>(&self, api: &'a Api) -> Option<Running<'a>> {
+        let mut addresses = self.address.to_socket_addrs().ok()?;
+        let (client, _) = addresses.find_map(|address| api.runtime.block_on(self.offered(address)).ok())?;
+        Some(Running { api, client, path: format!("{}/interpret", self.prefix) })
+    }
+
     /// Tries until the check passes, or `patience` has run out.
     pub fn wait_for(&self, api: &Api, rules: &WebhookRules, patience: Duration) -> Result<(), ProbeError> {
         let started = Instant::now();
@@ -64,10 +87,10 @@ impl Probe<'_> {
     }
 
     fn check(&self, api: &Api, rules: &WebhookRules) -> Result<(), ProbeError> {
-        let unresolved = |cause: String| ProbeError::Unresolved { address: self.address.to_owned(), cause };
+        let unresolved = |cause: String| ProbeError::Unresolved { address: self.address.clone(), cause };
         let mut outcome = Err(unresolved("it has no address".to_owned()));
         for address in self.address.to_socket_addrs().map_err(|error| unresolved(error.to_string()))? {
-            outcome = api.runtime.block_on(self.offered(address)).and_then(|offered| {
+            outcome = api.runtime.block_on(self.offered(address)).and_then(|(_, offered)| {
                 let mut lacking: Vec<_> =
                     rules.beyond(&offered).map(|(gvk, operation)| format!("{operation} of {gvk}")).collect();
                 if let Some(more) = lacking.len().checked_sub(4) {
@@ -89,14 +112,14 @@ impl Probe<'_> {
         outcome
     }
 
-    async fn offered(&self, address: SocketAddr) -> Result<WebhookRules, ProbeError> {
+    async fn offered(&self, address: SocketAddr) -> Result<(Client, WebhookRules), ProbeError> {
         let unanswered = |error: &(dyn std::error::Error + 'static)| ProbeError::Unanswered {
             address,
-            host: self.host.to_owned(),
+            host: self.host.clone(),
             cause: root_cause(error),
         };
         let mut config = Config::new(format!("https://{address}").parse().map_err(|error| unanswered(&error))?);
-        (config.root_cert, config.tls_server_name) = (Some(self.authorities.to_vec()), Some(self.host.to_owned()));
+        (config.root_cert, config.tls_server_name) = (Some(self.authorities.clone()), Some(self.host.clone()));
         (config.connect_timeout, config.read_timeout, config.default_retry) = (Some(PATIENCE), Some(PATIENCE), false);
         let request = hyper::Request::get(format!("{}/kinds", self.prefix))
             .body(Vec::new())
@@ -110,6 +133,6 @@ impl Probe<'_> {
         let rules = offered.into_iter().map(|Offered { group, versions, kind, operations }| {
             RuleWithOperations::new(group, versions, kind, operations)
         });
-        Ok(WebhookRules(rules.collect()))
+        Ok((client, WebhookRules(rules.collect())))
     }
 }

@@ -39,6 +39,11 @@ impl<'a> Registration<'a> {
         self.stored.as_ref() == Some(webhooks)
     }
 
+    /// Where Karmada calls the webhook today.
+    pub fn client_config(&self) -> Option<&Value> {
+        self.stored.as_ref()?.pointer("/0/clientConfig")
+    }
+
     pub fn rules(&self) -> WebhookRules {
         let stored = manifest(self.name, self.stored.clone().unwrap_or_default());
         serde_json::from_value(stored).map(Configuration::rules).unwrap_or_default()

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, fmt};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, value::RawValue};
 
-use super::policy::{Placement, Strategy};
+use super::policy::{ClusterAffinity, Placement, Strategy};
 use crate::gvk::{Gvk, qualified};
 
 pub(crate) const WORK_GROUP: &str = "work.karmada.io";
@@ -13,6 +13,9 @@ pub(crate) const BINDING_KINDS: [&str; 2] = ["ResourceBinding", "ClusterResource
 /// The labels that tie a Work to its binding.
 const BINDING_IDS: [&str; 2] =
     ["resourcebinding.karmada.io/permanent-id", "clusterresourcebinding.karmada.io/permanent-id"];
+
+/// Each cluster's share, by its name.
+pub(crate) type Shares = BTreeMap<String, i32>;
 
 /// Names a template.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -73,6 +76,15 @@ pub(crate) struct BindingSpec {
     #[serde(default)]
     pub failover: Value,
     pub preserve_resources_on_deletion: Option<bool>,
+    #[serde(default)]
+    suspension: Suspension,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Suspension {
+    dispatching: bool,
+    dispatching_on_clusters: Value,
 }
 
 #[derive(Debug, Deserialize)]
@@ -102,6 +114,7 @@ pub(crate) struct Requirer {
 #[serde(default, rename_all = "camelCase")]
 pub(crate) struct BindingStatus {
     pub aggregated_status: Vec<StatusItem>,
+    scheduler_observing_affinity_name: Option<String>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -111,6 +124,9 @@ pub(crate) struct StatusItem {
     pub status: Option<Box<RawValue>>,
     #[serde(default)]
     pub applied: bool,
+    /// Why the Work could not be applied.
+    #[serde(default)]
+    pub applied_message: String,
     #[serde(default)]
     pub health: String,
 }
@@ -176,11 +192,42 @@ impl Binding {
         Some(self.spec.placement.as_ref()?.strategy()).filter(|strategy| !matches!(strategy, Strategy::Duplicated))
     }
 
-    /// Whether it is placed in every cluster that its policy names. False if the policy does not name its clusters.
-    pub fn is_in_every_candidate(&self) -> bool {
-        let affinity = self.spec.placement.as_ref().and_then(|placement| placement.cluster_affinity.as_ref());
-        let names = affinity.map_or(&[][..], |affinity| &affinity.cluster_names);
-        !names.is_empty() && names.iter().all(|name| self.spec.clusters.iter().any(|cluster| *name == cluster.name))
+    /// The affinity under which it was scheduled. None if every cluster will do.
+    pub fn affinity(&self) -> Option<&ClusterAffinity> {
+        let (placement, observed) = (self.spec.placement.as_ref()?, &self.status.scheduler_observing_affinity_name);
+        let mut named = placement.cluster_affinities.iter();
+        let chosen = named.find(|affinity| observed.is_none() || affinity.affinity_name == *observed);
+        chosen.or(placement.cluster_affinity.as_ref())
+    }
+
+    pub fn scheduled(&self) -> Shares {
+        shares(&self.spec.clusters)
+    }
+
+    /// Where it follows others, with the share of the first that it follows there.
+    pub fn borrowed(&self) -> Shares {
+        self.spec.required_by.iter().rev().flat_map(|requirer| shares(&requirer.clusters)).collect()
+    }
+
+    pub fn status_in(&self, cluster: &str) -> Option<&StatusItem> {
+        self.status.aggregated_status.iter().find(|item| item.cluster_name == cluster)
+    }
+
+    /// Whether changes to its Work are held back from a member. A deletion is not.
+    pub fn is_suspended_in(&self, cluster: &str) -> bool {
+        let Suspension { dispatching, dispatching_on_clusters } = &self.spec.suspension;
+        let mut named = dispatching_on_clusters["clusterNames"].as_array().into_iter().flatten();
+        *dispatching || named.any(|name| name == cluster)
+    }
+
+    /// Whether its Work has been suspended from the start, so that the member has no copy.
+    pub fn was_never_sent_to(&self, cluster: &str) -> bool {
+        self.is_suspended_in(cluster) && !self.status_in(cluster).is_some_and(|item| item.applied)
+    }
+
+    /// Whether a copy stays in its member when its Work is deleted.
+    pub fn is_preserved(&self) -> bool {
+        self.spec.preserve_resources_on_deletion == Some(true)
     }
 
     pub fn fails_over(&self) -> bool {
@@ -198,12 +245,19 @@ impl Work {
         self.spec.workload.manifests.first().map(|manifest| parsed(manifest)).unwrap_or_default()
     }
 
-    /// Whether an override policy, which Karmada applies last, writes at this JSON pointer.
-    pub fn is_overridden_at(&self, pointer: &str) -> bool {
+    /// The JSON pointers at which override policies, which Karmada applies last, have written.
+    pub fn overridden(&self) -> Vec<String> {
         let applied = ["policy.karmada.io/applied-overrides", "policy.karmada.io/applied-cluster-overrides"];
-        let path = format!("\"path\":{}", Value::from(pointer));
-        applied.iter().filter_map(|key| self.metadata.annotations.get(*key)).any(|overrides| overrides.contains(&path))
+        let recorded = applied.iter().filter_map(|key| self.metadata.annotations.get(*key));
+        let policies: Vec<Value> =
+            recorded.filter_map(|text| serde_json::from_str::<Vec<_>>(text).ok()).flatten().collect();
+        let overriders = policies.iter().filter_map(|policy| policy["overriders"]["plaintext"].as_array()).flatten();
+        overriders.filter_map(|overrider| Some(overrider["path"].as_str()?.to_owned())).collect()
     }
+}
+
+fn shares(targets: &[Target]) -> Shares {
+    targets.iter().map(|target| (target.name.clone(), target.replicas)).collect()
 }
 
 /// Objects are kept as text until they are needed, which takes far less memory.

@@ -1,7 +1,7 @@
 //! Who answers for a kind on a control plane. For each operation, Karmada asks the first of these that has an answer:
 //! a user's Lua, the webhooks in the order of their names, and its own interpreters.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, fmt};
 
 use serde::Deserialize;
 use serde_json::Value;
@@ -54,13 +54,34 @@ struct Webhook {
 #[derive(Debug, Default)]
 pub(crate) struct Interpreters {
     /// What Dragoman's own configuration names now.
-    pub registered: WebhookRules,
+    registered: WebhookRules,
     /// Karmada's, if the user has told it.
-    release: Option<Release>,
+    pub release: Option<Release>,
     customizations: Vec<Customization>,
     /// The other configurations' names and rules, in Karmada's order.
     webhooks: Vec<(String, WebhookRules)>,
     own_name: String,
+}
+
+/// One that can answer for an operation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Interpreter<'a> {
+    /// A user's customization, by its name.
+    Lua(&'a str),
+    /// Another webhook, by the name of its configuration.
+    Webhook(&'a str),
+    Dragoman,
+    /// Karmada's own, native or a bundled script.
+    Karmada,
+}
+
+/// The interpreters of a control plane, as they are or as a change would leave them.
+#[derive(Clone, Copy)]
+pub(crate) struct Lineup<'a> {
+    interpreters: &'a Interpreters,
+    /// What Dragoman's configuration names.
+    pub rules: &'a WebhookRules,
+    removed: Option<Interpreter<'a>>,
 }
 
 impl Customization {
@@ -96,21 +117,12 @@ impl Interpreters {
         Self { registered, release, customizations, webhooks, own_name: own_name.to_owned() }
     }
 
-    /// The interpreter that Karmada would ask in Dragoman's place, by its kind and name.
-    pub(crate) fn shadowing(&self, gvk: Gvk<'_>, operation: Operation) -> Option<String> {
-        let earlier = self.webhook(gvk, operation).filter(|name| rank(name) < rank(&self.own_name));
-        self.customization(gvk, operation).or_else(|| Some(format!("{CONFIGURATION} {}", earlier?)))
+    pub(crate) fn today(&self) -> Lineup<'_> {
+        self.registering(&self.registered)
     }
 
-    /// Any interpreter of a user's that answers, other than Dragoman.
-    pub(crate) fn other(&self, gvk: Gvk<'_>, operation: Operation) -> Option<String> {
-        self.customization(gvk, operation)
-            .or_else(|| Some(format!("{CONFIGURATION} {}", self.webhook(gvk, operation)?)))
-    }
-
-    /// Whether anything but Dragoman can answer, Karmada's own interpreters included.
-    pub(crate) fn has_other(&self, gvk: Gvk<'_>, operation: Operation) -> bool {
-        self.built_in(gvk, operation).is_some() || self.other(gvk, operation).is_some()
+    pub(crate) fn registering<'a>(&'a self, rules: &'a WebhookRules) -> Lineup<'a> {
+        Lineup { interpreters: self, rules, removed: None }
     }
 
     /// Karmada's own interpreter. A release that is not known is taken to be the latest.
@@ -122,14 +134,9 @@ impl Interpreters {
     /// What cannot be known of Karmada's own answer to an operation, for want of its release.
     pub(crate) fn doubt(&self, gvk: Gvk<'_>, operation: Operation) -> Option<String> {
         let (_, since) = BuiltIn::of(gvk, operation)?;
-        (since > Release::OLDEST && self.release.is_none() && self.other(gvk, operation).is_none()).then(|| {
+        (since > Release::OLDEST && self.release.is_none()).then(|| {
             format!("this assumes Karmada {since} or later, which has its own rules for {gvk}; pass --karmada-version")
         })
-    }
-
-    /// Whether Karmada asks Dragoman today.
-    pub(crate) fn asks_us(&self, gvk: Gvk<'_>, operation: Operation) -> bool {
-        self.registered.cover(gvk, operation) && self.shadowing(gvk, operation).is_none()
     }
 
     /// The kinds that have a user's Lua.
@@ -140,14 +147,49 @@ impl Interpreters {
     pub(crate) fn is_empty(&self) -> bool {
         self.customizations.is_empty() && self.webhooks.is_empty() && self.registered.0.is_empty()
     }
+}
 
-    fn customization(&self, gvk: Gvk<'_>, operation: Operation) -> Option<String> {
-        let found = self.customizations.iter().find(|found| found.target() == gvk && found.has_script(operation))?;
-        Some(format!("{CUSTOMIZATION} {}", found.metadata.name))
+impl<'a> Lineup<'a> {
+    pub fn without(self, removed: Interpreter<'a>) -> Self {
+        Self { removed: Some(removed), ..self }
     }
 
-    fn webhook(&self, gvk: Gvk<'_>, operation: Operation) -> Option<&String> {
-        self.webhooks.iter().find(|(_, rules)| rules.cover(gvk, operation)).map(|(name, _)| name)
+    /// Whom Karmada asks. None for nobody.
+    pub fn who(self, gvk: Gvk<'_>, operation: Operation) -> Option<Interpreter<'a>> {
+        let Interpreters { customizations, webhooks, own_name, .. } = self.interpreters;
+        let scripts = customizations.iter().filter(|found| found.target() == gvk && found.has_script(operation));
+        let webhooks = |comes_first: bool| {
+            let covering = webhooks.iter().filter(move |(_, rules)| rules.cover(gvk, operation));
+            covering.filter(move |(name, _)| (rank(name) < rank(own_name)) == comes_first)
+        };
+        let mut all = (scripts.map(|script| Interpreter::Lua(&script.metadata.name)))
+            .chain(webhooks(true).map(|(name, _)| Interpreter::Webhook(name)))
+            .chain(self.rules.cover(gvk, operation).then_some(Interpreter::Dragoman))
+            .chain(webhooks(false).map(|(name, _)| Interpreter::Webhook(name)))
+            .chain(self.interpreters.built_in(gvk, operation).map(|_| Interpreter::Karmada));
+        all.find(|interpreter| Some(*interpreter) != self.removed)
+    }
+
+    pub fn asks_dragoman(self, gvk: Gvk<'_>, operation: Operation) -> bool {
+        self.who(gvk, operation) == Some(Interpreter::Dragoman)
+    }
+}
+
+impl Interpreter<'_> {
+    /// Whether only running it would tell what it answers.
+    pub fn is_foreign(self) -> bool {
+        matches!(self, Self::Lua(_) | Self::Webhook(_))
+    }
+}
+
+impl fmt::Display for Interpreter<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Lua(name) => write!(f, "{CUSTOMIZATION} {name}"),
+            Self::Webhook(name) => write!(f, "{CONFIGURATION} {name}"),
+            Self::Dragoman => f.write_str("Dragoman"),
+            Self::Karmada => f.write_str("Karmada"),
+        }
     }
 }
 

@@ -29,6 +29,7 @@ impl FromStr for ClusterList {
     }
 }
 
+#[derive(Default)]
 pub(crate) struct Inventory<'a> {
     described: BTreeMap<&'a str, Description>,
     pub list: Option<&'a ClusterList>,

@@ -52,6 +52,11 @@ impl WebhookRules {
         })
     }
 
+    /// Whether these name any version and any operation of a kind.
+    pub fn mention(&self, gvk: Gvk<'_>) -> bool {
+        self.0.iter().any(|rule| names(&rule.kinds, gvk.kind) && names(&rule.api_groups, gvk.group))
+    }
+
     /// What these name and `other` does not.
     pub fn beyond<'r>(&'r self, other: &'r Self) -> impl Iterator<Item = (Gvk<'r>, Operation)> {
         let named = self.0.iter().flat_map(|rule| {

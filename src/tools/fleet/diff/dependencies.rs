@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::object::Compared;
+use super::{Comparison, object::Compared};
 use crate::{
     Operation::{InterpretDependency, InterpretReplica},
     Registry,
@@ -19,10 +19,10 @@ use crate::{
                 Consequence::{self, Change, Gap, Harm, Unknown},
                 Finding,
             },
-            propagated::{Fleet, Lookup, Store},
+            propagated::{Lookup, Store},
             source::SourceError,
         },
-        karmada::binding::{Binding, Reference},
+        karmada::binding::{Binding, Reference, Shares},
     },
 };
 
@@ -35,18 +35,19 @@ pub(super) struct Followers {
     clusters: Clusters,
     /// None where its dependencies stay as they are.
     named: Option<BTreeSet<Dependency>>,
+    /// Without an answer, Karmada leaves them in their clusters, wherever the object moves.
+    is_frozen: bool,
 }
 
 impl Followers {
-    pub fn of(object: &mut Compared<'_>, clusters: Clusters) -> Self {
+    pub fn of(object: &mut Compared<'_, '_>, clusters: Clusters) -> Self {
         // Karmada distributes no dependencies of a cluster-scoped object.
-        let is_namespaced = !object.binding.template().namespace.is_empty();
-        let is_asked = is_namespaced && object.binding.spec.propagate_deps && object.registers(InterpretDependency);
-        let named = match is_asked.then(|| object.ask(InterpretDependency, json!({}))).flatten() {
-            Some(Answer::Dependencies(dependencies)) => Some(dependencies.followed),
-            _ => None,
-        };
-        Self { clusters, named }
+        let is_asked = !object.binding.template().namespace.is_empty() && object.binding.spec.propagate_deps;
+        let named =
+            is_asked.then(|| object.ask(InterpretDependency, json!({}))).flatten().map(|reply| reply.dependencies);
+        let transition = object.transition;
+        let is_refused = named.is_none() && transition.asks_dragoman(InterpretDependency);
+        Self { clusters, named, is_frozen: is_refused || transition.after(InterpretDependency).is_none() }
     }
 }
 
@@ -80,16 +81,17 @@ struct Leader<'a> {
     /// The bindings of those that follow it now, with the clusters that they follow it to.
     attached: Vec<(&'a Binding, Clusters)>,
     named: Option<&'a BTreeSet<Dependency>>,
-    shadowed_by: Option<String>,
+    /// Karmada's record of the answer in force.
+    recorded: Vec<Dependency>,
+    is_frozen: bool,
 }
 
 pub(super) fn compare(
-    fleet: &Fleet<'_>,
-    registry: &Registry,
+    comparison: &Comparison<'_>,
     followers: &HashMap<&Reference, Followers>,
-    store: &mut Store,
 ) -> Result<Vec<Finding>, SourceError> {
-    let leaders = leaders(fleet, followers);
+    let Comparison { fleet, registry, store, .. } = *comparison;
+    let leaders = leaders(&fleet.bindings, followers);
     let bindings: HashMap<_, _> =
         fleet.bindings.iter().map(|binding| (identity(binding.template()), binding)).collect();
     let named: Vec<_> = leaders.iter().flat_map(Leader::references).collect();
@@ -102,57 +104,52 @@ pub(super) fn compare(
         unbound.chain(selecting.flat_map(|leader| leader.attached.iter().map(|(binding, _)| binding.template()))),
     )?;
 
-    let mut comparison =
-        Comparison { store, bindings, placed: HashMap::new(), placed_unshadowed: HashMap::new(), findings: Vec::new() };
-    for binding in &fleet.bindings {
-        let own = followers
-            .get(binding.template())
-            .map_or_else(|| scheduled(binding), |followers| followers.clusters.clone());
-        comparison.placed.insert(identity(binding.template()), own);
-    }
-    comparison.placed_unshadowed = comparison.placed.clone();
-    leaders.iter().for_each(|leader| comparison.place_followers(leader));
-    for leader in &leaders {
-        comparison.find_dropped(leader);
-        comparison.find_new(leader);
-    }
+    let own = |binding: &Binding| (identity(binding.template()), next_clusters(binding, followers));
+    let mut outlook =
+        Outlook { store, bindings, placed: fleet.bindings.iter().map(own).collect(), findings: Vec::new() };
+    leaders.iter().for_each(|leader| outlook.place_followers(leader));
     let mut followed: BTreeMap<_, Clusters> = BTreeMap::new();
-    for leader in leaders.iter().filter(|leader| leader.shadowed_by.is_none()) {
+    for leader in &leaders {
+        outlook.find_dropped(leader);
+        outlook.find_new(leader);
         for object in leader.references().filter(has_dependencies) {
             followed.entry(object).or_default().extend(leader.clusters.iter().cloned());
         }
     }
-    followed.iter().for_each(|(object, clusters)| comparison.find_left_behind(registry, object, clusters));
-    Ok(comparison.findings)
+    followed.iter().for_each(|(object, clusters)| outlook.find_left_behind(registry, object, clusters));
+    Ok(outlook.findings)
 }
 
-fn scheduled(binding: &Binding) -> Clusters {
-    binding.spec.clusters.iter().map(|cluster| cluster.name.clone()).collect()
+fn next_clusters(binding: &Binding, followers: &HashMap<&Reference, Followers>) -> Clusters {
+    let foreseen = followers.get(binding.template()).map(|followers| followers.clusters.clone());
+    foreseen.unwrap_or_else(|| binding.scheduled().into_keys().collect())
 }
 
-fn leaders<'a>(fleet: &'a Fleet<'_>, followers: &'a HashMap<&Reference, Followers>) -> Vec<Leader<'a>> {
+fn leaders<'a>(bindings: &'a [Binding], followers: &'a HashMap<&Reference, Followers>) -> Vec<Leader<'a>> {
     let mut attached: HashMap<_, Vec<_>> = HashMap::new();
-    for binding in &fleet.bindings {
+    for binding in bindings {
         for requirer in &binding.spec.required_by {
             let clusters = requirer.clusters.iter().map(|cluster| cluster.name.clone()).collect();
             attached.entry((&binding.metadata.namespace, &requirer.name)).or_default().push((binding, clusters));
         }
     }
     let leader = |binding: &'a Binding| {
-        let followers = followers.get(binding.template());
+        let compared = followers.get(binding.template());
+        let recorded = binding.metadata.annotations.get(RECORDED).filter(|_| compared.is_some());
         Leader {
             binding,
-            clusters: followers.map_or_else(|| scheduled(binding), |followers| followers.clusters.clone()),
+            clusters: next_clusters(binding, followers),
             attached: attached.remove(&(&binding.metadata.namespace, &binding.metadata.name)).unwrap_or_default(),
-            named: followers.and_then(|followers| followers.named.as_ref()),
-            shadowed_by: fleet.interpreters.shadowing(binding.template().gvk(), InterpretDependency),
+            named: compared.and_then(|compared| compared.named.as_ref()),
+            recorded: recorded.and_then(|text| serde_json::from_str(text).ok()).unwrap_or_default(),
+            is_frozen: compared.is_none_or(|compared| compared.is_frozen),
         }
     };
-    fleet.bindings.iter().map(leader).filter(|leader| leader.named.is_some() || !leader.attached.is_empty()).collect()
+    bindings.iter().map(leader).filter(|leader| leader.named.is_some() || !leader.attached.is_empty()).collect()
 }
 
 impl Leader<'_> {
-    /// The objects that Dragoman's answer names one by one.
+    /// The objects that its next answer names one by one.
     fn references(&self) -> impl Iterator<Item = Reference> {
         self.named.into_iter().flatten().filter_map(reference)
     }
@@ -164,45 +161,29 @@ impl Leader<'_> {
         })
     }
 
-    /// Whether Karmada's record of the answer in force has this entry.
-    fn has_recorded(&self, dependency: &Dependency) -> bool {
-        let recorded = self
-            .binding
-            .metadata
-            .annotations
-            .get(RECORDED)
-            .and_then(|text| serde_json::from_str::<Vec<Value>>(text).ok());
-        recorded.is_some_and(|recorded| recorded.contains(&json!(dependency)))
-    }
-
     fn finding(&self, consequence: Consequence, summary: String, detail: String) -> Finding {
-        let finding =
-            Finding::about(self.binding.template(), InterpretDependency, consequence, summary).with_detail(detail);
-        Finding { shadowed_by: self.shadowed_by.clone(), ..finding }
+        Finding::about(self.binding.template(), InterpretDependency, consequence, summary).with_detail(detail)
     }
 }
 
-struct Comparison<'a> {
+struct Outlook<'a> {
     store: &'a Store,
     bindings: HashMap<Identity, &'a Binding>,
     /// Where each object would be.
     placed: HashMap<Identity, Clusters>,
-    /// The same, once no other interpreter answers in Dragoman's place.
-    placed_unshadowed: HashMap<Identity, Clusters>,
     findings: Vec<Finding>,
 }
 
-impl Comparison<'_> {
+impl Outlook<'_> {
     fn place_followers(&mut self, leader: &Leader<'_>) {
-        let attached = leader.attached.iter().map(|(binding, _)| binding.template());
-        let staying = attached.clone().filter(|object| self.still_names(leader, object) != Some(false)).map(identity);
-        let named = leader.references().map(|object| identity(&object));
-        let ours: Vec<_> = staying.chain(named).collect();
-        let in_force = if leader.shadowed_by.is_some() { attached.map(identity).collect() } else { ours.clone() };
-        for (placed, followers) in [(&mut self.placed, in_force), (&mut self.placed_unshadowed, ours)] {
-            for object in followers {
-                placed.entry(object).or_default().extend(leader.clusters.iter().cloned());
+        for (binding, clusters) in &leader.attached {
+            if self.still_names(leader, binding.template()) != Some(false) {
+                let clusters = if leader.is_frozen { clusters } else { &leader.clusters };
+                self.placed.entry(identity(binding.template())).or_default().extend(clusters.iter().cloned());
             }
+        }
+        for object in leader.references() {
+            self.placed.entry(identity(&object)).or_default().extend(leader.clusters.iter().cloned());
         }
     }
 
@@ -213,7 +194,7 @@ impl Comparison<'_> {
         for (dependency, selector) in leader.selectors().filter(|(dependency, _)| dependency.kind == object.kind) {
             let selects = match self.store.template(object) {
                 Some(template) => Some(selector.matches(|key| template["metadata"]["labels"][key].as_str())),
-                None => leader.has_recorded(dependency).then_some(true),
+                None => leader.recorded.contains(dependency).then_some(true),
             };
             if is_named != Some(true) && selects != Some(false) {
                 is_named = selects;
@@ -225,22 +206,21 @@ impl Comparison<'_> {
     fn find_dropped(&mut self, leader: &Leader<'_>) {
         for (binding, clusters) in &leader.attached {
             let (object, is_named) = (binding.template(), self.still_names(leader, binding.template()));
-            let is_held_back = leader.shadowed_by.is_some() && is_named == Some(false);
-            let placed = if is_held_back { &self.placed_unshadowed } else { &self.placed };
-            let lost = listed(clusters.difference(placed.get(&identity(object)).unwrap_or(&Clusters::new())));
+            let stays_in =
+                |cluster: &String| self.placed.get(&identity(object)).is_some_and(|placed| placed.contains(cluster));
+            let lost =
+                listed(clusters.iter().filter(|cluster| !stays_in(cluster) && !binding.was_never_sent_to(cluster)));
             let (consequence, summary) = match is_named {
                 None => (Unknown, "its {} is deleted from members unless a selector matches it"),
                 _ if lost.is_empty() => continue,
-                _ if binding.spec.preserve_resources_on_deletion == Some(true) => {
-                    (Change, "its {} stays in members, and is no longer updated")
-                }
+                _ if binding.is_preserved() => (Change, "its {} stays in members, and is no longer updated"),
                 Some(true) => (Harm, "its {} would be deleted from the members that it leaves"),
                 Some(false) => (Harm, "its {} no longer follows it, and would be deleted from members"),
             };
             let detail = if lost.is_empty() { object.name.clone() } else { format!("{} from {lost}", object.name) };
             let mut finding = leader.finding(consequence, summary.replace("{}", &object.kind), detail);
             if is_named == Some(true) {
-                (finding.operations, finding.shadowed_by) = (vec![InterpretReplica], None);
+                finding.operations = vec![InterpretReplica];
             }
             self.findings.push(finding);
         }
@@ -250,16 +230,15 @@ impl Comparison<'_> {
         for dependency in leader.named.into_iter().flatten().filter(|_| !leader.clusters.is_empty()) {
             let kind = &dependency.kind;
             let Some(object) = reference(dependency) else {
-                if !leader.has_recorded(dependency) {
+                if !leader.recorded.contains(dependency) {
                     let summary = format!("any {kind} that a selector matches starts to follow it");
                     self.findings.push(leader.finding(Change, summary, dependency.to_string()));
                 }
                 continue;
             };
             let binding = self.bindings.get(&identity(&object));
-            let mut present = binding.map(|binding| scheduled(binding)).unwrap_or_default();
-            let requirers = binding.into_iter().flat_map(|binding| &binding.spec.required_by);
-            present.extend(requirers.flat_map(|requirer| &requirer.clusters).map(|cluster| cluster.name.clone()));
+            let present = binding.into_iter().flat_map(|binding| [binding.scheduled(), binding.borrowed()]);
+            let present: Clusters = present.flat_map(Shares::into_keys).collect();
             let reached = listed(leader.clusters.difference(&present));
             let (consequence, summary) = match self.store.look_up(&object) {
                 _ if reached.is_empty() => continue,
@@ -271,7 +250,7 @@ impl Comparison<'_> {
                     ),
                 ),
                 // Karmada has this dependency on record and has not propagated it, so the object does not exist.
-                _ if leader.has_recorded(dependency) => continue,
+                _ if leader.recorded.contains(dependency) => continue,
                 Lookup::Missing if binding.is_none() => continue,
                 Lookup::Unread(_) if binding.is_none() => {
                     (Change, format!("its {kind} starts to follow it, if that exists"))

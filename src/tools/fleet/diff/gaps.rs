@@ -2,24 +2,23 @@
 
 use std::collections::BTreeMap;
 
+use super::Proposal;
 use crate::{
-    Operation, Registry,
+    Operation,
     error::counted,
     gvk::{Gvk, qualified},
-    tools::{
-        fleet::{
-            findings::{Consequence, Finding},
-            propagated::Fleet,
-            source::Source,
-        },
-        karmada::webhook_rules::WebhookRules,
+    tools::fleet::{
+        findings::{Consequence, Finding},
+        propagated::Fleet,
+        source::Source,
     },
 };
 
-pub(super) fn find(fleet: &Fleet<'_>, registry: &Registry, rules: &WebhookRules) -> Vec<Finding> {
+pub(super) fn find(fleet: &Fleet<'_>, proposal: Proposal<'_>) -> Vec<Finding> {
+    let (Proposal { registry, rules, .. }, after) = (proposal, fleet.interpreters.registering(proposal.rules));
     // An object that only follows others is neither counted nor asked for its dependencies.
     let mut propagated: BTreeMap<_, usize> = BTreeMap::new();
-    for binding in &fleet.bindings {
+    for binding in fleet.bindings_of(|gvk| proposal.concerns(gvk)) {
         let kind = (binding.template().api_version.as_str(), binding.template().kind.as_str());
         *propagated.entry(kind).or_default() += usize::from(binding.spec.placement.is_some());
     }
@@ -27,7 +26,7 @@ pub(super) fn find(fleet: &Fleet<'_>, registry: &Registry, rules: &WebhookRules)
     for ((api_version, kind), count) in &propagated {
         let gvk = Gvk::new(api_version, kind);
         let has_interpreter = registry.find(gvk).is_ok()
-            || Operation::ALL.into_iter().any(|operation| fleet.interpreters.has_other(gvk, operation));
+            || Operation::ALL.into_iter().any(|operation| after.who(gvk, operation).is_some());
         if *count > 0 && !has_interpreter && is_custom(gvk.group) {
             let summary = format!("nothing interprets {gvk}, with {} propagated", counted(*count, "object"));
             let command = format!(
@@ -43,7 +42,7 @@ pub(super) fn find(fleet: &Fleet<'_>, registry: &Registry, rules: &WebhookRules)
     let mut shadowed: BTreeMap<_, Vec<&str>> = BTreeMap::new();
     for gvk in kinds {
         for operation in Operation::ALL.into_iter().filter(|operation| rules.cover(gvk, *operation)) {
-            if let Some(interpreter) = fleet.interpreters.shadowing(gvk, operation) {
+            if let Some(interpreter) = after.who(gvk, operation).filter(|interpreter| interpreter.is_foreign()) {
                 let operations = shadowed.entry((interpreter, qualified(gvk.kind, gvk.group))).or_default();
                 operations.extend(Some(operation.as_str()).filter(|name| !operations.contains(name)));
             }

@@ -2,10 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::{object::Compared, replicas::count_of};
+use super::{answers::Answers, gauge::Gauge, object::Compared};
 use crate::{
     Operation::ReviseReplica,
-    handler::Answer,
     json::patched,
     rules::members::{GENERATION, SPEC_REPLICAS},
     tools::karmada::binding::{StatusItem, parsed},
@@ -20,12 +19,12 @@ pub(super) struct Member<'a> {
     pub object: Option<Value>,
 }
 
-pub(super) fn of<'a>(object: &Compared<'a>) -> Vec<Member<'a>> {
+pub(super) fn of<'a>(object: &Compared<'_, 'a>) -> Vec<Member<'a>> {
     object.binding.status.aggregated_status.iter().map(|item| Member::new(object, item)).collect()
 }
 
 impl<'a> Member<'a> {
-    fn new(compared: &Compared<'_>, item: &'a StatusItem) -> Self {
+    fn new(compared: &Compared<'_, '_>, item: &'a StatusItem) -> Self {
         let reflected = item.status.as_deref().map(parsed).unwrap_or_default();
         let object =
             compared.work_in(&item.cluster_name).map(|work| work.manifest()).filter(Value::is_object).map(|sent| {
@@ -52,12 +51,11 @@ impl<'a> Member<'a> {
 }
 
 /// A member may have kept a count of its own, which Dragoman reflects.
-fn with_count(compared: &Compared<'_>, sent: Value, count: Option<i64>) -> Value {
-    let Some(count) = count.filter(|count| count_of(compared, &sent).map(i64::from) != Some(*count)) else {
+fn with_count(compared: &Compared<'_, '_>, sent: Value, count: Option<i64>) -> Value {
+    let registry = compared.comparison.registry;
+    let Some(count) = count.filter(|count| Gauge::Handler(registry).size(&sent).map(i64::from) != Some(*count)) else {
         return sent;
     };
-    match compared.registry.ask(ReviseReplica, &sent, json!({"replicas": count})) {
-        Ok(Answer::Patch(change)) => patched(&sent, &change.operations).unwrap_or(sent),
-        _ => sent,
-    }
+    let revision = Answers::Of(registry).ask(ReviseReplica, &sent, json!({"replicas": count}));
+    revision.ok().and_then(|reply| patched(&sent, &reply.patch).ok()).unwrap_or(sent)
 }

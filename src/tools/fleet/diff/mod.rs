@@ -1,95 +1,225 @@
-//! Comparing Dragoman's answers with those that are in force, which bindings, Works and templates hold.
+//! The one comparison: what Karmada would do to a fleet if other interpreters answered, or Dragoman answered otherwise.
+//!
+//! The answers in force are those that bindings, Works and templates hold. They are compared with what each operation's
+//! next interpreter says, and followed through the scheduler to the members.
 
+mod answers;
+mod copies;
+mod demand;
 mod dependencies;
 mod gaps;
+mod gauge;
+mod handover;
 mod health;
+mod lazy;
 mod members;
 mod needs;
 mod object;
-mod replicas;
+mod placement;
 mod status;
 #[cfg(test)]
 mod tests;
+mod versions;
 
-use std::collections::{BTreeSet, HashMap};
+use std::{
+    cell::OnceCell,
+    collections::{BTreeSet, HashMap, HashSet},
+};
 
-use self::{dependencies::Followers, object::Compared};
+use self::{
+    answers::Answers,
+    dependencies::Followers,
+    object::{Compared, Transition},
+};
 use super::{
     findings::{Consequence, Finding, Findings},
+    probe::Running,
     propagated::{Fleet, Lookup, Store},
     source::{Source, SourceError},
+    stale,
 };
 use crate::{
     Operation, Registry,
     gvk::Gvk,
-    tools::karmada::{binding::Binding, webhook_rules::WebhookRules},
+    tools::karmada::{
+        binding::{Binding, Reference, Work},
+        interpreters::{Interpreter, Lineup},
+        inventory::Inventory,
+        webhook_rules::WebhookRules,
+    },
 };
 
-/// What registering `rules` would do, once each object has next changed.
-pub(crate) fn registering(
-    fleet: &Fleet<'_>,
-    registry: &Registry,
-    rules: &WebhookRules,
-) -> Result<Findings, SourceError> {
-    let answers = |binding: &Binding, operations: &[Operation]| {
-        operations.iter().copied().find(|operation| rules.cover(binding.template().gvk(), *operation))
-    };
-    // Retain needs the member's own object, and without any other operation there is nothing to compare.
-    let comparable: Vec<_> = Operation::ALL.into_iter().filter(|operation| *operation != Operation::Retain).collect();
-    let bindings: Vec<_> = fleet.bindings.iter().filter(|binding| answers(binding, &comparable).is_some()).collect();
-    let mut store = Store::default();
-    fleet.fetch(&mut store, bindings.iter().map(|binding| binding.template()))?;
-    let needs_works = |binding: &&Binding| answers(binding, &object::OF_MEMBERS).is_some();
-    let works = fleet.works(bindings.iter().copied().filter(needs_works))?;
+/// What Dragoman is to answer, and for what.
+#[derive(Clone, Copy)]
+pub(crate) struct Proposal<'a> {
+    pub registry: &'a Registry,
+    /// Empty for leaving.
+    pub rules: &'a WebhookRules,
+    /// Whether the kinds that `rules` do not mention stay as they are. Otherwise they are withdrawn.
+    pub is_partial: bool,
+}
 
-    let has_components = replicas::has_components(fleet);
-    let (mut findings, mut followers) = (Findings::default(), HashMap::new());
-    for binding in bindings {
-        let reference = binding.template();
-        let Some(template) = store.template(reference) else {
-            let reason = match (store.look_up(reference), &fleet.source) {
-                (Lookup::Unread(reason), _) => reason,
-                (_, Source::Files(_)) => "the input lacks its template",
-                // Karmada is about to delete the binding.
-                (_, Source::Live(_)) => continue,
-            };
-            let consequence = if reference.is_secret() { Consequence::Unknown } else { Consequence::Unread };
-            let operations =
-                comparable.iter().copied().filter(|operation| rules.cover(reference.gvk(), *operation)).collect();
-            findings.list.push(Finding {
-                object: Some(reference.clone()),
-                operations,
-                ..Finding::general(consequence, reason)
-            });
-            continue;
-        };
-        let works = binding.metadata.binding_id().and_then(|id| works.get(id)).map_or(&[][..], Vec::as_slice);
-        let mut object = Compared {
-            binding,
-            template,
-            works,
-            has_all_works: matches!(fleet.source, Source::Live(_)),
-            registry,
-            rules,
-            interpreters: &fleet.interpreters,
-            found: Vec::new(),
-            is_resized: false,
-        };
-        let clusters = replicas::compare(&mut object, has_components);
-        let members = members::of(&object);
-        health::compare(&mut object, &members);
-        status::compare(&mut object, &members);
-        followers.insert(reference, Followers::of(&mut object, clusters));
-        findings.list.append(&mut object.found);
-        findings.compared += 1;
-        let registered = comparable.iter().filter(|operation| object.registers(**operation));
-        let shadowing: BTreeSet<_> =
-            registered.filter_map(|operation| fleet.interpreters.shadowing(reference.gvk(), *operation)).collect();
-        shadowing.into_iter().for_each(|interpreter| *findings.shadowing.entry(interpreter).or_default() += 1);
+/// What to compare a proposal with, beside the answers in force.
+#[derive(Clone, Copy)]
+pub(crate) enum Also<'a> {
+    /// With the removal of each script or webhook that answers for one of its kinds.
+    Removals,
+    /// With the Dragoman that answers today, if that can be reached. Harm that it would do as well is standing harm.
+    Running(&'a dyn Fn() -> Option<Running<'a>>),
+    Nothing,
+}
+
+/// What has been read of a fleet.
+struct Comparison<'a> {
+    fleet: &'a Fleet<'a>,
+    registry: &'a Registry,
+    store: &'a Store,
+    works: &'a HashMap<String, Vec<Work>>,
+    /// Few comparisons need the clusters, so they are read on demand.
+    inventory: &'a dyn Fn() -> &'a Inventory<'a>,
+    has_components: Option<bool>,
+}
+
+impl Proposal<'_> {
+    pub(super) fn concerns(&self, gvk: Gvk<'_>) -> bool {
+        !self.is_partial || self.rules.mention(gvk)
     }
-    findings.list.extend(dependencies::compare(fleet, registry, &followers, &mut store)?);
-    findings.list.extend(gaps::find(fleet, registry, rules));
-    let is_new = |gvk: Gvk<'_>, operation| rules.cover(gvk, operation) && !fleet.interpreters.asks_us(gvk, operation);
-    findings.list.extend(fleet.doubts(is_new));
+}
+
+/// What the proposal would do, once each object has next changed.
+pub(crate) fn compare<'a>(fleet: &Fleet<'_>, proposal: Proposal<'_>, also: Also<'a>) -> Result<Findings, SourceError> {
+    let (before, after) = (fleet.interpreters.today(), fleet.interpreters.registering(proposal.rules));
+    let is_ours = |gvk: Gvk<'_>, operation| before.rules.cover(gvk, operation) || after.rules.cover(gvk, operation);
+    let bindings_with = |operations: &[Operation]| {
+        let has_any = |gvk: Gvk<'_>| operations.iter().any(|operation| is_ours(gvk, *operation));
+        fleet.bindings_of(|gvk| proposal.concerns(gvk) && has_any(gvk))
+    };
+    let (bindings, store) = (bindings_with(&Operation::ALL), Store::default());
+    fleet.fetch(&store, bindings_with(&object::OF_TEMPLATES).into_iter().map(Binding::template))?;
+    let works = match fleet.works(bindings_with(&object::OF_MEMBERS).into_iter()) {
+        // The bindings hold all that leaving depends on, but for overrides.
+        Err(error) if error.is_forbidden() && proposal.rules.0.is_empty() => HashMap::new(),
+        works => works?,
+    };
+    let (clusters, inventory) = (OnceCell::new(), OnceCell::new());
+    let read_inventory = || Inventory::read(clusters.get_or_init(|| fleet.clusters()), None).unwrap_or_default();
+    let comparison = Comparison {
+        fleet,
+        registry: proposal.registry,
+        store: &store,
+        works: &works,
+        inventory: &|| inventory.get_or_init(read_inventory),
+        has_components: demand::has_components(fleet),
+    };
+
+    let mut findings = comparison.run(&bindings, after, Answers::Of(proposal.registry))?;
+    match also {
+        Also::Removals => comparison.add_removals(&bindings, after, &mut findings)?,
+        Also::Running(connect) => comparison.set_aside_standing_harm(&bindings, connect, &mut findings)?,
+        Also::Nothing => {}
+    }
+    findings.list.extend(stale::foresee(fleet, proposal, &store)?);
+    findings.list.extend(gaps::find(fleet, proposal));
+    findings.list.extend(lazy::pending(fleet, proposal)?);
     Ok(findings)
+}
+
+impl<'a> Comparison<'a> {
+    fn run(&self, bindings: &[&'a Binding], after: Lineup<'a>, answers: Answers<'_>) -> Result<Findings, SourceError> {
+        let (mut findings, mut followers, mut doubts) = (Findings::default(), HashMap::new(), BTreeSet::new());
+        for binding in bindings {
+            let transition = Transition::new(&self.fleet.interpreters, after, binding.template().gvk());
+            doubts.extend(transition.doubts());
+            let template = self.store.template(binding.template());
+            let works = binding.metadata.binding_id().and_then(|id| self.works.get(id));
+            let mut object = Compared {
+                comparison: self,
+                binding,
+                template: template.unwrap_or_default(),
+                works: works.map_or(&[], Vec::as_slice),
+                transition,
+                answers,
+                found: Vec::new(),
+                is_resized: false,
+            };
+            handover::report(&mut object);
+            if !object.template.is_null() || !object.needs_template() {
+                findings.compared += usize::from(!object.template.is_null());
+                let clusters = copies::compare(&mut object);
+                object.try_retain();
+                let members = members::of(&object);
+                health::compare(&mut object, &members);
+                status::compare(&mut object, &members);
+                followers.insert(binding.template(), Followers::of(&mut object, clusters));
+            } else {
+                findings.list.extend(self.unread(binding.template()));
+            }
+            findings.list.append(&mut object.found);
+        }
+        findings.list.extend(dependencies::compare(self, &followers)?);
+        findings.list.extend(doubts.into_iter().map(|doubt| Finding::general(Consequence::Unknown, doubt)));
+        Ok(findings)
+    }
+
+    fn unread(&self, template: &Reference) -> Option<Finding> {
+        let reason = match (self.store.look_up(template), &self.fleet.source) {
+            (Lookup::Unread(reason), _) => reason,
+            (_, Source::Files(_)) => "the input lacks its template".to_owned(),
+            // Karmada is about to delete the binding.
+            (_, Source::Live(_)) => return None,
+        };
+        let consequence = if template.is_secret() { Consequence::Unknown } else { Consequence::Unread };
+        Some(Finding { object: Some(template.clone()), ..Finding::general(consequence, reason) })
+    }
+
+    fn add_removals(
+        &self,
+        bindings: &[&'a Binding],
+        after: Lineup<'a>,
+        findings: &mut Findings,
+    ) -> Result<(), SourceError> {
+        let known: HashSet<_> = findings.list.iter().map(Finding::essence).collect();
+        for removed in self.fleet.kinds().flat_map(|gvk| removable(after, gvk)).collect::<BTreeSet<_>>() {
+            let its_own = |binding: &&Binding| removable(after, binding.template().gvk()).any(|other| other == removed);
+            let bindings: Vec<_> = bindings.iter().copied().filter(its_own).collect();
+            let later = self.run(&bindings, after.without(removed), Answers::Of(self.registry))?;
+            let further = later.list.into_iter().filter(|finding| !known.contains(&finding.essence()));
+            findings.list.extend(further.map(|finding| Finding { shadowed_by: Some(removed.to_string()), ..finding }));
+            findings.shadowing.extend((later.compared > 0).then(|| (removed.to_string(), later.compared)));
+        }
+        Ok(())
+    }
+
+    fn set_aside_standing_harm<'r>(
+        &self,
+        bindings: &[&'a Binding],
+        connect: &dyn Fn() -> Option<Running<'r>>,
+        findings: &mut Findings,
+    ) -> Result<(), SourceError> {
+        let today = self.fleet.interpreters.today();
+        let harmed: HashSet<_> = findings.of(Consequence::Harm).iter().filter_map(|harm| harm.object.clone()).collect();
+        let is_in_doubt =
+            |binding: &&Binding| harmed.contains(binding.template()) && today.rules.mention(binding.template().gvk());
+        let bindings: Vec<_> = bindings.iter().copied().filter(is_in_doubt).collect();
+        if bindings.is_empty() {
+            return Ok(());
+        }
+        let Some(running) = connect() else {
+            let summary = "the running webhook cannot be reached from here, so harm that it does already counts as new; \
+                           forward a port and pass --check-address";
+            findings.list.push(Finding::general(Consequence::Unknown, summary));
+            return Ok(());
+        };
+        let standing = self.run(&bindings, today, Answers::Running(&running))?;
+        let standing: HashSet<_> = standing.of(Consequence::Harm).into_iter().map(Finding::essence).collect();
+        let same = findings.list.iter_mut().filter(|finding| standing.contains(&finding.essence()));
+        same.for_each(|finding| finding.consequence = Consequence::Standing);
+        Ok(())
+    }
+}
+
+/// The user's other interpreters of a kind that Dragoman is to answer for.
+fn removable<'a>(lineup: Lineup<'a>, gvk: Gvk<'_>) -> impl Iterator<Item = Interpreter<'a>> {
+    let answering = Operation::ALL.into_iter().filter_map(move |operation| lineup.who(gvk, operation));
+    answering.filter(move |interpreter| interpreter.is_foreign() && lineup.rules.mention(gvk))
 }

@@ -5,40 +5,40 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::{Value, json};
 
 use super::{
+    answers::Reply,
     members::{Member, OBSERVED_GENERATION},
     object::Compared,
 };
 use crate::{
     Operation::{AggregateStatus, InterpretStatus},
-    handler::{self, Answer},
     json::patched,
     rules::members::TEMPLATE_GENERATION,
     tools::{
         fleet::findings::Consequence::{Change, Unknown},
-        karmada::binding::parsed,
+        karmada::interpreters::Interpreter,
     },
 };
 
-pub(super) fn compare(object: &mut Compared<'_>, members: &[Member<'_>]) {
-    if !object.registers(AggregateStatus) {
+pub(super) fn compare(object: &mut Compared<'_, '_>, members: &[Member<'_>]) {
+    let transition = object.transition;
+    if !transition.asks_dragoman(AggregateStatus) {
         return;
     }
-    let (reflects, is_partial) = (object.registers(InterpretStatus), object.is_reflected_in_part());
+    let (reflects, is_partial) = (transition.asks_dragoman(InterpretStatus), object.is_reflected_in_part());
     let mut items = Vec::new();
     for Member { item, reflected, object: copy } in members {
         let is_whole = reflects && !is_partial && reflected.is_object() && reflected[TEMPLATE_GENERATION].is_null();
-        let status = match copy.as_ref().filter(|_| is_whole).and_then(|copy| object.ask_about(copy, InterpretStatus)) {
-            Some(Answer::Status(status)) => parsed(&status),
-            _ => reflected.clone(),
-        };
+        let ours =
+            copy.as_ref().filter(|_| is_whole).and_then(|copy| object.ask_about(copy, InterpretStatus, json!({})));
+        let status = ours.map_or_else(|| reflected.clone(), |reply| reply.raw_status);
         items.push(
             json!({"clusterName": item.cluster_name, "applied": item.applied, "health": item.health, "status": status}),
         );
     }
     let items = json!({"aggregatedStatus": items});
-    let Some(Answer::Patch(change)) = object.ask(AggregateStatus, items.clone()) else { return };
+    let Some(change) = object.ask(AggregateStatus, items.clone()) else { return };
     let (before, after) = (object.template["status"].clone(), status_after(&object.template, &change));
-    if object.has_other_interpreter(AggregateStatus) && !object.interpreters.asks_us(object.gvk(), AggregateStatus) {
+    if transition.before(AggregateStatus).is_some_and(|interpreter| interpreter != Interpreter::Dragoman) {
         find_frozen(object, items, &after);
     }
 
@@ -61,12 +61,9 @@ pub(super) fn compare(object: &mut Compared<'_>, members: &[Member<'_>]) {
     }
 
     if reflects && is_partial && members.iter().any(|member| member.reflected.is_object()) {
-        let is_users = object.interpreters.other(object.gvk(), InterpretStatus).is_some();
-        match object
-            .interpreters
-            .built_in(object.gvk(), InterpretStatus)
-            .filter(|built_in| !built_in.is_script && !is_users)
-        {
+        let is_karmadas = transition.before(InterpretStatus) == Some(Interpreter::Karmada);
+        let built_in = object.comparison.fleet.interpreters.built_in(transition.gvk, InterpretStatus);
+        match built_in.filter(|built_in| is_karmadas && !built_in.is_script) {
             Some(native) => {
                 let gained: Vec<_> =
                     native.unreflected.iter().filter(|key| before[key].is_null()).map(String::as_str).collect();
@@ -86,15 +83,15 @@ pub(super) fn compare(object: &mut Compared<'_>, members: &[Member<'_>]) {
     }
 }
 
-fn status_after(template: &Value, change: &handler::Change) -> Value {
-    patched(template, &change.operations).map(|mut template| template["status"].take()).unwrap_or_default()
+fn status_after(template: &Value, change: &Reply) -> Value {
+    patched(template, &change.patch).map(|mut template| template["status"].take()).unwrap_or_default()
 }
 
 /// A stored field that Dragoman has no rule for stays as it is, though the present interpreter keeps it up.
-fn find_frozen(object: &mut Compared<'_>, items: Value, after: &Value) {
+fn find_frozen(object: &mut Compared<'_, '_>, items: Value, after: &Value) {
     let mut blank = object.template.clone();
     json_patch::merge(&mut blank, &json!({"status": null}));
-    let Ok(Answer::Patch(change)) = object.registry.ask(AggregateStatus, &blank, items) else { return };
+    let Ok(change) = object.answers.ask(AggregateStatus, &blank, items) else { return };
     let written = status_after(&blank, &change);
     let stored = after.as_object().into_iter().flatten();
     let frozen = stored
@@ -106,7 +103,7 @@ fn find_frozen(object: &mut Compared<'_>, items: Value, after: &Value) {
 }
 
 /// Kubernetes leaves out what is zero or empty.
-fn is_alike(before: &Value, after: &Value) -> bool {
+pub(super) fn is_alike(before: &Value, after: &Value) -> bool {
     let is_empty =
         |value: &Value| [Value::Null, json!(0), json!(false), json!(""), json!([]), json!({})].contains(value);
     before == after || is_empty(before) && is_empty(after)

@@ -121,6 +121,9 @@ impl Placement {
         };
         Ok(Option::<Value>::deserialize(deserializer)?.map(|recorded| Self {
             cluster_affinity: Deserialize::deserialize(&recorded["clusterAffinity"]).unwrap_or_default(),
+            cluster_affinities: Deserialize::deserialize(&recorded["clusterAffinities"]).unwrap_or_default(),
+            cluster_tolerations: Deserialize::deserialize(&recorded["clusterTolerations"]).unwrap_or_default(),
+            spread_constraints: Deserialize::deserialize(&recorded["spreadConstraints"]).unwrap_or_default(),
             replica_scheduling: Deserialize::deserialize(&recorded["replicaScheduling"]).unwrap_or_else(|_| unknown()),
             ..Self::default()
         }))

@@ -1,19 +1,27 @@
 //! Fleets as kubectl prints them, each with what `diff` must say of it.
 
+mod removing;
+mod sizes;
+
 use serde_json::{Value, json};
 
+use super::{Also, Proposal};
 use crate::{
     Registry,
     input::{self, manifests_of},
     testing::yaml,
     tools::{
-        fleet::{Consequence, Files, Findings, Fleet, Source, leaving::Leaving},
+        fleet::{Consequence, Files, Findings, Fleet, Source},
         karmada::webhook_rules::{RuleWithOperations, WebhookRules},
     },
 };
 
-const DIVIDED: &str = "placement: {replicaScheduling: {replicaSchedulingType: Divided}}";
+const DIVIDED: &str =
+    "placement: {clusterAffinity: {clusterNames: [ams, fra]}, replicaScheduling: {replicaSchedulingType: Divided}}";
 const UNCOUNTED: &str = "clusters: [{name: ams}, {name: fra}]";
+const HALVES: &str =
+    "clusters: [{name: ams, replicas: 3, sent: {replicas: 3}}, {name: fra, replicas: 3, sent: {replicas: 3}}]";
+const POOL: &str = "example.org/v1/Pool";
 const ROLLOUT: &str = "argoproj.io/v1alpha1/Rollout";
 
 #[derive(Default)]
@@ -81,16 +89,41 @@ impl Dump {
             .unwrap()
     }
 
+    /// The customization `mine`, with a script under each of these keys.
+    fn with_lua(self, kind: &str, keys: &[&str]) -> Self {
+        let (api_version, kind) = kind.rsplit_once('/').unwrap();
+        let scripts: Value = keys.iter().map(|key| (*key, json!({"luaScript": "x"}))).collect();
+        let header = "apiVersion: config.karmada.io/v1alpha1, kind: ResourceInterpreterCustomization";
+        let spec = json!({"target": {"apiVersion": api_version, "kind": kind}, "customizations": scripts});
+        self.and(&format!("{{{header}, metadata: {{name: mine}}, spec: {spec}}}"))
+    }
+
     fn registering(&self) -> Findings {
+        self.serving(&Registry::builtin().unwrap())
+    }
+
+    /// With a profile for the kind Pool, which has these lines.
+    fn profiled(&self, lines: &str) -> Findings {
+        let header = "apiVersion: dragoman/v1alpha1, kind: Profile, target: {group: example.org, kind: Pool}";
+        let profile = input::Source::new("pool.yaml", format!("{{{header}, {lines}}}"));
+        self.serving(&crate::profile::overlay(&Registry::builtin().unwrap(), &[profile]).unwrap())
+    }
+
+    fn serving(&self, registry: &Registry) -> Findings {
+        let rules =
+            registry.handlers().into_iter().map(|handler| RuleWithOperations::of(handler, handler.operations()));
+        let proposal = Proposal { registry, rules: &WebhookRules(rules.collect()), is_partial: false };
+        super::compare(&self.fleet(), proposal, Also::Removals).unwrap()
+    }
+
+    fn leaving(&self) -> Findings {
+        self.leaving_on(Some("1.19"))
+    }
+
+    fn leaving_on(&self, release: Option<&str>) -> Findings {
         let registry = Registry::builtin().unwrap();
-        let rules = WebhookRules(
-            registry
-                .handlers()
-                .into_iter()
-                .map(|handler| RuleWithOperations::of(handler, handler.operations()))
-                .collect(),
-        );
-        super::registering(&self.fleet(), &registry, &rules).unwrap()
+        let proposal = Proposal { registry: &registry, rules: &WebhookRules::default(), is_partial: false };
+        super::compare(&self.fleet_on(release), proposal, Also::Nothing).unwrap()
     }
 
     /// Each finding's detail, or its summary where it has none, if the summary has these words.
@@ -104,6 +137,13 @@ fn said(findings: &Findings, consequence: Consequence, words: &str) -> Vec<Strin
     found.map(|finding| if finding.detail.is_empty() { &finding.summary } else { &finding.detail }.clone()).collect()
 }
 
+/// Each harm's detail, whether it comes now or once another interpreter is removed.
+fn harms(findings: &Findings) -> Vec<String> {
+    let all = findings.of(Consequence::Harm).into_iter().chain(findings.shadowed());
+    let harms = all.filter(|finding| finding.consequence == Consequence::Harm);
+    harms.map(|harm| format!("{}{}", if harm.shadowed_by.is_some() { "later: " } else { "" }, harm.detail)).collect()
+}
+
 fn pod(volumes: &str) -> String {
     format!("template: {{spec: {{containers: [{{name: app}}], volumes: [{volumes}]}}}}")
 }
@@ -115,14 +155,14 @@ fn a_kind_that_karmada_could_not_count_is_divided_by_its_static_weights() {
         Dump::default().with(ROLLOUT, &format!("spec: {{replicas: {count}}}"), &binding)
     };
     let weights = "weightPreference: {staticWeightList: [{targetCluster: {clusterNames: [ams]}, weight: 2}, {targetCluster: {clusterNames: [fra]}, weight: 1}]}";
-    assert_eq!(placed(weights, 6).says(Consequence::Change, "members' replicas"), ["ams 6 → 4, fra 6 → 2"]);
-    assert_eq!(placed(weights, 1).says(Consequence::Change, "is removed from"), ["fra"]);
+    assert_eq!(placed(weights, 6).says(Consequence::Harm, "members' replicas"), ["ams 6 → 4, fra 6 → 2"]);
+    assert_eq!(placed(weights, 1).says(Consequence::Harm, "is removed from"), ["fra"]);
     let all_but = "weightPreference: {staticWeightList: [{targetCluster: {exclude: [ams]}, weight: 2}]}";
-    assert_eq!(placed(all_but, 6).says(Consequence::Change, "is removed from"), ["ams"]);
+    assert_eq!(placed(all_but, 6).says(Consequence::Harm, "is removed from"), ["ams"]);
     assert_eq!(placed("ofALaterRelease: true", 6).says(Consequence::Unknown, "by what only it knows").len(), 1);
-    assert!(placed("replicaSchedulingType: Duplicated", 6).says(Consequence::Change, "members").is_empty());
+    assert!(placed("replicaSchedulingType: Duplicated", 6).says(Consequence::Harm, "").is_empty());
     let dynamic = placed("weightPreference: {dynamicWeight: AvailableReplicas}", 6);
-    assert_eq!(dynamic.says(Consequence::Change, "members"), ["12 → 6 in all"]);
+    assert_eq!(dynamic.says(Consequence::Harm, "members"), ["12 → 6 in all"]);
     assert_eq!(dynamic.says(Consequence::Unknown, "divides it again").len(), 1);
 }
 
@@ -132,7 +172,7 @@ fn a_workload_at_zero_leaves_its_members_only_where_the_scheduler_places_it_agai
         let body = "spec: {replicas: 0, template: {spec: {containers: [{resources: {requests: {cpu: 1}}}]}}}";
         Dump::default()
             .with(ROLLOUT, body, &format!("{UNCOUNTED}, {placement}"))
-            .says(Consequence::Change, "is removed from")
+            .says(Consequence::Harm, "is removed from")
     };
     assert_eq!(leaves("placement: {}"), ["ams, fra"]);
     assert!(leaves(DIVIDED).is_empty());
@@ -144,7 +184,7 @@ fn a_count_that_an_override_or_the_member_decides_does_not_change() {
     let binding = format!("clusters: [{{name: ams}}, {{name: fra, sent: {{replicas: 9}}, {overridden}}}], {DIVIDED}");
     let changes = |metadata: &str| {
         let dump = Dump::default().with(ROLLOUT, &format!("metadata: {{{metadata}}}, spec: {{replicas: 6}}"), &binding);
-        dump.says(Consequence::Change, "members' replicas")
+        dump.says(Consequence::Harm, "members' replicas")
     };
     assert_eq!(changes(""), ["ams 6 → 3"]);
     assert!(changes("labels: {resourcetemplate.karmada.io/retain-replicas: 'true'}").is_empty());
@@ -163,7 +203,7 @@ fn answers_that_are_in_force_already_are_no_change() {
     let body = "spec: {replicas: 4}, status: {replicas: 4, updatedReplicas: 4, availableReplicas: 4, readyReplicas: 4}";
     let dump = Dump::default().with("apps/v1/Deployment", body, &binding);
     assert_eq!(dump.says(Consequence::Change, ""), ["its status gains what members report of conditions"]);
-    let findings = dump.with_webhook("dragoman", "['*']").registering();
+    let findings = dump.with_webhook("dragoman", "[InterpretStatus, AggregateStatus]").registering();
     assert!(findings.compared == 1 && findings.list.is_empty(), "{findings:?}");
 }
 
@@ -275,9 +315,12 @@ fn what_another_interpreter_answers_first_is_a_gap_and_its_differences_are_held_
     for shadowed in [dump().and(lua), dump().with_webhook("dragoman-2", "[InterpretReplica]")] {
         let findings = shadowed.registering();
         assert_eq!(said(&findings, Consequence::Gap, "in Dragoman's place"), ["InterpretReplica"]);
-        assert!(said(&findings, Consequence::Change, "").is_empty() && findings.shadowed().len() == 2, "{findings:?}");
+        assert!(
+            said(&findings, Consequence::Change, "").is_empty() && harms(&findings) == ["later: ams 6 → 3, fra 6 → 3"],
+            "{findings:?}"
+        );
     }
-    assert_eq!(dump().with_webhook("later", "[InterpretReplica]").says(Consequence::Change, "members").len(), 1);
+    assert_eq!(dump().with_webhook("later", "[InterpretReplica]").says(Consequence::Harm, "members").len(), 1);
 }
 
 #[test]
@@ -323,44 +366,87 @@ fn what_the_input_lacks_is_said_and_is_never_no_change() {
 }
 
 #[test]
-fn leaving_grows_what_only_dragoman_divides_and_clears_what_only_it_writes() {
-    let halves = format!("replicas: 6, clusters: [{{name: ams, replicas: 3}}, {{name: fra, replicas: 3}}], {DIVIDED}");
-    let status = "status: {replicas: 6, conditions: []}";
-    let dump = [ROLLOUT, "apps/v1/Deployment", "apps.kruise.io/v1alpha1/CloneSet", "apps/v1/DaemonSet"]
-        .iter()
-        .fold(Dump::default(), |dump, kind| dump.with(kind, status, &halves))
-        .with_webhook("dragoman", "[ReviseReplica, AggregateStatus]");
-    let leave = |dump: &Dump| {
-        Leaving { fleet: &dump.fleet(), kept: &WebhookRules::default(), sweeps: false }.foresee().unwrap().0
+fn a_job_whose_failover_is_armed_is_told_to_await_it() {
+    let advice = |metadata: &str, failover: &str| {
+        let binding = format!("replicas: 1, placement: {{}}, clusters: [{{name: ams, replicas: 1}}], {failover}");
+        let job = Dump::default().with("batch/v1/Job", &format!("metadata: {{{metadata}}}"), &binding);
+        job.says(Consequence::Change, "dragoman/await-failover").len()
     };
-    let findings = leave(&dump);
-    assert!(
-        findings
-            .of(Consequence::Harm)
-            .iter()
-            .all(|finding| ["Rollout", "DaemonSet"].contains(&finding.kind().unwrap()))
-    );
-    assert_eq!(said(&findings, Consequence::Harm, "grows")[1], "ams 3 → 6, fra 3 → 6");
-    assert_eq!(said(&findings, Consequence::Change, "cleared"), ["conditions", "conditions", "conditions, replicas"]);
-    let taken_over = leave(&dump.with_webhook("later", "['*']"));
-    assert!(taken_over.list.iter().all(|finding| finding.consequence == Consequence::Unknown));
+    let (annotated, failover) = ("annotations: {dragoman/await-failover: 'true'}", "failover: {application: {}}");
+    assert_eq!([advice("", failover), advice(annotated, failover), advice("", "")], [1, 0, 0]);
 }
 
 #[test]
-fn leaving_goes_by_the_release_that_has_a_rule_or_says_that_it_cannot_know() {
-    let halves = format!("replicas: 6, clusters: [{{name: ams, replicas: 3}}, {{name: fra, replicas: 3}}], {DIVIDED}");
-    let leave = |kind, release| {
-        let dump = Dump::default().with(kind, "", &halves).with_webhook("dragoman", "[ReviseReplica]");
-        let fleet = dump.fleet_on(release);
-        let findings = Leaving { fleet: &fleet, kept: &WebhookRules::default(), sweeps: false }.foresee().unwrap().0;
-        [
-            said(&findings, Consequence::Harm, "grows").len(),
-            said(&findings, Consequence::Unknown, "1.16 or later").len(),
-        ]
+fn a_work_that_was_not_sent_evicts_nothing() {
+    let harms_where = |spec: &str, item: &str| {
+        let status = "{generation: 1, observedGeneration: 1, replicas: 4, updatedReplicas: 4, availableReplicas: 4}";
+        let binding = format!(
+            "replicas: 10, placement: {{}}, clusters: [{{name: ams, replicas: 10}}], failover: {{application: {{}}}},
+            members: [{{clusterName: ams, health: Healthy, status: {status}, {item}}}], {spec}"
+        );
+        Dump::default().with("apps/v1/Deployment", "spec: {replicas: 10}", &binding).says(Consequence::Harm, "").len()
     };
-    assert_eq!(
-        [Some("1.15"), Some("1.16"), None].map(|release| leave("apps/v1/ReplicaSet", release)),
-        [[1, 0], [0, 0], [0, 1]]
-    );
-    assert_eq!(leave("apps/v1/Deployment", None), [0, 0]);
+    let elsewhere = "suspension: {dispatchingOnClusters: {clusterNames: [fra]}}";
+    assert_eq!([harms_where("", "applied: true"), harms_where(elsewhere, "applied: true")], [1, 1]);
+    assert_eq!(harms_where("suspension: {dispatching: true}", "applied: true"), 0);
+    assert_eq!(harms_where(&elsewhere.replace("fra", "ams"), "applied: true"), 0);
+    assert_eq!(harms_where("", "appliedMessage: denied"), 0);
+}
+
+#[test]
+fn an_annotation_that_retain_would_refuse_is_harm() {
+    let body = "metadata: {annotations: {dragoman/retain: 'no pointer'}}";
+    let dump = Dump::default().with("apps/v1/Deployment", body, &format!("placement: {{}}, {UNCOUNTED}"));
+    assert_eq!(dump.says(Consequence::Harm, "would refuse Retain").len(), 1);
+}
+
+#[test]
+fn a_lazy_policy_is_named_with_the_objects_that_lag_behind_it() {
+    let pending = |activation: &str, cluster: &str| {
+        let placement = |cluster| format!("placement: {{clusterAffinity: {{clusterNames: [{cluster}]}}}}");
+        let mut dump = Dump::default().with("apps/v1/Deployment", "", &placement("ams")).and(&format!(
+            "{{apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {{name: all, namespace: shop}},
+            spec: {{resourceSelectors: [{{apiVersion: apps/v1, kind: Deployment}}], propagateDeps: false, {}, {activation}}}}}",
+            placement(cluster)
+        ));
+        dump.0[0]["metadata"]["annotations"] =
+            yaml("{propagationpolicy.karmada.io/name: all, propagationpolicy.karmada.io/namespace: shop}");
+        dump.says(Consequence::Change, "PropagationPolicy shop/all is Lazy and pending")
+    };
+    assert_eq!(pending("activationPreference: Lazy", "fra"), ["Deployment shop/x"]);
+    assert!(pending("activationPreference: Lazy", "ams").is_empty() && pending("", "fra").is_empty());
+}
+
+#[test]
+fn every_version_that_a_reference_lacks_is_given_as_the_exact_setting() {
+    let machines = "spec: {replicas: 1, template: {spec: {
+        bootstrap: {configRef: {apiGroup: b.example.org, kind: BootTemplate, name: a}},
+        infrastructureRef: {apiGroup: i.example.org, kind: MetalTemplate, name: a}}}}";
+    let dump = || Dump::default().with("cluster.x-k8s.io/v1beta2/MachineDeployment", machines, "propagateDeps: true");
+    let refusals = |dump: Dump| dump.says(Consequence::Harm, "InterpretDependency").concat();
+    assert!(refusals(dump()).contains("=VERSION"));
+    let served =
+        dump().with("b.example.org/v2/BootTemplate", "", "").with("i.example.org/v1beta1/MetalTemplate", "", "");
+    let harm = refusals(served);
+    for setting in ["BootTemplate.b.example.org=v2", "apiVersions.MetalTemplate\\.i\\.example\\.org=v1beta1"] {
+        assert!(harm.contains(setting), "{harm}");
+    }
+}
+
+#[test]
+fn naming_kinds_compares_those_and_withdraws_no_other() {
+    let dump = Dump::default()
+        .with(ROLLOUT, "spec: {replicas: 6}", &format!("replicas: 6, {HALVES}, {DIVIDED}"))
+        .with("apps/v1/Deployment", "", "")
+        .with_webhook("dragoman", "[InterpretReplica, ReviseReplica]");
+    let registry = Registry::builtin().unwrap();
+    let handler = registry.handler("apps/v1", "Deployment").unwrap();
+    let rules = WebhookRules(vec![RuleWithOperations::of(&handler, handler.operations())]);
+    let compare = |is_partial| {
+        super::compare(&dump.fleet(), Proposal { registry: &registry, rules: &rules, is_partial }, Also::Nothing)
+            .unwrap()
+    };
+    assert_eq!(harms(&compare(false)), ["ams 3 → 6, fra 3 → 6"]);
+    let partial = compare(true);
+    assert!(partial.compared == 1 && partial.list.iter().all(|finding| finding.kind() != Some("Rollout")));
 }

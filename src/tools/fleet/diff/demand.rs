@@ -1,0 +1,109 @@
+//! What the scheduler is told about an object.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::{Value, json};
+
+use super::{gauge::Gauge, needs, object::Compared};
+use crate::{
+    Operation::{InterpretComponent, InterpretReplica},
+    tools::{
+        fleet::{findings::Consequence::Change, propagated::Fleet},
+        karmada::{binding::Binding, interpreters::Interpreter},
+    },
+};
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Demand {
+    pub count: i32,
+    has_requirements: bool,
+    has_components: bool,
+}
+
+impl Demand {
+    pub fn recorded(binding: &Binding) -> Self {
+        let spec = &binding.spec;
+        let has_requirements = spec.replica_requirements.is_object();
+        Self { count: spec.replicas, has_requirements, has_components: !spec.components.is_empty() }
+    }
+
+    /// Whether the scheduler gives it shares. Anything else goes whole to each selected cluster, with a share of 0.
+    pub fn has_shares(self) -> bool {
+        self.count > 0 || self.has_requirements
+    }
+
+    /// Whether Karmada has its share written into it, where an interpreter can.
+    pub fn is_workload(self) -> bool {
+        self.has_shares() || self.has_components
+    }
+}
+
+/// Whether Karmada's gate MultiplePodTemplatesScheduling is on. Only the bindings can tell.
+pub(super) fn has_components(fleet: &Fleet<'_>) -> Option<bool> {
+    let today = fleet.interpreters.today();
+    let shows_it_off = |binding: &Binding| {
+        let who = |operation| today.who(binding.template().gvk(), operation);
+        match who(InterpretComponent) {
+            // Karmada may not have asked since the kind was registered, unless it has Dragoman's count.
+            Some(Interpreter::Dragoman) => {
+                let other = |operation| today.without(Interpreter::Dragoman).who(binding.template().gvk(), operation);
+                other(InterpretComponent).is_some() || binding.spec.replicas > 0 && other(InterpretReplica).is_none()
+            }
+            other => other.is_some(),
+        }
+    };
+    let has_any = fleet.bindings.iter().any(|binding| !binding.spec.components.is_empty());
+    let mut placed = fleet.bindings.iter().filter(|binding| binding.spec.placement.is_some());
+    (has_any || placed.any(shows_it_off)).then_some(has_any)
+}
+
+/// Where an answer is refused or not known, the binding stays as it is.
+pub(super) fn foresee(object: &mut Compared<'_, '_>, gauge: &Gauge<'_>, has_components: bool) -> Demand {
+    let (spec, recorded) = (&object.binding.spec, Demand::recorded(object.binding));
+    if has_components && object.transition.after(InterpretComponent).is_some() {
+        let Some(reply) = object.ask(InterpretComponent, json!({})) else { return recorded };
+        if object.transition.asks_dragoman(InterpretComponent) {
+            compare_components(object, &reply.components);
+        }
+        return Demand { has_components: !reply.components.is_empty(), ..Demand::default() };
+    }
+    if object.transition.after(InterpretReplica).is_none() {
+        return Demand::default();
+    }
+    let Some(reply) = object.ask(InterpretReplica, json!({})) else {
+        // A script that has not been asked so far is taken to count as we do.
+        let count = gauge.size(&object.template).filter(|_| recorded.has_components);
+        return count.map_or(recorded, |count| Demand { count, ..Demand::default() });
+    };
+    let differences = needs::differences(&spec.replica_requirements, &reply.replica_requirements);
+    if !differences.is_empty() {
+        object.report(InterpretReplica, Change, "each replica's requirements change", differences.join(", "));
+    }
+    if reply.replicas != spec.replicas {
+        let detail = format!("{} → {}", spec.replicas, reply.replicas);
+        object.report(InterpretReplica, Change, "the scheduler gets another count", detail);
+    }
+    Demand { count: reply.replicas, has_requirements: reply.replica_requirements.is_object(), has_components: false }
+}
+
+fn compare_components(object: &mut Compared<'_, '_>, ours: &[Value]) {
+    let by_name = |components: &[Value]| -> BTreeMap<String, Value> {
+        let name = |component: &Value| component.get("name").and_then(Value::as_str).unwrap_or_default().to_owned();
+        components.iter().map(|component| (name(component), component.clone())).collect()
+    };
+    let (before, after) = (by_name(&object.binding.spec.components), by_name(ours));
+    let mut differences = Vec::new();
+    for name in before.keys().chain(after.keys()).collect::<BTreeSet<_>>() {
+        let [before, after] = [&before, &after].map(|components| components.get(name).unwrap_or(&Value::Null));
+        let [was, is] = [before, after].map(|component| match component.is_null() {
+            true => "none".to_owned(),
+            false => component["replicas"].as_i64().unwrap_or(0).to_string(),
+        });
+        differences.extend((was != is).then(|| format!("{name} {was} → {is}")));
+        let needs = needs::differences(&before["replicaRequirements"], &after["replicaRequirements"]);
+        differences.extend(needs.iter().map(|difference| format!("{name} {difference}")));
+    }
+    if !differences.is_empty() {
+        object.report(InterpretComponent, Change, "its components change", differences.join(", "));
+    }
+}

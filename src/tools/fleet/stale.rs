@@ -1,0 +1,140 @@
+//! The fields of templates' statuses that only Dragoman writes, and that would freeze when Karmada stops asking it.
+
+use std::{collections::BTreeMap, thread, time::Duration};
+
+use serde_json::{Value, json};
+
+use super::{
+    api::{Api, ApiError},
+    diff::Proposal,
+    findings::{
+        Consequence::{Change, Unknown, Unread},
+        Finding,
+    },
+    propagated::{Fleet, Lookup, Store},
+    source::{Source, SourceError},
+};
+use crate::{
+    Operation::AggregateStatus,
+    gvk::Gvk,
+    karmada_alone::BuiltIn,
+    rules::retain::KARMADA_MANAGERS,
+    tools::karmada::{binding::Reference, interpreters::Interpreter},
+};
+
+/// The time for Karmada's controllers to see the new registration, and to write the last answers that they got.
+const SETTLING: Duration = Duration::from_secs(2);
+
+/// What nothing would write again in each template's status.
+type Stale = BTreeMap<Reference, StaleFields>;
+
+struct StaleFields {
+    names: Vec<String>,
+    /// A schema may require fields of a status, and still allow none at all.
+    are_all: bool,
+}
+
+pub(super) fn foresee(fleet: &Fleet<'_>, proposal: Proposal<'_>, store: &Store) -> Result<Vec<Finding>, SourceError> {
+    let (stale, mut findings) = find(fleet, proposal, store)?;
+    findings.extend(stale.iter().map(|(object, fields)| {
+        Finding::about(object, AggregateStatus, Change, "status fields that would freeze are cleared")
+            .with_detail(fields.names.join(", "))
+    }));
+    Ok(findings)
+}
+
+/// Fails unless the status of each kind may be written.
+pub(crate) fn rehearse(api: &Api, fleet: &Fleet<'_>, proposal: Proposal<'_>) -> Result<(), SourceError> {
+    let mut one_of_each = Vec::from_iter(find(fleet, proposal, &Store::default())?.0);
+    one_of_each.dedup_by(|(a, _), (b, _)| a.gvk() == b.gvk());
+    write(api, &one_of_each.into_iter().collect(), true)?;
+    Ok(())
+}
+
+/// Clears them after the registration has changed. It gives how many statuses it changed, and each failure.
+pub(crate) fn clear(api: &Api, fleet: &Fleet<'_>, proposal: Proposal<'_>) -> Result<(usize, Vec<String>), SourceError> {
+    thread::sleep(SETTLING);
+    let (stale, _) = find(fleet, proposal, &Store::default())?;
+    let failures = write(api, &stale, false)?;
+    Ok((stale.len() - failures.len(), failures))
+}
+
+fn find(fleet: &Fleet<'_>, proposal: Proposal<'_>, store: &Store) -> Result<(Stale, Vec<Finding>), SourceError> {
+    let (before, after) = (fleet.interpreters.today(), fleet.interpreters.registering(proposal.rules));
+    let built_in = |gvk: Gvk<'_>| fleet.interpreters.built_in(gvk, AggregateStatus);
+    let may_freeze = |gvk: Gvk<'_>| {
+        after.who(gvk, AggregateStatus).is_none_or(|next| next == Interpreter::Karmada)
+            && built_in(gvk).is_none_or(BuiltIn::may_leave_fields)
+    };
+    // Leaving also clears what an earlier registration, or an interrupted run, has left behind.
+    let is_swept = |gvk: Gvk<'_>| {
+        proposal.rules.0.is_empty()
+            && (before.rules.0.is_empty() || proposal.registry.find(gvk).is_ok())
+            && has_status(fleet, gvk)
+    };
+    let candidates = fleet.bindings_of(|gvk| {
+        proposal.concerns(gvk) && may_freeze(gvk) && (before.asks_dragoman(gvk, AggregateStatus) || is_swept(gvk))
+    });
+    fleet.fetch(store, candidates.iter().map(|binding| binding.template()))?;
+
+    let (mut stale, mut unread) = (Stale::new(), Vec::new());
+    for object in candidates.iter().map(|binding| binding.template()) {
+        let (built_in, is_withdrawn) = (built_in(object.gvk()), before.asks_dragoman(object.gvk(), AggregateStatus));
+        if let Lookup::Unread(reason) = store.look_up(object) {
+            unread.push(Finding::about(object, AggregateStatus, if is_withdrawn { Unread } else { Unknown }, reason));
+        }
+        let template = store.template(object).unwrap_or_default();
+        let fields = template["status"].as_object().into_iter().flatten().map(|(field, _)| field);
+        let is_native = built_in.is_some_and(|built_in| !built_in.is_script);
+        let fields = fields.filter(|field| {
+            built_in.is_none_or(|built_in| built_in.leaves_alone(field))
+                && (is_withdrawn || is_native || was_aggregated(&template, field))
+        });
+        let names: Vec<_> = fields.cloned().collect();
+        let are_all = template["status"].as_object().is_some_and(|status| status.len() == names.len());
+        stale.extend((!names.is_empty()).then(|| (object.clone(), StaleFields { names, are_all })));
+    }
+    Ok((stale, unread))
+}
+
+/// Karmada writes an aggregate only through the status subresource. A kind that cannot be looked up may have one.
+fn has_status(fleet: &Fleet<'_>, gvk: Gvk<'_>) -> bool {
+    let Source::Live(api) = fleet.source else { return false };
+    let api_version = format!("{}/{}", gvk.group, gvk.version);
+    let resource = api.resource(api_version.trim_start_matches('/'), gvk.kind);
+    resource.map_or(true, |resource| resource.is_some_and(|resource| resource.has_status))
+}
+
+/// Whether Karmada wrote the field, and not a controller that runs against the control plane.
+fn was_aggregated(template: &Value, field: &str) -> bool {
+    let mut entries = template["metadata"]["managedFields"].as_array().into_iter().flatten();
+    entries.any(|entry| {
+        KARMADA_MANAGERS.iter().any(|manager| entry["manager"] == *manager)
+            && entry["subresource"] == "status"
+            && entry["fieldsV1"]["f:status"][format!("f:{field}")].is_object()
+    })
+}
+
+/// Gives the refusals that concern one object only.
+fn write(api: &Api, stale: &Stale, dry_run: bool) -> Result<Vec<String>, ApiError> {
+    let mut failures = Vec::new();
+    for of_kind in stale.iter().collect::<Vec<_>>().chunk_by(|(a, _), (b, _)| a.gvk() == b.gvk()) {
+        let Some((first, _)) = of_kind.first() else { continue };
+        let Some(resource) = api.resource(&first.api_version, &first.kind)? else { continue };
+        let patches: Vec<_> = of_kind
+            .iter()
+            .map(|(object, fields)| {
+                let cleared =
+                    (!fields.are_all).then(|| fields.names.iter().map(|name| (name, Value::Null)).collect::<Value>());
+                (&*object.namespace, &*object.name, json!({"status": cleared}))
+            })
+            .collect();
+        for ((object, _), outcome) in of_kind.iter().zip(api.patch_statuses(&resource, &patches, dry_run)) {
+            match outcome {
+                Err(refusal @ ApiError::Refused { .. }) => failures.push(format!("{object}: {refusal}")),
+                other => other?,
+            }
+        }
+    }
+    Ok(failures)
+}
