@@ -41,9 +41,10 @@ class TestBeforeRegistering:
         fleet.hub.create(policy(HALVED), pool("web", 6))
         fleet.wait_in_members("Pool/web", "spec.size", 6)
 
-        assert_said(diff(dragoman, fleet, "--strict"), 0, "web: member1 6 → 3, member2 6 → 3")
+        assert_said(diff(dragoman, fleet, "--strict"), 1, "web: member1 6 → 3, member2 6 → 3")
 
-        assert_said(register(dragoman), 0)
+        assert_said(register(dragoman), 1, "its total size shrinks")
+        assert_said(register(dragoman, "--force"), 0)
         dragoman.wait_until_karmada_asks(True)
         fleet.hub.touch("Pool/web")
         fleet.wait_in_members("Pool/web", "spec.size", 3)
