@@ -65,7 +65,7 @@ enum Command {
 /// Runs the `dragoman` command line with `registry` in place of the built-in kinds.
 pub fn run(registry: Registry) -> ExitCode {
     let mut screen = Screen::default();
-    let outcome = match Cli::parse().command {
+    let outcome = match Cli::try_parse().unwrap_or_else(|message| screen::exit_with(&message)).command {
         Command::Serve(args) => args.run(registry),
         Command::Certs(args) => args.run(),
         Command::Diff(args) => args.run(registry, &mut screen),

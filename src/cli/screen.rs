@@ -3,6 +3,7 @@
 use std::{
     fmt::Display,
     io::{self, Write},
+    process,
 };
 
 use anstyle::{AnsiColor, Style};
@@ -12,7 +13,7 @@ use similar::{ChangeTag, TextDiff};
 pub(super) use crate::terminal::inform;
 use crate::{
     input::yaml,
-    terminal::{escaped, printable},
+    terminal::{escaped, is_stray_control, printable},
 };
 
 pub(super) const PLAIN: Style = Style::new();
@@ -46,6 +47,18 @@ pub(super) fn error(message: impl Display) {
 
 pub(super) fn warn(message: impl Display) {
     let _ = writeln!(anstream::stderr(), "{} {}", styled(WARNING.bold(), "warning:"), printable(message));
+}
+
+/// Prints what the parser of flags has to say, and exits. It quotes arguments and variables as they are.
+pub(super) fn exit_with(message: &clap::Error) -> ! {
+    let text = message.render().to_string();
+    let mut quoted = message.context().map(|(_, value)| value.to_string());
+    if !text.contains(is_stray_control) && !quoted.any(|value| value.contains(is_stray_control)) {
+        message.exit();
+    }
+    let mut stream: Box<dyn Write> = if message.use_stderr() { Box::new(io::stderr()) } else { Box::new(io::stdout()) };
+    let _ = stream.write_all(escaped(&text).as_bytes()).and_then(|()| stream.flush());
+    process::exit(message.exit_code())
 }
 
 impl Screen {

@@ -180,6 +180,8 @@ fn controls_reach_neither_a_report_nor_an_error() {
         "plan -f good.json --clusters a,b",
         "plan -f good.json --clusters a,b -o yaml",
         "interpret -f bad",
+        "interpret -f good.json -o \u{202e}\u{9b}",
+        "\u{202e}\u{9b}",
     ] {
         let ran = folder.run(line);
         let printed = ran.stdout + &ran.stderr;
