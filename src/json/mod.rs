@@ -7,6 +7,7 @@
 mod document;
 mod field;
 mod overlay;
+mod packed;
 mod patch;
 mod path;
 mod status;
@@ -16,6 +17,7 @@ pub(crate) use document::{Document, ParseLimits};
 pub use field::Field;
 pub(crate) use field::whole;
 pub use overlay::{ListMerge, overlay};
+pub(crate) use packed::Packed;
 pub use patch::Patch;
 pub(crate) use patch::{Explanation, Operations, Remarks, apply, patched};
 pub(crate) use path::{Path, Pick, Step};

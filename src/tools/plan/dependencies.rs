@@ -11,7 +11,7 @@ use super::{
 use crate::{
     Dependencies,
     input::Manifest,
-    review::{Code, Footprint, Warning},
+    review::{Code, Warning},
     rules::{
         conditions::list_clusters,
         dependencies::{Dependency, Target},
@@ -128,8 +128,10 @@ struct Need {
 /// What an object's copies refer to, and where. An override may have changed that.
 fn needs(entry: &Entry<'_>) -> BTreeMap<Dependency, Need> {
     let mut needs = BTreeMap::new();
-    let mut add = |footprint: &Footprint, reach: &Reach| {
-        let Some(Dependencies { followed, optional, .. }) = &footprint.dependencies else { return };
+    let mut add = |own: Option<&Dependencies>, reach: &Reach| {
+        let Some(Dependencies { followed, optional, .. }) = own.or(entry.footprint.dependencies.as_ref()) else {
+            return;
+        };
         for dependency in followed.iter().filter(|_| !reach.is_empty()) {
             let need = needs.entry(dependency.clone()).or_insert(Need { reach: Reach::default(), is_optional: true });
             need.reach.extend(reach);
@@ -139,11 +141,11 @@ fn needs(entry: &Entry<'_>) -> BTreeMap<Dependency, Need> {
     let mut unchanged = entry.reach.clone();
     for (cluster, copy) in &entry.overridden {
         add(
-            &copy.footprint,
+            copy.dependencies.as_deref(),
             &Reach { clusters: unchanged.clusters.take(cluster).into_iter().collect(), is_open: false },
         );
     }
-    add(&entry.footprint, &unchanged);
+    add(None, &unchanged);
     let pulling = pull_secrets(entry.manifest).filter(|_| !entry.reach.is_empty());
     needs.extend(pulling.map(|secret| (secret, Need { reach: entry.reach.clone(), is_optional: false })));
     needs

@@ -9,8 +9,9 @@ use super::{
     share::Share,
 };
 use crate::{
-    Handler,
+    Dependencies, Handler,
     input::Manifest,
+    json::Packed,
     review::{
         Code, Footprint,
         dividing::{Spread, runs_pods},
@@ -49,14 +50,14 @@ pub(super) struct Reach {
 }
 
 pub(super) struct Overridden {
-    /// As text, since a fleet has too many copies to keep as values.
-    pub json: Box<str>,
-    pub footprint: Footprint,
+    pub packed: Packed,
+    /// None where it refers to the same objects as the template.
+    pub dependencies: Option<Box<Dependencies>>,
 }
 
 impl Overridden {
     pub fn value(&self) -> Value {
-        serde_json::from_str(&self.json).unwrap_or_default()
+        self.packed.value()
     }
 }
 

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::entry::{Entry, Overridden};
 use crate::{
-    Object, Operation, Registry, Result,
+    Dependencies, Object, Operation, Registry, Result,
     cost::Meter,
     handler::Answer,
     json::{Document, patched},
@@ -93,12 +93,18 @@ fn revised(entry: &Entry<'_>, cluster: &str, registry: &Registry) -> Value {
     }
 }
 
-fn judged(value: Value, entry: &Entry<'_>, registry: &Registry) -> Result<Overridden, String> {
+/// A member's copy, with what its handler says of it.
+struct Judged {
+    value: Value,
+    footprint: Footprint,
+}
+
+fn judged(value: Value, entry: &Entry<'_>, registry: &Registry) -> Result<Judged, String> {
     let footprint = entry
         .handler
         .map(|handler| read(&value, entry, |copy| Footprint::of(handler, copy, &registry.options, Meter::full())));
     let footprint = footprint.transpose().map_err(|error| format!("its overrides make it invalid: {error}"))?;
-    Ok(Overridden { json: value.to_string().into(), footprint: footprint.unwrap_or_default() })
+    Ok(Judged { value, footprint: footprint.unwrap_or_default() })
 }
 
 /// Reads one of an entry's copies as a handler does.
@@ -106,7 +112,7 @@ pub(super) fn read<T>(copy: &Value, entry: &Entry<'_>, read: impl FnOnce(&Object
     read(&Object::new(Document::of(copy).root(), &entry.manifest.namespace)?)
 }
 
-fn record(entry: &mut Entry<'_>, cluster: String, copy: Overridden) {
+fn record(entry: &mut Entry<'_>, cluster: String, copy: Judged) {
     let whole = entry.planned.replicas;
     let share = entry.planned.clusters.iter_mut().find(|share| share.name == cluster);
     if let Some((share, count)) = share.zip(copy.footprint.replica_count()) {
@@ -119,5 +125,10 @@ fn record(entry: &mut Entry<'_>, cluster: String, copy: Overridden) {
         }
         share.resources = copy.footprint.resources(share.replicas);
     }
-    entry.overridden.insert(cluster, copy);
+    let differs = |own: &Dependencies| {
+        let template = entry.footprint.dependencies.as_ref();
+        template.is_none_or(|template| (&template.followed, &template.optional) != (&own.followed, &own.optional))
+    };
+    let dependencies = copy.footprint.dependencies.filter(differs).map(Box::new);
+    entry.overridden.insert(cluster, Overridden { packed: copy.value.into(), dependencies });
 }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::{input::Manifest, tools::karmada::policy::POLICY_GROUP};
+use crate::{input::Manifest, json::Packed, tools::karmada::policy::POLICY_GROUP};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -23,15 +23,15 @@ struct Metadata {
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Spec {
-    resource_selectors: [Value; 1],
+    resource_selectors: [Packed; 1],
     override_rules: Vec<ClusterOverride>,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct ClusterOverride {
-    target_cluster: Value,
-    overriders: Value,
+    target_cluster: Packed,
+    overriders: Packed,
 }
 
 impl OverridePolicy {
@@ -45,8 +45,8 @@ impl OverridePolicy {
             .filter(|name| !name.is_empty())
             .ok_or("it has no name for a policy to select; give it one")?;
         let rules = overriders.map(|(cluster, overriders)| ClusterOverride {
-            target_cluster: json!({"clusterNames": [cluster]}),
-            overriders,
+            target_cluster: json!({"clusterNames": [cluster]}).into(),
+            overriders: overriders.into(),
         });
         Ok(Self {
             api_version: format!("{POLICY_GROUP}/v1alpha1"),
@@ -54,7 +54,7 @@ impl OverridePolicy {
             metadata: Metadata { name: format!("{name}-{purpose}"), namespace: target.namespace.clone() },
             spec: Spec {
                 resource_selectors: [
-                    json!({"apiVersion": target.api_version(), "kind": target.gvk().kind, "name": name}),
+                    json!({"apiVersion": target.api_version(), "kind": target.gvk().kind, "name": name}).into(),
                 ],
                 override_rules: rules.collect(),
             },
