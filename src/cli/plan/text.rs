@@ -121,7 +121,7 @@ fn show_placement(object: &Planned, screen: &mut Screen) {
 }
 
 fn shares(clusters: &[Share]) -> Vec<Vec<String>> {
-    let resources: BTreeSet<&String> = clusters.iter().flat_map(|share| share.resources.0.keys()).collect();
+    let resources: BTreeSet<&String> = clusters.iter().flat_map(|share| share.resources.names()).collect();
     let completions = clusters.iter().any(|share| share.completions.is_some()).then_some("COMPLETIONS");
     let head = ["CLUSTER", "WEIGHT", "REPLICAS"]
         .into_iter()
@@ -130,8 +130,7 @@ fn shares(clusters: &[Share]) -> Vec<Vec<String>> {
         .chain(resources.iter().map(|name| name.to_uppercase()));
     let rows = clusters.iter().map(|share| {
         let otherwise = share.or_replicas.map(|count| format!(" ({count})")).unwrap_or_default();
-        let amounts =
-            resources.iter().map(|name| share.resources.0.get(*name).copied().unwrap_or_default().to_string());
+        let amounts = resources.iter().map(|name| share.resources.of(name).to_string());
         let counts = [share.name.clone(), share.weight.to_string(), format!("{}{otherwise}", share.replicas)];
         counts.into_iter().chain(share.completions.map(|count| count.to_string())).chain(amounts).collect()
     });

@@ -161,9 +161,10 @@ impl<'a> Entry<'a> {
                 replicas,
                 or_replicas: (otherwise != replicas).then_some(otherwise),
                 completions: None,
-                resources: self.footprint.resources(replicas),
+                resources: self.footprint.resources(replicas).into(),
             });
         }
+        self.planned.clusters.shrink_to_fit();
         if count == Some(0) {
             self.planned.notes.push("At 0 replicas that have requirements, Karmada gives it to no member.".to_owned());
         }

@@ -165,6 +165,7 @@ impl<'a> Planner<'a> {
 
     fn report(&self, entries: Vec<Entry<'_>>, mut plan: Plan) -> Result<Plan, Fault> {
         let mut given = HashSet::new();
+        plan.objects.reserve_exact(entries.len());
         for Entry { manifest, handler, mut planned, .. } in entries {
             let warnings = &mut planned.warnings;
             warnings.retain(|warning| handler.is_some() || warning.code == Code::KindMisspelt);

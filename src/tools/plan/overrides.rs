@@ -123,7 +123,7 @@ fn record(entry: &mut Entry<'_>, cluster: String, copy: Judged) {
             entry.planned.notes.push(format!("An override gives {cluster} {count} in place of {}.", share.replicas));
             (share.replicas, share.or_replicas) = (count, None);
         }
-        share.resources = copy.footprint.resources(share.replicas);
+        share.resources = copy.footprint.resources(share.replicas).into();
     }
     let differs = |own: &Dependencies| {
         let template = entry.footprint.dependencies.as_ref();

@@ -1,6 +1,6 @@
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
-use crate::rules::requirements::Resources;
+use crate::rules::{quantity::Quantity, requirements::Resources};
 
 /// What one cluster gets.
 #[derive(Default, Serialize)]
@@ -15,7 +15,33 @@ pub(crate) struct Share {
     /// A Job's completions.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub completions: Option<i32>,
-    pub resources: Resources,
+    pub resources: Amounts,
+}
+
+/// Amounts by resource name. A fleet has too many shares for each to have a map.
+#[derive(Default)]
+pub(crate) struct Amounts(Box<[(String, Quantity)]>);
+
+impl Amounts {
+    pub fn names(&self) -> impl Iterator<Item = &String> {
+        self.0.iter().map(|(name, _)| name)
+    }
+
+    pub fn of(&self, resource: &str) -> Quantity {
+        self.0.iter().find(|(name, _)| name == resource).map(|(_, amount)| *amount).unwrap_or_default()
+    }
+}
+
+impl From<Resources> for Amounts {
+    fn from(resources: Resources) -> Self {
+        Self(resources.0.into_iter().collect())
+    }
+}
+
+impl Serialize for Amounts {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(name, amount)| (name, amount)))
+    }
 }
 
 impl Share {
