@@ -18,6 +18,13 @@ rules:
   - apiGroups: [work.karmada.io]
     resources: [works]
     verbs: [get, list]
+  # For pending Lazy policies, and for the clusters to which a workload could spread.
+  - apiGroups: [policy.karmada.io]
+    resources: [propagationpolicies, clusterpropagationpolicies]
+    verbs: [list]
+  - apiGroups: [cluster.karmada.io]
+    resources: [clusters]
+    verbs: [list]
   # Through its status subresource, a template of any kind can be read. Secrets have none.
   # A status is patched only when its kind is withdrawn.
   - apiGroups: ["*"]

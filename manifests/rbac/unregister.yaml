@@ -14,6 +14,17 @@ rules:
   - apiGroups: [config.karmada.io]
     resources: [resourceinterpretercustomizations, resourceinterpreterwebhookconfigurations]
     verbs: [list]
+  # This would let its holder read the Secrets inside Works. Dragoman lists only their metadata, and gets no such Work.
+  - apiGroups: [work.karmada.io]
+    resources: [works]
+    verbs: [get, list]
+  # For pending Lazy policies, and for the clusters to which a workload could spread.
+  - apiGroups: [policy.karmada.io]
+    resources: [propagationpolicies, clusterpropagationpolicies]
+    verbs: [list]
+  - apiGroups: [cluster.karmada.io]
+    resources: [clusters]
+    verbs: [list]
   # Through its status subresource, a template of any kind can be read. Secrets have none.
   - apiGroups: ["*"]
     resources: ["*/status"]

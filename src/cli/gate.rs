@@ -46,8 +46,7 @@ impl<'a> Gate<'a> {
 
     fn check(&self, also: Also<'_>, screen: &mut Screen) -> Result<Fleet<'a>, Failure> {
         let fleet = Fleet::read(Source::Live(self.api), self.name, "", self.release)?;
-        let mut findings = diff::compare(&fleet, self.proposal, also)?;
-        findings.list.retain(|finding| finding.consequence != Consequence::Gap);
+        let findings = diff::compare(&fleet, self.proposal, also)?;
         findings::show(&findings, screen);
         for (consequence, cause) in
             [(Consequence::Harm, "this would do harm"), (Consequence::Unread, "harm cannot be ruled out")]

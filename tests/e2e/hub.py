@@ -53,9 +53,15 @@ def propagated(template: Json, shares: dict[str, int], **spec: Json) -> list[Jso
     placement = {"replicaScheduling": {"replicaSchedulingType": "Divided"}}
     spec = {"resource": resource, "replicas": sum(shares.values()), "clusters": clusters, "placement": placement} | spec
     binding = {"apiVersion": "work.karmada.io/v1alpha2", "kind": "ResourceBinding", "spec": spec}
-    work = {"apiVersion": "work.karmada.io/v1alpha1", "kind": "Work", "spec": {"workload": {"manifests": [template]}}}
-    works = [work | {"metadata": metadata | {"namespace": f"karmada-es-{cluster}"}} for cluster in shares]
-    return [template, binding | {"metadata": metadata | {"namespace": "fleet"}}, *works]
+
+    def work(cluster: str) -> Json:
+        spec = template.get("spec", {})
+        copy = template | {"spec": spec | {"size": shares[cluster]}} if "size" in spec else template
+        own = metadata | {"namespace": f"karmada-es-{cluster}"}
+        header = {"apiVersion": "work.karmada.io/v1alpha1", "kind": "Work", "metadata": own}
+        return header | {"spec": {"workload": {"manifests": [copy]}}}
+
+    return [template, binding | {"metadata": metadata | {"namespace": "fleet"}}, *map(work, shares)]
 
 
 @contextlib.contextmanager

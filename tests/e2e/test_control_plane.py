@@ -4,6 +4,7 @@ import base64
 import contextlib
 import http.server
 import json
+import re
 import subprocess
 import threading
 import urllib.parse
@@ -22,6 +23,7 @@ from hub import (
     apply,
     crd,
     kubeconfig,
+    propagated,
     registered,
     under_roles,
 )
@@ -43,6 +45,15 @@ def address(tmp_path_factory, certificates):
 def dragoman(config, command, *flags, check=True):
     profiles = [] if command == "unregister" else ["--profiles", PROFILES]
     return run(DRAGOMAN, command, "--kubeconfig", config, *profiles, *flags, check=check)
+
+
+@contextlib.contextmanager
+def applied(karmada, *objects):
+    apply(karmada, *objects)
+    try:
+        yield
+    finally:
+        karmada.kubectl("delete", "-f", "-", stdin=json.dumps({"apiVersion": "v1", "kind": "List", "items": objects}))
 
 
 def write_status(karmada, path, status, manager="karmada-controller-manager"):
@@ -94,7 +105,6 @@ def test_diff_only_reads_in_pages_and_never_fetches_a_secret(karmada):
     with proxied(karmada) as (config, seen):
         report = json.loads(dragoman(config, "diff", "--all", "-o", "json").stdout)
     assert {(change["object"]["name"], change["detail"]) for change in report["changes"] if "detail" in change} == {
-        ("film", "ams 4 → 2, fra 4 → 2"),
         ("film", "key to fra"),
     }
     assert {method for method, _, _ in seen} == {"GET"} and any("continue=" in path for _, path, _ in seen)
@@ -179,7 +189,7 @@ def test_a_webhook_that_would_not_answer_is_never_registered_even_by_force(karma
         assert done.returncode == 1 and message in done.stderr and registered(karmada) == {}, done
 
 
-def test_harm_stops_only_what_is_newly_added_and_force_overrides_it(karmada, address):
+def test_harm_stops_a_registration_unless_it_is_forced_or_in_force_already(karmada, address):
     def register(*flags):
         return dragoman(karmada.kubeconfig, "register", "--apply", *address, *flags, check=False)
 
@@ -189,9 +199,79 @@ def test_harm_stops_only_what_is_newly_added_and_force_overrides_it(karmada, add
         refused = register()
         assert refused.returncode == 1 and "fleet/film: spec.size" in refused.stdout and registered(karmada) == {}
         assert register("--kinds=Deployment").returncode == register("--kinds=Renderer", "--force").returncode == 0
-        assert register().returncode == 0 and {"Deployment", "Renderer"} < set(registered(karmada))
+        standing = register()
+        assert "Harmed already" in standing.stdout
+        assert standing.returncode == 0 and {"Deployment", "Renderer"} < set(registered(karmada))
     finally:
         karmada.api.json("PATCH", RENDERER, [{"op": "replace", "path": "/spec/size", "value": 4}])
+
+
+def test_another_profile_for_a_registered_kind_is_refused_at_both_steps_of_an_upgrade(karmada, address, tmp_path):
+    dragoman(karmada.kubeconfig, "register", "--apply", *address)
+    profile = (PROFILES / "renderer.yaml").read_text()
+    (tmp_path / "renderer.yaml").write_text(profile.replace("spec.size", "spec.sise"))
+    upgrade = [DRAGOMAN, "register", "--apply", "--kubeconfig", karmada.kubeconfig, "--profiles", tmp_path]
+    for step in (["--withdraw-only"], address):
+        refused = run(*upgrade, *step, check=False)
+        assert refused.returncode == 1 and "is removed from" in refused.stdout, refused
+        run(*upgrade, *step, "--force")
+    assert "nothing to withdraw" in dragoman(karmada.kubeconfig, "register", "--apply", "--withdraw-only").stdout
+
+
+def test_a_withdrawal_that_does_harm_needs_force_but_a_diff_of_one_kind_withdraws_none(karmada, address):
+    dragoman(karmada.kubeconfig, "register", "--apply", *address)
+    assert "Renderer" not in dragoman(karmada.kubeconfig, "diff", "--strict", "--kinds=Deployment").stdout
+    for step in (["--withdraw-only"], address):
+        refused = dragoman(karmada.kubeconfig, "register", "--apply", "--kinds=Deployment", *step, check=False)
+        assert refused.returncode == 1 and "fleet/film: ams 2 → 4" in refused.stdout
+        assert "Renderer" in registered(karmada)
+    dragoman(karmada.kubeconfig, "register", "--apply", "--kinds=Deployment", "--withdraw-only", "--force")
+    assert list(registered(karmada)) == ["Deployment"]
+
+
+def test_a_lacking_version_is_looked_up_and_printed_as_the_setting(karmada):
+    reference = {"apiGroup": "media.example.org", "kind": "Renderer", "name": "film"}
+    machines = {"apiVersion": "cluster.x-k8s.io/v1beta2", "kind": "MachineDeployment", "metadata": {"name": "m"}}
+    machines["spec"] = {"replicas": 1, "template": {"spec": {"infrastructureRef": reference}}}
+    definition = crd("cluster.x-k8s.io/v1beta2", "MachineDeployment", "Namespaced")
+    apply(karmada, definition)
+    karmada.kubectl("wait", "--for=condition=Established", "crd", "--all")
+    with applied(karmada, *propagated(machines, {"ams": 1}, propagateDeps=True)):
+        (harm,) = json.loads(dragoman(karmada.kubeconfig, "diff", "-o", "json").stdout)["harm"]
+        flag, setting = re.search(r"pass (\S+) (\S+),", harm["detail"]).groups()
+        assert setting == "Renderer.media.example.org=v1"
+        dragoman(karmada.kubeconfig, "diff", "--strict", flag, setting)
+
+
+def test_an_unavailable_api_is_not_looked_up_without_need_and_does_not_stop_a_forced_leaving(karmada, address):
+    def api_service(group):
+        spec = {"group": group, "version": "v1", "groupPriorityMinimum": 100, "versionPriority": 1}
+        spec |= {"service": {"name": "absent", "namespace": "default"}, "insecureSkipTLSVerify": True}
+        header = {"apiVersion": "apiregistration.k8s.io/v1", "kind": "APIService"}
+        return header | {"metadata": {"name": f"v1.{group}"}, "spec": spec}
+
+    def binding(group, kind):
+        return propagated({"apiVersion": f"{group}/v1", "kind": kind, "metadata": {"name": "x"}}, {})[1]
+
+    dragoman(karmada.kubeconfig, "register", "--apply", *address)
+    down = [api_service("down.example.org"), api_service("cert-manager.io")]
+    bindings = [binding("down.example.org", "Other"), binding("cert-manager.io", "Certificate")]
+    with applied(karmada, *down, *bindings), proxied(karmada) as (config, seen):
+        done = dragoman(config, "unregister", "--force")
+    assert "cannot discover cert-manager.io/v1" in done.stdout and registered(karmada) == {}
+    assert not any("down.example.org" in path for _, path, _ in seen)
+
+
+def test_force_goes_on_where_the_fleet_cannot_be_read_at_all(karmada, address):
+    role = {"apiVersion": "rbac.authorization.k8s.io/v1", "kind": "ClusterRole", "metadata": {"name": "blind"}}
+    rules = [{"apiGroups": ["config.karmada.io"], "resources": ["*"], "verbs": ["*"]}]
+    rules.append({"apiGroups": ["work.karmada.io"], "resources": ["resourcebindings"], "verbs": ["list"]})
+    apply(karmada, role | {"rules": rules})
+    config = under_roles(karmada, "blind")
+    assert "going on by force" in dragoman(config, "register", "--apply", "--force", *address).stderr
+    assert dragoman(config, "unregister", check=False).returncode == 1 and registered(karmada) != {}
+    dragoman(config, "unregister", "--force")
+    assert registered(karmada) == {}
 
 
 def test_a_karmada_that_refuses_components_is_registered_without_them(karmada, address):

@@ -9,6 +9,7 @@ mod allocator;
 mod check;
 mod cli;
 mod cost;
+mod diff;
 mod files;
 mod generated;
 mod infer;

@@ -61,7 +61,7 @@ impl<'a> Fleet<'a> {
         release: Option<Release>,
     ) -> Result<Self, SourceError> {
         let mut bindings: Vec<Binding> = read_bindings(&source, namespace)?;
-        if bindings.is_empty() && matches!(source, Source::Files(_)) {
+        if bindings.is_empty() && matches!(&source, Source::Files(files) if !files.is_empty()) {
             let remedy =
                 "holds no bindings to compare; add `kubectl get resourcebindings,clusterresourcebindings -A -o yaml`";
             return Err(Fault::in_file("the input", remedy).into());

@@ -48,6 +48,10 @@ impl Files {
         Self(by_kind)
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     fn of(&self, api_version: &str, kind: &str) -> &[Manifest] {
         self.0.get(&(api_version.to_owned(), kind.to_owned())).map_or(&[], Vec::as_slice)
     }

@@ -62,7 +62,7 @@ pub(crate) struct Proposal<'a> {
 /// What to compare a proposal with, beside the answers in force.
 #[derive(Clone, Copy)]
 pub(crate) enum Also<'a> {
-    /// With the removal of each script or webhook that answers for one of its kinds.
+    /// With the removal of each script or webhook that answers for one of its kinds. It also finds the gaps.
     Removals,
     /// With the Dragoman that answers today, if that can be reached. Harm that it would do as well is standing harm.
     Running(&'a dyn Fn() -> Option<Running<'a>>),
@@ -114,12 +114,14 @@ pub(crate) fn compare<'a>(fleet: &Fleet<'_>, proposal: Proposal<'_>, also: Also<
 
     let mut findings = comparison.run(&bindings, after, Answers::Of(proposal.registry))?;
     match also {
-        Also::Removals => comparison.add_removals(&bindings, after, &mut findings)?,
+        Also::Removals => {
+            comparison.add_removals(&bindings, after, &mut findings)?;
+            findings.list.extend(gaps::find(fleet, proposal));
+        }
         Also::Running(connect) => comparison.set_aside_standing_harm(&bindings, connect, &mut findings)?,
         Also::Nothing => {}
     }
     findings.list.extend(stale::foresee(fleet, proposal, &store)?);
-    findings.list.extend(gaps::find(fleet, proposal));
     findings.list.extend(lazy::pending(fleet, proposal)?);
     Ok(findings)
 }
