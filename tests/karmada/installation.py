@@ -94,10 +94,10 @@ class Installation:
 
 
 @contextlib.contextmanager
-def server(home: Path, certificates: Path, address: str, port: int) -> Iterator[Server]:
+def server(home: Path, certificates: Path, address: str, port: int, profiles: str = PROFILES) -> Iterator[Server]:
     (metrics,) = free_ports(1)
     ports = [f"--bind-address={address}", f"--secure-port={port}", f"--metrics-bind-address=127.0.0.1:{metrics}"]
-    with Program(home, "dragoman", DRAGOMAN, "serve", f"--cert-dir={certificates}", PROFILES, *ports) as program:
+    with Program(home, "dragoman", DRAGOMAN, "serve", f"--cert-dir={certificates}", profiles, *ports) as program:
         running = Server(program, Endpoint(metrics))
         running.wait_until_ready()
         yield running

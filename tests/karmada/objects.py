@@ -63,9 +63,9 @@ class Objects:
     def merge(self, target: str, patch: Json) -> None:
         self.cluster.api.json("PATCH", self.path(target), patch, MERGE_PATCH)
 
-    def touch(self, target: str) -> None:
+    def touch(self, target: str, mark: str = "yes") -> None:
         """Makes a harmless change, after which Karmada asks about the object again."""
-        self.merge(target, {"metadata": {"labels": {"touched": "yes"}}})
+        self.merge(target, {"metadata": {"labels": {"touched": mark}}})
 
     def get(self, target: str, field: str = "") -> Json:
         """The object, or its field at a dotted path. It is None if either is absent."""
