@@ -10,8 +10,8 @@
 {{- with $settings.kinds -}}
 {{- $apply = append $apply (printf "--kinds=%s" (join "," .)) -}}
 {{- end -}}
+{{- $apply = append $apply (printf "--check-address=%s-pods.%s.svc:8443" $name .Release.Namespace) -}}
 {{- $webhook := list (include "dragoman.address" .) "--ca-file=/etc/dragoman/tls/ca.crt" -}}
-{{- $webhook = append $webhook (printf "--check-address=%s-pods.%s.svc:8443" $name .Release.Namespace) -}}
 {{- $webhook = append $webhook (printf "--wait=%s" $settings.wait) -}}
 
 {{- /* Before the pods change, the registration loses what the new ones lack. Afterwards it gains what they add. */ -}}
