@@ -7,7 +7,7 @@ use serde_json::{Value, value::RawValue};
 use super::{Fault, text::line_breaks};
 use crate::{
     Error,
-    json::{Path, Step},
+    json::{Path, Step, whole},
 };
 
 /// One JSON value. All within it stands on the same line as in the file, so a fault is located by counting line breaks.
@@ -40,10 +40,9 @@ impl Fragment {
 
     /// It fails on what is well formed and yet has no value, such as `1e999`.
     pub(super) fn to_value(&self) -> Result<Value, Fault> {
-        serde_json::from_str(&self.json).map_err(|error| {
-            let (line, message) = (self.line + error.line().saturating_sub(1) as u64, error.to_string());
-            Fault { line: Some(line), ..Fault::in_file(&self.file, without_position(&message)) }
-        })
+        let mut value = serde_json::from_str(&self.json).map_err(|error| json_fault(&self.file, self.line, &error))?;
+        make_whole(&mut value);
+        Ok(value)
     }
 
     /// The part under a key or position.
@@ -75,6 +74,26 @@ impl Fragment {
             Self { file: file.clone(), line, json: slice.into() }
         })
     }
+}
+
+/// kubectl sends `1e3` and `2.0` as integers.
+fn make_whole(value: &mut Value) {
+    match value {
+        Value::Object(fields) => fields.values_mut().for_each(make_whole),
+        Value::Array(items) => items.iter_mut().for_each(make_whole),
+        Value::Number(number) if number.is_f64() => {
+            if let Some(integer) = number.as_f64().and_then(whole) {
+                *number = integer.into();
+            }
+        }
+        _ => {}
+    }
+}
+
+/// An error in a text that starts at `first_line`.
+pub(super) fn json_fault(file: &str, first_line: u64, error: &serde_json::Error) -> Fault {
+    let line = first_line + error.line().saturating_sub(1) as u64;
+    Fault { line: Some(line), ..Fault::in_file(file, without_position(&error.to_string())) }
 }
 
 /// A parser's message, without the position that a [`Fault`] gives in its own way.

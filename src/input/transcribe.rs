@@ -9,8 +9,6 @@ use serde::{
 use serde_json::Value;
 use serde_saphyr::Spanned;
 
-use crate::json::whole;
-
 /// A value as JSON text, from its first line to its last.
 pub(super) struct Transcript {
     pub json: String,
@@ -92,9 +90,8 @@ impl<'de> Visitor<'de> for NodeVisitor {
         scalar(value)
     }
 
-    /// kubectl sends `1e3` and `2.0` as integers.
     fn visit_f64<E>(self, value: f64) -> Result<Node, E> {
-        scalar(whole(value).map_or(Value::from(value), Value::from))
+        scalar(value)
     }
 
     fn visit_str<E>(self, value: &str) -> Result<Node, E> {

@@ -11,7 +11,7 @@ use serde_saphyr::{
 
 use super::{
     Fault,
-    fragment::{Fragment, without_position},
+    fragment::{Fragment, json_fault, without_position},
     transcribe::Transcript,
 };
 use crate::terminal::is_stray_control;
@@ -24,11 +24,21 @@ pub(super) enum RepeatedKeys {
 
 /// The documents that are not empty.
 pub(super) fn parse(file: &Arc<str>, text: &str, repeated: RepeatedKeys) -> Result<Vec<Fragment>, Fault> {
-    if let Some(documents) = json_stream(text).filter(|_| repeated == RepeatedKeys::LastWins) {
-        return Ok(Fragment::within(file, 1, text, documents).collect());
-    }
+    let as_json = match json_stream(text) {
+        Ok(documents)
+            if repeated == RepeatedKeys::LastWins && documents.iter().all(|json| json.starts_with(['{', '['])) =>
+        {
+            return Ok(Fragment::within(file, 1, text, documents).collect());
+        }
+        other => other,
+    };
     // Files joined by `cat` keep their byte order marks.
     let documents = yaml_stream(&text.replace("\n\u{feff}", "\n"), repeated).map_err(|error| {
+        if let Err(error) = &as_json
+            && file.to_lowercase().ends_with(".json")
+        {
+            return json_fault(file, 1, error);
+        }
         let error = error.without_snippet();
         let message = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
         let line = error.location().map(|location| location.line());
@@ -40,10 +50,10 @@ pub(super) fn parse(file: &Arc<str>, text: &str, repeated: RepeatedKeys) -> Resu
         .collect())
 }
 
-/// JSON objects or arrays one after another, as `jq` prints them. That is not YAML, but kubectl reads it.
-fn json_stream(text: &str) -> Option<Vec<&str>> {
+/// JSON values one after another, as `jq` prints them. That is not YAML, but kubectl reads it.
+fn json_stream(text: &str) -> serde_json::Result<Vec<&str>> {
     let values = serde_json::Deserializer::from_str(text).into_iter::<&RawValue>();
-    values.map(|value| Some(value.ok()?.get()).filter(|json| json.starts_with(['{', '[']))).collect()
+    values.map(|value| value.map(RawValue::get)).collect()
 }
 
 fn yaml_stream(text: &str, repeated: RepeatedKeys) -> Result<Vec<Transcript>, serde_saphyr::Error> {
@@ -100,6 +110,7 @@ mod tests {
             yaml("[0644, 0o644, 0x1F, 1e3, 2.0, 0.5, 1_000, yes, 'no', 500m, 2026-01-02, ~]"),
             json!([420, 420, 31, 1000, 2, 0.5, 1000, true, "no", "500m", "2026-01-02", null])
         );
+        assert_eq!(yaml(r#"{"json": [1e3, 2.0, 0.5]}"#), json!({"json": [1000, 2, 0.5]}));
         assert_eq!(yaml("{on: 1, 80: 2, a: 1, a: 3}"), json!({"true": 1, "80": 2, "a": 3}));
     }
 

@@ -104,6 +104,7 @@ fn an_empty_list_is_no_error() {
         for line in ["interpret -f in", "interpret -f in --operation InterpretHealth", "plan -f in/none.yaml"] {
             assert_eq!(folder.run(&format!("{line} -o json")).json()["objects"], json!([]), "{line}");
         }
+        assert!(folder.run("diff -f in --strict").ok().contains("Compared 0 objects"));
         assert_eq!(folder.run("profile infer in").ok(), "");
         assert!(folder.run("profile check -f in").ok().contains("Checked 0 profiles"));
     }
@@ -252,6 +253,8 @@ fn a_fault_gives_file_line_and_cause() {
         folder.run("interpret -f in.yaml").fails(1, expected);
         folder.run("plan -f in.yaml --clusters a").fails(1, expected);
     }
+    let without_comma = WEB_JSON.replace("\"Deployment\",", "\"Deployment\"");
+    Folder::new().with("in.json", without_comma).run("interpret -f in.json").fails(1, "in.json:4: expected `,` or `}`");
     Folder::new().run("interpret -f absent.yaml").fails(1, "absent.yaml: No such file");
 }
 
