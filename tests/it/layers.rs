@@ -10,7 +10,7 @@ use syn::{Item, UseTree, Visibility, visit::Visit};
 
 /// From the top. A module imports only from the rows below its own, but for the last, where any order without a
 /// circle will do.
-const LAYERS: [&[&str]; 12] = [
+const LAYERS: [&[&str]; 13] = [
     &["cli", "fuzzing"],
     &["tools"],
     &["tools/fleet", "tools/plan", "tools/authoring"],
@@ -21,7 +21,8 @@ const LAYERS: [&[&str]; 12] = [
     &["kinds", "profile"],
     &["protocol", "registry"],
     &["handler"],
-    &["rules", "karmada_alone"],
+    &["karmada_alone"],
+    &["rules"],
     &["input", "object", "options", "json", "gvk", "cost", "error", "operation", "terminal"],
 ];
 
@@ -45,8 +46,8 @@ impl Crate {
         for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
             let child = [module, &[path.file_stem().unwrap().to_str().unwrap().to_owned()]].concat();
             match child.last().unwrap().as_str() {
-                _ if path.is_dir() => self.add_folder(&path, &child),
                 "main" | "testing" | "tests" => {}
+                _ if path.is_dir() => self.add_folder(&path, &child),
                 _ if path.extension().unwrap() != "rs" => {}
                 "lib" | "mod" => self.add(module, &fs::read_to_string(path).unwrap()),
                 _ => self.add(&child, &fs::read_to_string(path).unwrap()),

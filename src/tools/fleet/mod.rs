@@ -6,6 +6,7 @@ mod findings;
 pub(crate) mod manifests;
 pub(crate) mod probe;
 mod propagated;
+mod proposal;
 pub(crate) mod registration;
 mod source;
 pub(crate) mod stale;

@@ -6,12 +6,12 @@ use serde_json::{Value, json};
 
 use super::{
     api::{Api, ApiError},
-    diff::Proposal,
     findings::{
         Consequence::{Change, Unknown, Unread},
         Finding,
     },
     propagated::{Fleet, Lookup, Store},
+    proposal::Proposal,
     source::{Source, SourceError},
 };
 use crate::{

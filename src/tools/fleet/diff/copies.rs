@@ -143,17 +143,12 @@ impl Copies<'_, '_, '_> {
             scheduled.keys().any(|cluster| !binding.is_suspended_in(cluster) && !self.keeps_size(cluster, false));
         let was: i64 = sizes.iter().copied().map(i64::from).sum();
         // A revision that writes to the wrong field leaves each copy whole.
-        match follows_shares.then(|| self.size_next(count)).flatten() {
-            Some(whole) if whole != count || !self.is_revised_next() => {
-                if sizes.iter().any(|size| *size != whole) {
-                    self.report(
-                        Harm,
-                        "it runs at its full size in each member that gets a share",
-                        format!("{whole} each"),
-                    );
-                }
+        let whole = follows_shares.then(|| self.size_next(count)).flatten();
+        match whole.map(|whole| (whole, whole == count && self.is_revised_next())) {
+            Some((whole, false)) if sizes.iter().any(|size| *size != whole) => {
+                self.report(Harm, "it runs at its full size in each member that gets a share", format!("{whole} each"));
             }
-            Some(_) if was != i64::from(count) => {
+            Some((_, true)) if was != i64::from(count) => {
                 let (consequence, summary) = resized(i64::from(count) - was);
                 self.report(consequence, summary, format!("{was} → {count} in all"));
             }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use serde_json::json;
 
-use super::{Comparison, object::Compared};
+use super::{comparison::Comparison, object::Compared};
 use crate::{
     Operation::{InterpretDependency, InterpretReplica},
     Registry,

@@ -4,6 +4,7 @@
 //! next interpreter says, and followed through the scheduler to the members.
 
 mod answers;
+mod comparison;
 mod copies;
 mod demand;
 mod dependencies;
@@ -28,9 +29,11 @@ use std::{
 
 use self::{
     answers::Answers,
+    comparison::Comparison,
     dependencies::Followers,
     object::{Compared, Transition},
 };
+pub(crate) use super::proposal::Proposal;
 use super::{
     findings::{Consequence, Finding, Findings},
     probe::Running,
@@ -39,25 +42,14 @@ use super::{
     stale,
 };
 use crate::{
-    Operation, Registry,
+    Operation,
     gvk::Gvk,
     tools::karmada::{
-        binding::{Binding, Reference, Work},
+        binding::{Binding, Reference},
         interpreters::{Interpreter, Lineup},
         inventory::Inventory,
-        webhook_rules::WebhookRules,
     },
 };
-
-/// What Dragoman is to answer, and for what.
-#[derive(Clone, Copy)]
-pub(crate) struct Proposal<'a> {
-    pub registry: &'a Registry,
-    /// Empty for leaving.
-    pub rules: &'a WebhookRules,
-    /// Whether the kinds that `rules` do not mention stay as they are. Otherwise they are withdrawn.
-    pub is_partial: bool,
-}
 
 /// What to compare a proposal with, beside the answers in force.
 #[derive(Clone, Copy)]
@@ -67,23 +59,6 @@ pub(crate) enum Also<'a> {
     /// With the Dragoman that answers today, if that can be reached. Harm that it would do as well is standing harm.
     Running(&'a dyn Fn() -> Option<Running<'a>>),
     Nothing,
-}
-
-/// What has been read of a fleet.
-struct Comparison<'a> {
-    fleet: &'a Fleet<'a>,
-    registry: &'a Registry,
-    store: &'a Store,
-    works: &'a HashMap<String, Vec<Work>>,
-    /// Few comparisons need the clusters, so they are read on demand.
-    inventory: &'a dyn Fn() -> &'a Inventory<'a>,
-    has_components: Option<bool>,
-}
-
-impl Proposal<'_> {
-    pub(super) fn concerns(&self, gvk: Gvk<'_>) -> bool {
-        !self.is_partial || self.rules.mention(gvk)
-    }
 }
 
 /// What the proposal would do, once each object has next changed.

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::{
-    Comparison,
     answers::{self, Answers, Reply, Unanswered},
+    comparison::Comparison,
     versions,
 };
 use crate::{
@@ -165,7 +165,10 @@ impl<'a> Compared<'_, 'a> {
         if let Err(Unanswered::Refused(error)) = &reply {
             let summary = format!("Dragoman would refuse {operation}, and Karmada has no fallback");
             if self.found.iter().all(|found| found.summary != summary) {
-                let cause = error.as_ref().map(|error| versions::explained(self, error)).unwrap_or_default();
+                let cause = error
+                    .as_ref()
+                    .map(|error| versions::explained(self.comparison, &self.template, error))
+                    .unwrap_or_default();
                 self.report(operation, Consequence::Harm, summary, "").explain(cause);
             }
         }
