@@ -26,6 +26,8 @@ pub(crate) enum ApiError {
     NotKarmada { server: String, kind: String },
     #[error("cannot {action}: no answer in {}s; `kubectl get apiservices` shows whether that API is available", .waited.as_secs())]
     Unavailable { action: String, waited: Duration },
+    #[error("the API server has no kind `{name}`, which `kubectl api-resources` would list{hint}")]
+    UnknownKind { name: String, hint: String },
     #[error("cannot {action}: {cause}")]
     Refused { action: String, cause: String },
 }

@@ -1,6 +1,9 @@
 //! The Karmada API server, through kube-rs. Each call blocks, since the commands do one thing at a time.
 
 mod error;
+#[cfg(test)]
+mod mock;
+mod names;
 mod progress;
 
 use std::{cell::RefCell, collections::HashMap, path::PathBuf, time::Duration};
@@ -113,17 +116,9 @@ impl Api {
     /// None if the kind is not served.
     pub(super) fn resource(&self, api_version: &str, kind: &str) -> Result<Option<Resource>, ApiError> {
         let mut discovered = self.discovered.borrow_mut();
-        let served = discovered.entry(api_version.to_owned()).or_insert_with(|| {
-            let listing = async {
-                match api_version.contains('/') {
-                    true => self.client.list_api_group_resources(api_version).await,
-                    false => self.client.list_core_api_resources(api_version).await,
-                }
-            };
-            let action = format!("discover {api_version}");
-            let listed = self.runtime.block_on(self.within(DISCOVERY_PATIENCE, &action, listing));
-            Ok(if_found(listed)?.map(|list| list.resources).unwrap_or_default())
-        });
+        let served = discovered
+            .entry(api_version.to_owned())
+            .or_insert_with(|| self.runtime.block_on(self.discover(api_version)));
         let served = served.as_ref().map_err(ApiError::clone)?;
         let found = served.iter().find(|resource| resource.kind == kind && !resource.name.contains('/'));
         Ok(found.map(|resource| Resource {
@@ -132,6 +127,17 @@ impl Api {
             is_namespaced: resource.namespaced,
             has_status: served.iter().any(|other| other.name.strip_suffix("/status") == Some(&resource.name)),
         }))
+    }
+
+    async fn discover(&self, api_version: &str) -> Result<Vec<APIResource>, ApiError> {
+        let listing = async {
+            match api_version.contains('/') {
+                true => self.client.list_api_group_resources(api_version).await,
+                false => self.client.list_core_api_resources(api_version).await,
+            }
+        };
+        let listed = self.within(DISCOVERY_PATIENCE, &format!("discover {api_version}"), listing).await;
+        Ok(if_found(listed)?.map(|list| list.resources).unwrap_or_default())
     }
 
     /// The version at which a kind is served: the preferred one of its group, if that has it.
