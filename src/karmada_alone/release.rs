@@ -16,7 +16,13 @@ pub(crate) struct BadRelease;
 
 impl Release {
     /// The oldest that Dragoman works with.
-    pub(crate) const OLDEST: Self = Self { minor: 11 };
+    pub(crate) const OLDEST: Self = Self::v1(11);
+    /// The one whose rules hold where the user names none.
+    pub(crate) const LATEST: Self = Self::v1(19);
+
+    pub(crate) const fn v1(minor: u16) -> Self {
+        Self { minor }
+    }
 }
 
 impl FromStr for Release {

@@ -21,7 +21,7 @@ pub(crate) enum Spread {
 
 /// The warnings that need only the object.
 pub(crate) fn warnings_about(handler: &Handler, object: &Object<'_>, footprint: &Footprint) -> Result<Vec<Warning>> {
-    let mut warnings = for_spread(handler, object, footprint, Spread::Unknown)?;
+    let mut warnings = for_spread(handler, object, footprint, Spread::Unknown, handler.is_divisible())?;
     if handler.name() == "PodDisruptionBudget.policy" {
         warnings.extend(BudgetLimit::of(object)?.map(|limit| limit.copied("")));
     }
@@ -33,10 +33,11 @@ pub(crate) fn for_spread(
     object: &Object<'_>,
     footprint: &Footprint,
     spread: Spread,
+    is_divisible: bool,
 ) -> Result<Vec<Warning>> {
     let mut warnings = Vec::new();
     if spread != Spread::Intended {
-        warnings.extend(of_dividing(handler, object, footprint, spread)?);
+        warnings.extend(of_dividing(handler, object, footprint, spread, is_divisible)?);
     }
     if let Some(dependencies) = &footprint.dependencies {
         warnings.extend(dependencies.elsewhere.iter().map(|reference| {
@@ -60,13 +61,19 @@ pub(crate) fn runs_pods(handler: &Handler, footprint: &Footprint) -> bool {
     footprint.replica_count().is_some_and(|count| count > 0) || handler.kind.ends_with("CronJob")
 }
 
-fn of_dividing(handler: &Handler, object: &Object<'_>, footprint: &Footprint, spread: Spread) -> Result<Vec<Warning>> {
+fn of_dividing(
+    handler: &Handler,
+    object: &Object<'_>,
+    footprint: &Footprint,
+    spread: Spread,
+    is_divisible: bool,
+) -> Result<Vec<Warning>> {
     let (condition, clusters) = match spread {
         Spread::Over(count) => ("", format!("each of {count} clusters")),
         _ => ("if this is divided, ", "each selected cluster".to_owned()),
     };
     let name = handler.name();
-    if !handler.is_divisible() {
+    if !is_divisible {
         let message = format!("a {} cannot be divided, so it runs at full size in {clusters}", handler.kind);
         return Ok(runs_pods(handler, footprint)
             .then(|| Warning::new(Code::NotDivisible, message))

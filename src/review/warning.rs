@@ -30,12 +30,17 @@ pub(crate) enum Code {
     NotDivisible,
     SpreadIgnored,
     Unschedulable,
+    SchedulerUnknown,
     OverrideFails,
+    OverrideMissing,
+    OverrideSelectsNothing,
     DependencyMissing,
     DependencyNotFollowing,
     DependencyElsewhere,
     ClaimNamedLikeTemplate,
     FailoverNotAwaited,
+    StateNotFound,
+    ServiceWithoutPods,
     RunsAgain,
     ShadowedByLua,
     KindMisspelt,
@@ -62,6 +67,13 @@ impl Code {
             }
             Self::SpreadIgnored => "make the policy Duplicated or Aggregated, or give it dynamic weights",
             Self::Unschedulable => "change the policy's placement, or the clusters",
+            Self::SchedulerUnknown => "remove schedulerName, or silence this if such a scheduler runs",
+            Self::OverrideMissing => "add it, or correct its name in dependentOverrides",
+            Self::OverrideSelectsNothing => "give the selector the object's own apiVersion and kind",
+            Self::StateNotFound => "start the path inside the status that Karmada collects, as in {.readyReplicas}",
+            Self::ServiceWithoutPods => {
+                "give each of the Service's clusters a replica, or keep the Service out of the others"
+            }
             Self::OverrideFails => "use `add` for a field that may be unset, and add its parents first",
             Self::DependencyMissing => {
                 "add it, or check that it exists in Karmada, which skips a missing one in silence"

@@ -5,16 +5,18 @@ use std::path::PathBuf;
 use self::text::title;
 use super::{
     failure::Failure,
-    flags::{RegistryArgs, WarningArgs},
+    flags::{RegistryArgs, ReleaseArgs, WarningArgs},
     screen::{self, Format, Screen},
 };
 use crate::{
     Registry,
     error::counted,
-    input::read_manifests,
+    input::{Fault, read_manifests},
+    karmada_alone::Release,
     tools::{
         fleet::{Connection, manifests},
         karmada::{
+            division::WEBSTER_SINCE,
             inventory::{CLUSTER_VERSION, ClusterList},
             policy::is_propagation_policy,
         },
@@ -58,6 +60,8 @@ pub(super) struct Args {
     #[arg(long)]
     strict: bool,
     #[command(flatten)]
+    release: ReleaseArgs,
+    #[command(flatten)]
     warnings: WarningArgs,
     /// A format for programs
     #[arg(short, long, value_name = "FORMAT")]
@@ -87,9 +91,14 @@ impl Args {
             registry: &registry,
             input: &input,
             clusters: self.clusters.as_ref(),
+            release: self.release.karmada_version.unwrap_or(Release::LATEST),
             with_rollouts: self.rollout,
         }
-        .plan()?;
+        .plan()
+        .map_err(refusal)?;
+        if self.overrides && self.release.karmada_version.is_none() {
+            state_rounding(&plan);
+        }
         match self.output {
             format if self.overrides => print_overrides(&plan, format.unwrap_or(Format::Yaml), screen)?,
             Some(format) => screen.data(format, &plan)?,
@@ -102,6 +111,25 @@ impl Args {
             _ => Ok(()),
         }
     }
+}
+
+/// Shows each fault, and leaves the last for the command to end with.
+fn refusal(mut faults: Vec<Fault>) -> Failure {
+    let last = faults.pop();
+    faults.iter().for_each(screen::error);
+    last.map_or(Failure::Logged, Failure::Fault)
+}
+
+/// Overrides pin numbers that follow from the shares, so they are wrong on a release that rounds otherwise.
+fn state_rounding(plan: &Plan) {
+    let mut affected = plan.objects.iter().filter(|object| object.once_rounded_otherwise);
+    let Some(first) = affected.next() else { return };
+    let others = Some(affected.count()).filter(|count| *count > 0).map(|count| format!(" and {count} more"));
+    screen::warn(format_args!(
+        "this assumes Karmada {WEBSTER_SINCE} or later; an earlier one rounds the shares of {}{} otherwise, so name yours with --karmada-version",
+        title(first),
+        others.unwrap_or_default()
+    ));
 }
 
 fn print_overrides(plan: &Plan, format: Format, screen: &mut Screen) -> Result<(), Failure> {

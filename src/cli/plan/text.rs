@@ -104,8 +104,9 @@ fn show_object(object: &Planned, all: bool, screen: &mut Screen) {
 }
 
 fn show_placement(object: &Planned, screen: &mut Screen) {
-    if object.tie_depends_on_uid {
-        screen.field("tie", PLAIN, ["The object's UID decides it, so it may fall the other way, as in brackets."]);
+    if object.tie_depends_on_uid || object.tie_is_random {
+        let decider = if object.tie_is_random { "Chance" } else { "The object's UID" };
+        screen.field("tie", PLAIN, [format!("{decider} decides it, so it may fall the other way, as in brackets.")]);
     }
     screen.field(if object.placement == Certainty::Unknown { "not known" } else { "because" }, PLAIN, &object.reason);
     let candidates = Some(object.candidates.join(", ")).filter(|names| !names.is_empty());

@@ -1,8 +1,16 @@
-//! Karmada's division by static weights: the Webster method.
+//! Karmada's division by static weights: the Webster method, and the rounding down that came before it.
 
-use std::{cmp::Ordering, collections::BTreeMap, ops::Deref, str::FromStr};
+use std::{
+    cmp::{Ordering, Reverse},
+    collections::BTreeMap,
+    ops::Deref,
+    str::FromStr,
+};
 
-use crate::rules::replicas::fnv1a;
+use crate::{karmada_alone::Release, rules::replicas::fnv1a};
+
+/// The first release that divides by the Webster method.
+pub(crate) const WEBSTER_SINCE: Release = Release::v1(16);
 
 /// Each cluster's weight, by name.
 #[derive(Clone, Debug, Default)]
@@ -64,45 +72,95 @@ impl Tiebreak {
 #[derive(Clone, Debug)]
 pub(crate) struct Division {
     pub shares: Vec<Portion>,
-    pub tiebreak: Tiebreak,
+    /// A release before the Webster method may give some cluster another share.
+    pub once_differed: bool,
+    release: Release,
+    tiebreak: Tiebreak,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Portion {
     pub cluster: String,
     pub replicas: i32,
-    /// The replicas if an unknown UID breaks ties the other way.
+    /// The replicas if an open tie falls the other way.
     pub otherwise: i32,
 }
 
 impl Division {
+    /// As the latest release divides.
     pub fn new(count: i32, weights: &Weights, tiebreak: Tiebreak) -> Self {
+        Self::in_release(Release::LATEST, count, weights, tiebreak)
+    }
+
+    pub fn in_release(release: Release, count: i32, weights: &Weights, tiebreak: Tiebreak) -> Self {
         let votes: Vec<u32> = weights.values().copied().collect();
-        let other_way = if tiebreak == Tiebreak::Unknown { Tiebreak::LastName } else { tiebreak };
-        let both = webster(count, &votes, tiebreak).into_iter().zip(webster(count, &votes, other_way));
+        let older = rounded_down(count, &votes);
+        let both = if release < WEBSTER_SINCE {
+            older.clone()
+        } else {
+            let other_way = if tiebreak == Tiebreak::Unknown { Tiebreak::LastName } else { tiebreak };
+            webster(count, &votes, tiebreak).into_iter().zip(webster(count, &votes, other_way)).collect()
+        };
+        let range = |&(one, other): &(i32, i32)| (one.min(other), one.max(other));
+        let once_differed = both.iter().map(range).ne(older.iter().map(range));
         let shares = weights.keys().zip(both).map(|(cluster, (replicas, otherwise))| Portion {
             cluster: cluster.clone(),
             replicas,
             otherwise,
         });
-        Self { shares: shares.collect(), tiebreak }
+        Self { shares: shares.collect(), once_differed, release, tiebreak }
     }
 
     /// The whole count in every cluster.
     pub fn copies(count: i32, weights: &Weights) -> Self {
         let shares =
             weights.keys().map(|cluster| Portion { cluster: cluster.clone(), replicas: count, otherwise: count });
-        Self { shares: shares.collect(), tiebreak: Tiebreak::Unknown }
+        Self { shares: shares.collect(), once_differed: false, release: Release::LATEST, tiebreak: Tiebreak::Unknown }
+    }
+
+    /// Another count, weighed by these shares, as Karmada divides a Job's completions.
+    pub fn weighing(&self, count: i32) -> Self {
+        let weights = self.shares.iter().map(|share| (share.cluster.clone(), share.replicas.unsigned_abs()));
+        Self::in_release(self.release, count, &Weights(weights.collect()), self.tiebreak)
+    }
+
+    fn has_open_tie(&self) -> bool {
+        self.shares.iter().any(|share| share.replicas != share.otherwise)
     }
 
     pub fn depends_on_uid(&self) -> bool {
-        self.shares.iter().any(|share| share.replicas != share.otherwise)
+        self.release >= WEBSTER_SINCE && self.has_open_tie()
+    }
+
+    pub fn depends_on_chance(&self) -> bool {
+        self.release < WEBSTER_SINCE && self.has_open_tie()
     }
 
     /// How many clusters get anything.
     pub fn selected(&self) -> usize {
         self.shares.iter().filter(|share| share.replicas > 0).count()
     }
+}
+
+/// Rounds each share down, and gives one more to each of the heaviest until none is left. Equal weights are in random
+/// order, so each share comes with what it is if chance has it otherwise.
+fn rounded_down(count: i32, weights: &[u32]) -> Vec<(i32, i32)> {
+    let total: i128 = weights.iter().copied().map(i128::from).sum();
+    let floor = |weight: u32| i32::try_from((i128::from(weight) * i128::from(count)).checked_div(total)?).ok();
+    let floors: Vec<i32> = weights.iter().map(|weight| floor(*weight).unwrap_or(0)).collect();
+    let rest = usize::try_from(count - floors.iter().sum::<i32>()).ok().filter(|_| total > 0).unwrap_or(0);
+
+    let rank = |&(position, weight): &(usize, &u32)| (Reverse(*weight), position);
+    let mut heaviest_first: Vec<_> = weights.iter().enumerate().collect();
+    heaviest_first.sort_by_key(rank);
+    let (favoured, others) = heaviest_first.split_at(rest.min(weights.len()));
+    let last = favoured.last();
+    let tied = last.zip(others.first()).filter(|(last, next)| last.1 == next.1).map(|(last, _)| last.1);
+    let shares = weights.iter().enumerate().zip(floors).map(|(cluster, floor)| {
+        let gets_one_more = last.is_some_and(|last| rank(&cluster) <= rank(last));
+        (floor + i32::from(gets_one_more), floor + i32::from(gets_one_more != (tied == Some(cluster.1))))
+    });
+    shares.collect()
 }
 
 /// Gives each unit to the largest `weight / (2 * units + 1)`; in a tie, to the one with fewer units, then by name.
@@ -152,6 +210,15 @@ mod tests {
         assert!(depends(3, "a,b", ""));
         assert!(!depends(3, "a,b", "known") && !depends(4, "a,b", "") && !depends(2, "a=3,b=1", ""));
         assert_eq!([Tiebreak::of("a"), Tiebreak::of("b")], [Tiebreak::FirstName, Tiebreak::LastName]);
+    }
+
+    #[test]
+    fn rounding_down_gives_the_rest_to_the_heaviest_one_each_and_leaves_equals_to_chance() {
+        assert_eq!(rounded_down(3, &[1, 3]), [(0, 0), (3, 3)]);
+        assert_eq!(rounded_down(5, &[1, 2, 3]), [(0, 0), (2, 2), (3, 3)]);
+        assert_eq!(rounded_down(4, &[1, 1, 1]), [(2, 1), (1, 2), (1, 2)]);
+        assert_eq!(rounded_down(3, &[1, 2, 1]), [(1, 0), (2, 2), (0, 1)]);
+        assert_eq!(rounded_down(3, &[0, 0]), [(0, 0), (0, 0)]);
     }
 
     #[test]

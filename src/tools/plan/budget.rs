@@ -1,11 +1,8 @@
 //! Dividing a PodDisruptionBudget, whose whole number Karmada would copy to every member.
 
-use std::{
-    cmp::Reverse,
-    collections::{BTreeMap, HashMap},
-};
+use std::{cmp::Reverse, collections::BTreeMap};
 
-use super::{entry::Entry, planned::Certainty, remedy::OverridePolicy};
+use super::{entry::Entry, planned::Certainty, remedy::OverridePolicy, workloads::Workloads};
 use crate::{
     input::Fault,
     review::{BudgetLimit, Code, Warning, dividing::Spread, warning::OVERRIDES},
@@ -44,48 +41,7 @@ struct Pods {
     at_least: i32,
 }
 
-struct Workloads {
-    /// Their positions, by namespace and by each label of their pods. All are also under no label.
-    index: HashMap<(String, Option<Label>), Vec<usize>>,
-    /// By position.
-    pod_labels: HashMap<usize, Vec<Label>>,
-}
-
-type Label = (String, String);
-
-impl Workloads {
-    fn of(entries: &[Entry<'_>]) -> Self {
-        let mut index: HashMap<_, Vec<_>> = HashMap::new();
-        let mut pod_labels = HashMap::new();
-        for (position, Entry { manifest, .. }) in entries.iter().enumerate() {
-            let Some(template) = manifest.at("/spec/template") else { continue };
-            let labels = template["metadata"]["labels"].as_object().into_iter().flatten();
-            let labels = labels.filter_map(|(key, value)| Some((key.clone(), value.as_str()?.to_owned())));
-            let labels: &Vec<_> = pod_labels.entry(position).or_insert(labels.collect());
-            for label in labels.iter().cloned().map(Some).chain([None]) {
-                index.entry((manifest.namespace.clone(), label)).or_default().push(position);
-            }
-        }
-        Self { index, pod_labels }
-    }
-
-    fn selected<'e, 'a>(
-        &self,
-        namespace: &str,
-        selector: &LabelSelector,
-        entries: &'e [Entry<'a>],
-    ) -> Vec<&'e Entry<'a>> {
-        let under = |label| self.index.get(&(namespace.to_owned(), label)).map_or(&[][..], Vec::as_slice);
-        let rarest =
-            selector.match_labels.clone().into_iter().map(|label| under(Some(label))).min_by_key(|found| found.len());
-        let likely = rarest.unwrap_or_else(|| under(None)).iter();
-        let label = |at, key: &str| Some(self.pod_labels.get(at)?.iter().find(|label| label.0 == key)?.1.as_str());
-        likely.filter(|at| selector.matches(|key| label(*at, key))).filter_map(|at| entries.get(*at)).collect()
-    }
-}
-
-pub(super) fn review(entries: &mut [Entry<'_>]) -> Result<(), Fault> {
-    let workloads = Workloads::of(entries);
+pub(super) fn review(entries: &mut [Entry<'_>], workloads: &Workloads) -> Result<(), Fault> {
     for position in 0..entries.len() {
         let is_budget =
             |entry: &&Entry<'_>| entry.manifest.gvk().is("policy", "PodDisruptionBudget") && !entry.reach.is_empty();

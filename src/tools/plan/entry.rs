@@ -9,16 +9,17 @@ use super::{
     share::Share,
 };
 use crate::{
-    Dependencies, Handler,
+    Dependencies, Handler, Operation,
     input::Manifest,
     json::Packed,
+    karmada_alone::{BuiltIn, Release},
     review::{
         Code, Footprint,
         dividing::{Spread, runs_pods},
     },
     tools::karmada::{
         division::{Division, Tiebreak, Weights},
-        policy::PropagationSpec,
+        policy::{Policy, PropagationSpec},
         scheduler::{Demand, Doubt, Outcome},
     },
 };
@@ -28,7 +29,8 @@ pub(super) struct Entry<'a> {
     /// None for a kind that we do not interpret, which still takes part as another's dependency.
     pub handler: Option<&'a Handler>,
     pub footprint: Footprint,
-    pub policy: Option<&'a PropagationSpec>,
+    release: Release,
+    pub policy: Option<&'a Policy<'a, PropagationSpec>>,
     /// Where its own placement takes it.
     pub scheduled: Reach,
     /// The same, with where it follows others.
@@ -77,7 +79,7 @@ impl Reach {
 }
 
 impl<'a> Entry<'a> {
-    pub fn new(manifest: &'a Manifest, handler: Option<&'a Handler>, footprint: Footprint) -> Self {
+    pub fn new(manifest: &'a Manifest, handler: Option<&'a Handler>, footprint: Footprint, release: Release) -> Self {
         let planned = Planned {
             api_version: manifest.api_version().to_owned(),
             kind: manifest.gvk().kind.to_owned(),
@@ -94,6 +96,7 @@ impl<'a> Entry<'a> {
             manifest,
             handler,
             footprint,
+            release,
             policy: None,
             scheduled,
             reach,
@@ -104,21 +107,30 @@ impl<'a> Entry<'a> {
         }
     }
 
-    /// The count that the scheduler divides. An object with components is placed whole.
+    /// The count that the scheduler divides. An object with components is placed whole, where we can be asked for them.
     fn count(&self) -> Option<i32> {
-        self.footprint.replicas.as_ref().filter(|_| self.footprint.components.is_none()).map(|replicas| replicas.count)
+        let is_whole = self.footprint.components.is_some() && self.release >= Release::v1(16);
+        self.footprint.replicas.as_ref().filter(|_| !is_whole).map(|replicas| replicas.count)
+    }
+
+    /// Whether we or Karmada write a share into its copies.
+    pub fn is_divisible(&self) -> bool {
+        let built_in = BuiltIn::of(self.manifest.gvk(), Operation::ReviseReplica);
+        self.handler.is_some_and(|handler| handler.offers(Operation::ReviseReplica))
+            || built_in.is_some_and(|(_, since)| since <= self.release)
     }
 
     pub fn demand(&self) -> Demand<'a> {
-        let has_requirements =
-            self.footprint.replicas.as_ref().is_some_and(|replicas| !replicas.requirements.is_empty());
+        // Before 1.16, the scheduler takes whatever has no replicas for a plain object.
+        let has_requirements = self.release >= Release::v1(16)
+            && self.footprint.replicas.as_ref().is_some_and(|replicas| !replicas.requirements.is_empty());
         let has_shares = self.count().is_some_and(|count| count > 0 || has_requirements);
         Demand { manifest: self.manifest, has_shares, takes_room: self.planned.replicas.is_some_and(|count| count > 0) }
     }
 
     /// Takes the scheduler's outcome. `divides` is false where each cluster is meant to get a whole copy.
     pub fn place(&mut self, outcome: Outcome, divides: bool) {
-        self.planned.divided = divides && self.count().is_some() && self.handler.is_some_and(Handler::is_divisible);
+        self.planned.divided = divides && self.count().is_some() && self.is_divisible();
         match outcome {
             Outcome::Placed(weights) => self.share_out(&weights, divides),
             Outcome::Unknown(Doubt { candidates, most, cause }) => {
@@ -141,12 +153,10 @@ impl<'a> Entry<'a> {
     fn share_out(&mut self, weights: &Weights, divides: bool) {
         let tiebreak = Tiebreak::of(&self.manifest.text("/metadata/uid"));
         let count = self.count().filter(|_| self.demand().has_shares);
-        let division =
-            count.map(
-                |count| {
-                    if divides { Division::new(count, weights, tiebreak) } else { Division::copies(count, weights) }
-                },
-            );
+        let division = count.map(|count| match divides {
+            true => Division::in_release(self.release, count, weights, tiebreak),
+            false => Division::copies(count, weights),
+        });
         let whole = self.planned.replicas.unwrap_or(0);
         for (position, (name, weight)) in weights.iter().enumerate() {
             // The scheduler divides even what cannot be revised, and a cluster with no share is not selected.
@@ -176,6 +186,8 @@ impl<'a> Entry<'a> {
         };
         self.planned.placement = Certainty::Known;
         self.planned.tie_depends_on_uid = division.as_ref().is_some_and(Division::depends_on_uid);
+        self.planned.tie_is_random = division.as_ref().is_some_and(Division::depends_on_chance);
+        self.planned.once_rounded_otherwise = division.as_ref().is_some_and(|division| division.once_differed);
         self.division = division.filter(|_| self.planned.divided);
     }
 

@@ -6,7 +6,7 @@ use super::{
     entry::Entry,
     remedy::{OverridePolicy, UNKNOWN_SHARES, set},
 };
-use crate::{Object, Result, kinds::job::INDEX_OFFSET, review::Code, tools::karmada::division::webster};
+use crate::{Object, Result, kinds::job::INDEX_OFFSET, review::Code};
 
 const OFFSET_VARIABLE: &str = "JOB_COMPLETION_INDEX_OFFSET";
 
@@ -17,8 +17,9 @@ pub(super) fn review(entry: &mut Entry<'_>, job: &Object<'_>) -> Result<()> {
         return Ok(());
     };
     // Karmada weighs completions by the assigned replicas, and not by the policy's weights.
-    let replicas: Vec<u32> = division.shares.iter().map(|share| share.replicas.unsigned_abs()).collect();
-    let shares = webster(completions, &replicas, division.tiebreak);
+    let weighed = division.weighing(completions);
+    entry.planned.once_rounded_otherwise |= overlaps && weighed.once_differed;
+    let shares: Vec<_> = weighed.shares.iter().map(|share| share.replicas).collect();
     for (cluster, share) in entry.planned.clusters.iter_mut().zip(&shares) {
         let overridden =
             entry.overridden.get(&cluster.name).and_then(|copy| copy.value()["spec"]["completions"].as_i64());
@@ -30,8 +31,11 @@ pub(super) fn review(entry: &mut Entry<'_>, job: &Object<'_>) -> Result<()> {
         return Ok(());
     }
     if division.shares.iter().any(|share| (share.replicas == 0) != (share.otherwise == 0)) {
-        let cause = "which clusters run it depends on its UID, so no ranges are sure to cover it; raise its parallelism, or name fewer clusters";
-        entry.planned.remedy = Some((Code::IndexesOverlap, Err(cause.to_owned())));
+        let decider = if division.depends_on_chance() { "chance" } else { "its UID" };
+        let cause = format!(
+            "which clusters run it depends on {decider}, so no ranges are sure to cover it; raise its parallelism, or name fewer clusters"
+        );
+        entry.planned.remedy = Some((Code::IndexesOverlap, Err(cause)));
         return Ok(());
     }
     let mut offset = 0;

@@ -17,7 +17,7 @@ pub(super) fn review(entry: &mut Entry<'_>) {
     if gvk.is("batch", "Job") {
         // Karmada takes a native Job's time to live off its copies.
         let is_annotated = entry.manifest.value()["metadata"]["annotations"].get(AWAIT_FAILOVER).is_some();
-        if entry.policy.is_some_and(|policy| policy.fails_over()) && !is_annotated {
+        if entry.policy.is_some_and(|policy| policy.spec.failover.of_application()) && !is_annotated {
             let message =
                 "one member's failure fails the Job for good, before the failover can run it again".to_owned();
             entry.planned.warn(Code::FailoverNotAwaited, message);

@@ -4,22 +4,27 @@ mod autoscaler;
 mod budget;
 mod dependencies;
 mod entry;
+mod idle_overrides;
 mod indexed_job;
 mod jobs;
 mod ordinals;
 mod overrides;
 mod planned;
+mod policy;
+mod preserved_state;
 mod produced;
 mod remedy;
 pub(crate) mod rollout;
+mod service;
 mod share;
 mod unanswered;
+mod workloads;
 
 use std::collections::HashSet;
 
 use serde::Serialize;
 
-use self::{dependencies::Index, entry::Entry, rollout::Rollout};
+use self::{dependencies::Index, entry::Entry, policy::Prerequisites, rollout::Rollout, workloads::Workloads};
 pub(crate) use self::{
     planned::{Certainty, Planned},
     share::Share,
@@ -28,21 +33,34 @@ use crate::{
     Registry,
     cost::Meter,
     input::{Fault, Manifest},
+    karmada_alone::Release,
     review::{Code, Footprint, dividing, silence},
     tools::karmada::{
         inventory::{ClusterList, Inventory, is_cluster},
-        policy::{POLICY_GROUP, Policies, PropagationSpec, SpreadField, Strategy},
+        policy::{OverrideSpec, POLICY_GROUP, Policies, PropagationSpec, Strategy},
         scheduler::{Outcome, schedule},
     },
 };
 
 /// Warnings that are about something which many objects share, and are given for only the first of them.
-const GIVEN_ONCE: [Code; 5] = [
+const GIVEN_ONCE: [Code; 8] = [
+    Code::SchedulerUnknown,
+    Code::OverrideMissing,
+    Code::StateNotFound,
     Code::DependencyMissing,
     Code::DependencyNotFollowing,
     Code::ShadowedByLua,
     Code::Unschedulable,
     Code::KindMisspelt,
+];
+
+/// Warnings that hold whether or not we interpret the object's kind.
+const OF_ANY_KIND: [Code; 5] = [
+    Code::KindMisspelt,
+    Code::SchedulerUnknown,
+    Code::OverrideMissing,
+    Code::OverrideSelectsNothing,
+    Code::StateNotFound,
 ];
 
 #[derive(Default, Serialize)]
@@ -61,33 +79,56 @@ pub(crate) struct Planner<'a> {
     pub input: &'a [Manifest],
     /// Without any policy in the input, everything is divided over these.
     pub clusters: Option<&'a ClusterList>,
+    pub release: Release,
     pub with_rollouts: bool,
 }
 
+/// What the input says of where objects go.
+struct Rules<'a> {
+    inventory: Inventory<'a>,
+    propagation: Policies<'a, PropagationSpec>,
+    overrides: Policies<'a, OverrideSpec>,
+    prerequisites: Prerequisites<'a>,
+}
+
 impl<'a> Planner<'a> {
-    pub fn plan(&self) -> Result<Plan, Fault> {
-        let inventory = Inventory::read(self.input, self.clusters)?;
-        let (policies, override_policies) =
-            (Policies::<PropagationSpec>::read(self.input)?, Policies::read(self.input)?);
+    /// Fails with every reason for which Karmada would refuse a policy, or else with the first fault in an object.
+    pub fn plan(&self) -> Result<Plan, Vec<Fault>> {
+        let mut faults = Vec::new();
+        let rules = Rules {
+            inventory: Inventory::read(self.input, self.clusters).map_err(|fault| vec![fault])?,
+            propagation: Policies::read(self.input, self.release, &mut faults),
+            overrides: Policies::read(self.input, self.release, &mut faults),
+            prerequisites: Prerequisites::of(self.input),
+        };
+        faults.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
+        if faults.is_empty() { self.plan_by(&rules).map_err(|fault| vec![fault]) } else { Err(faults) }
+    }
+
+    fn plan_by(&self, rules: &Rules<'a>) -> Result<Plan, Fault> {
         let configures_karmada = |manifest: &Manifest| {
             manifest.gvk().group == POLICY_GROUP || is_cluster(manifest) || unanswered::is_customization(manifest)
         };
         let templates = self.input.iter().filter(|manifest| !configures_karmada(manifest));
-        let mut entries =
-            templates.map(|manifest| self.place(manifest, &policies, &inventory)).collect::<Result<Vec<_>, _>>()?;
+        let mut entries = templates.map(|manifest| self.place(manifest, rules)).collect::<Result<Vec<_>, _>>()?;
 
         let index = Index::of(&entries);
         dependencies::follow(&mut entries, &index);
+        let mut used_overrides = HashSet::new();
         for entry in entries.iter_mut().filter(|entry| !entry.reach.is_empty()) {
-            overrides::apply(entry, &override_policies, &inventory, self.registry);
+            overrides::apply(entry, &rules.overrides, &rules.inventory, self.registry, &mut used_overrides);
             self.review(entry)?;
         }
         dependencies::review(&mut entries, &index);
-        budget::review(&mut entries)?;
+        let workloads = Workloads::of(&entries);
+        budget::review(&mut entries, &workloads)?;
+        service::review(&mut entries, &workloads, &index);
         autoscaler::review(&mut entries, &index);
         unanswered::review(&mut entries, self.input, self.registry);
+        let mut notes = idle_overrides::review(&mut entries, &rules.overrides, used_overrides, self.registry);
 
-        let notes = match (policies.is_empty() || inventory.has_descriptions(), self.clusters) {
+        let assumption = match (rules.propagation.all().is_empty() || rules.inventory.has_descriptions(), self.clusters)
+        {
             (true, _) => None,
             (false, Some(_)) => {
                 Some("The input has no Cluster objects, so each of --clusters is taken to match every selector.")
@@ -96,21 +137,17 @@ impl<'a> Planner<'a> {
                 "The input has no Cluster objects, so a cluster that a policy names is taken to exist and to have no taint.",
             ),
         };
-        self.report(entries, Plan { notes: notes.into_iter().map(str::to_owned).collect(), ..Plan::default() })
+        notes.extend(assumption.map(str::to_owned));
+        self.report(entries, Plan { notes, ..Plan::default() })
     }
 
-    fn place<'p>(
-        &'p self,
-        manifest: &'a Manifest,
-        policies: &'p Policies<'a, PropagationSpec>,
-        inventory: &'p Inventory<'p>,
-    ) -> Result<Entry<'p>, Fault> {
+    fn place<'p>(&'p self, manifest: &'a Manifest, rules: &'p Rules<'a>) -> Result<Entry<'p>, Fault> {
         let handler = self.registry.find(manifest.gvk()).ok();
         let footprint = handler.map(|handler| {
             manifest.read(|object| Footprint::of(handler, object, &self.registry.options, Meter::full()))
         });
-        let mut entry = Entry::new(manifest, handler, footprint.transpose()?.unwrap_or_default());
-        if let Some(list) = self.clusters.filter(|_| policies.is_empty()) {
+        let mut entry = Entry::new(manifest, handler, footprint.transpose()?.unwrap_or_default(), self.release);
+        if let Some(list) = self.clusters.filter(|_| rules.propagation.all().is_empty()) {
             entry.planned.dependencies_follow = true;
             entry.place(Outcome::Placed(list.weights.clone()), true);
             return Ok(entry);
@@ -122,17 +159,20 @@ impl<'a> Planner<'a> {
             entry.planned.reason = Some(format!("Karmada by default propagates nothing in {namespace}"));
             return Ok(entry);
         }
-        let Some(policy) = policies.winner(manifest) else {
+        let Some(policy) = rules.propagation.winner(manifest) else {
             entry.planned.reason = Some("no policy selects it, and nothing takes it along".to_owned());
             return Ok(entry);
         };
-        let (outcome, affinity) = schedule(&policy.spec, inventory, entry.demand());
-        entry.policy = Some(&policy.spec);
-        (entry.planned.policy, entry.planned.affinity) =
-            (Some(policy.manifest.to_string()), affinity.map(str::to_owned));
+        entry.planned.policy = Some(policy.manifest.to_string());
+        if rules.prerequisites.hold_back(&mut entry, policy) {
+            return Ok(entry);
+        }
+        let (outcome, affinity) = schedule(&policy.spec, &rules.inventory, entry.demand(), self.release);
+        (entry.policy, entry.planned.affinity) = (Some(policy), affinity.map(str::to_owned));
         entry.planned.dependencies_follow = policy.spec.propagates_dependencies();
         entry.place(outcome, !matches!(policy.spec.placement.strategy(), Strategy::Duplicated));
-        review_policy(&mut entry, &policy.spec);
+        policy::review(&mut entry, &policy.spec, &rules.prerequisites);
+        preserved_state::review(&mut entry, &policy.spec, self.registry);
         Ok(entry)
     }
 
@@ -140,7 +180,9 @@ impl<'a> Planner<'a> {
     fn review(&self, entry: &mut Entry<'_>) -> Result<(), Fault> {
         let (Some(handler), manifest) = (entry.handler, entry.manifest) else { return Ok(()) };
         let warnings_of = |copy| {
-            overrides::read(&copy, entry, |copy| dividing::for_spread(handler, copy, &entry.footprint, entry.spread))
+            overrides::read(&copy, entry, |copy| {
+                dividing::for_spread(handler, copy, &entry.footprint, entry.spread, entry.is_divisible())
+            })
         };
         let mut warnings = warnings_of(manifest.value()).map_err(|error| manifest.locate(&error))?;
         if !entry.overridden.is_empty() {
@@ -168,7 +210,7 @@ impl<'a> Planner<'a> {
         plan.objects.reserve_exact(entries.len());
         for Entry { manifest, handler, mut planned, .. } in entries {
             let warnings = &mut planned.warnings;
-            warnings.retain(|warning| handler.is_some() || warning.code == Code::KindMisspelt);
+            warnings.retain(|warning| handler.is_some() || OF_ANY_KIND.contains(&warning.code));
             manifest.read(|object| silence(warnings, object, &self.registry.options))?;
             warnings.retain(|warning| {
                 !GIVEN_ONCE.contains(&warning.code)
@@ -179,31 +221,5 @@ impl<'a> Planner<'a> {
             plan.objects.extend((handler.is_some() || !warnings.is_empty()).then_some(planned));
         }
         Ok(plan)
-    }
-}
-
-/// What a policy says that has less effect than its author may think, or more.
-fn review_policy(entry: &mut Entry<'_>, spec: &PropagationSpec) {
-    let (placement, planned) = (&spec.placement, &mut entry.planned);
-    if let Some(constraint) =
-        placement.spread_by(SpreadField::Cluster).filter(|_| placement.ignores_spread() && !planned.is_plain)
-    {
-        let clusters = planned.clusters.iter().filter(|share| planned.replicas.is_none() || share.replicas > 0).count();
-        let is_broken =
-            (1..constraint.min_groups()).contains(&clusters) || (1..clusters).contains(&constraint.max_groups);
-        if is_broken || planned.placement == Certainty::Unknown {
-            planned.warn(
-                Code::SpreadIgnored,
-                "Karmada ignores spread constraints beside static or default weights".to_owned(),
-            );
-        }
-    }
-    let needs_room = matches!(placement.strategy(), Strategy::Aggregated | Strategy::DynamicWeight);
-    if needs_room && planned.placement == Certainty::Known && planned.replicas > Some(0) {
-        planned.notes.push("Karmada places it only if there is room for all its replicas.".to_owned());
-    }
-    let suspended = &spec.suspension.dispatching_on_clusters.cluster_names;
-    if spec.suspension.dispatching || suspended.iter().any(|cluster| entry.scheduled.may_have(cluster)) {
-        planned.notes.push("Its policy suspends dispatching, so not every member gets it yet.".to_owned());
     }
 }

@@ -1,6 +1,6 @@
 //! Applying the input's override policies to each member's copy.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use serde_json::{Value, json};
 
@@ -12,63 +12,87 @@ use crate::{
     json::{Document, patched},
     review::{Code, Footprint},
     tools::karmada::{
-        inventory::Inventory,
+        inventory::{Cluster, Inventory},
         policy::{OverrideSpec, Policies, Policy},
     },
 };
 
+/// One member's copy, while the policies are applied to it.
+struct Draft<'e> {
+    entry: &'e Entry<'e>,
+    cluster: Cluster<'e>,
+    registry: &'e Registry,
+    /// It is made once a rule changes it.
+    value: Option<Value>,
+    /// A copy in which only the containers' images, commands and arguments differ needs no verdict of its own.
+    is_to_be_judged: bool,
+    notes: &'e mut BTreeSet<String>,
+    used: &'e mut HashSet<String>,
+}
+
+/// Adds to `used` the title of each policy that selects one of the copies.
 pub(super) fn apply(
     entry: &mut Entry<'_>,
     policies: &Policies<'_, OverrideSpec>,
     inventory: &Inventory<'_>,
     registry: &Registry,
+    used: &mut HashSet<String>,
 ) {
-    let policies = policies.in_order(entry.manifest);
+    let selecting = policies.in_order(entry.manifest, entry.manifest.labels());
     let mut notes = BTreeSet::new();
     if entry.reach.is_open {
         notes.extend(
-            policies
+            selecting
                 .iter()
                 .map(|policy| format!("{} is not applied, since the clusters are not known.", policy.manifest)),
         );
     }
-    for cluster in entry.reach.clusters.clone() {
-        let mut copy = None;
-        let applied = policies.iter().try_for_each(|policy| {
-            let start = || revised(entry, &cluster, registry);
-            apply_one(policy, inventory, &cluster, &mut copy, start, &mut notes)
-        });
-        match applied.and_then(|()| copy.map(|value| judged(value, entry, registry)).transpose()) {
-            Ok(Some(copy)) => record(entry, cluster, copy),
+    for name in entry.reach.clusters.clone() {
+        let cluster = inventory.cluster(&name);
+        let draft = Draft { entry, cluster, registry, value: None, is_to_be_judged: false, notes: &mut notes, used };
+        match draft.finish(&selecting, policies) {
+            Ok(Some(copy)) => record(entry, name, copy),
             Ok(None) => {}
-            Err(cause) => entry.planned.warn(Code::OverrideFails, format!("{cluster} does not get it, since {cause}")),
+            Err(cause) => entry.planned.warn(Code::OverrideFails, format!("{name} does not get it, since {cause}")),
         }
     }
     entry.planned.notes.extend(notes);
 }
 
-/// `copy` is made with `start` once a rule changes it.
-fn apply_one(
-    policy: &Policy<'_, OverrideSpec>,
-    inventory: &Inventory<'_>,
-    cluster: &str,
-    copy: &mut Option<Value>,
-    start: impl Fn() -> Value,
-    notes: &mut BTreeSet<String>,
-) -> Result<(), String> {
-    let name = policy.manifest;
-    for (target, overriders) in policy.spec.rules() {
-        match target.map_or(Some(true), |target| target.matches(inventory.cluster(cluster))) {
-            None => drop(notes.insert(format!(
-                "A rule of {name} is not applied, since the input lacks the clusters that it selects by."
-            ))),
-            Some(false) => {}
-            Some(true) => {
-                notes.extend(overriders.unapplied().map(|sort| format!("The {sort} of {name} is not applied here.")));
-                if overriders.changes_anything() {
-                    let applied = overriders.apply(copy.get_or_insert_with(&start));
-                    let skipped = applied.map_err(|path| format!("{name} fails at {path}"))?;
-                    notes.extend(skipped.iter().map(|path| {
+impl Draft<'_> {
+    /// `selecting` are those of `all` that select the template.
+    fn finish(
+        mut self,
+        selecting: &[&Policy<'_, OverrideSpec>],
+        all: &Policies<'_, OverrideSpec>,
+    ) -> Result<Option<Judged>, String> {
+        let is_namespaced = |policy: &&&Policy<'_, OverrideSpec>| policy.namespace().is_some();
+        selecting.iter().filter(|policy| !is_namespaced(policy)).try_for_each(|policy| self.apply(policy))?;
+        // Karmada selects the namespaced ones by the labels that the others have left.
+        let reselected = self.value.as_ref().map(|value| all.in_order(self.entry.manifest, &labels(value)));
+        let selecting = reselected.as_deref().unwrap_or(selecting);
+        selecting.iter().filter(is_namespaced).try_for_each(|policy| self.apply(policy))?;
+        self.value.filter(|_| self.is_to_be_judged).map(|value| judged(value, self.entry, self.registry)).transpose()
+    }
+
+    fn apply(&mut self, policy: &Policy<'_, OverrideSpec>) -> Result<(), String> {
+        let name = policy.manifest;
+        self.used.insert(name.to_string());
+        for (target, overriders) in policy.spec.rules().filter(|(_, overriders)| overriders.changes_anything()) {
+            match target.map_or(Some(true), |target| target.matches(self.cluster)) {
+                None => drop(self.notes.insert(format!(
+                    "A rule of {name} is not applied, since the input lacks the clusters that it selects by."
+                ))),
+                Some(false) => {}
+                Some(true) => {
+                    let value = self.value.get_or_insert_with(|| {
+                        let mut value = revised(self.entry, self.cluster.name, self.registry);
+                        json_patch::merge(&mut value, &claim(self.entry));
+                        value
+                    });
+                    let skipped = overriders.apply(value).map_err(|path| format!("{name} fails at {path}"))?;
+                    self.is_to_be_judged |= !overriders.stays_within_containers();
+                    self.notes.extend(skipped.iter().map(|path| {
                         format!(
                             "{name} is not applied here at {path}. It fails unless the API server gives that a default."
                         )
@@ -76,8 +100,22 @@ fn apply_one(
                 }
             }
         }
+        Ok(())
     }
-    Ok(())
+}
+
+/// The label and the annotations by which a policy has claimed the template. One that only follows others has none.
+fn claim(entry: &Entry<'_>) -> Value {
+    match entry.policy {
+        Some(policy) => policy.claim(),
+        None if entry.scheduled.is_empty() => json!({}),
+        None => json!({"metadata": {"labels": {}, "annotations": {}}}),
+    }
+}
+
+fn labels(object: &Value) -> Vec<(String, String)> {
+    let labels = object["metadata"]["labels"].as_object().into_iter().flatten();
+    labels.filter_map(|(key, value)| Some((key.clone(), value.as_str()?.to_owned()))).collect()
 }
 
 /// The template with a cluster's share, as Karmada has it before any override.

@@ -34,6 +34,9 @@ pub(crate) struct Planned {
     pub replicas: Option<i64>,
     pub divided: bool,
     pub tie_depends_on_uid: bool,
+    /// Before 1.16, Karmada breaks a tie at random.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub tie_is_random: bool,
     pub clusters: Vec<Share>,
     pub dependencies: Vec<Dependency>,
     pub dependencies_follow: bool,
@@ -44,6 +47,9 @@ pub(crate) struct Planned {
     /// It runs no set amount of work, so there is little to say of its copies.
     #[serde(skip)]
     pub is_plain: bool,
+    /// Before the Webster method, Karmada gave it other shares.
+    #[serde(skip)]
+    pub once_rounded_otherwise: bool,
     /// What mends the warning of this code, or why nothing can.
     #[serde(skip)]
     pub remedy: Option<(Code, Result<OverridePolicy, String>)>,

@@ -9,7 +9,7 @@ pub(crate) struct Share {
     pub name: String,
     pub weight: u32,
     pub replicas: i64,
-    /// What it gets instead if the UID breaks the tie the other way.
+    /// What it gets instead if a tie falls the other way.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub or_replicas: Option<i64>,
     /// A Job's completions.

@@ -1,5 +1,9 @@
+mod overriders;
 mod overrides;
 mod placement;
+mod policies;
+mod refusals;
+mod releases;
 mod rollouts;
 mod warnings;
 
@@ -10,6 +14,7 @@ use crate::command::{Folder, Ran};
 const DEPLOYMENTS: &str = "{apiVersion: apps/v1, kind: Deployment}";
 const COPIED: &str = "clusterAffinity: {clusterNames: [a, b]}";
 const DIVIDED: &str = "clusterAffinity: {clusterNames: [a, b]}, replicaScheduling: {replicaSchedulingType: Divided}";
+const DYNAMIC: &str = "replicaScheduling: {weightPreference: {dynamicWeight: AvailableReplicas}}";
 
 fn plan(input: &str, flags: &str) -> Ran {
     Folder::new().pipe(input, &format!("plan -f - {flags}"))
@@ -61,6 +66,17 @@ fn policy_with(name: &str, selectors: &str, placement: &str, more: &str) -> Stri
     object("policy.karmada.io/v1alpha1/PropagationPolicy", name, &spec)
 }
 
+/// Divided between a and b.
+fn weighted(a: u64, b: u64) -> String {
+    let rule = |name, weight| format!("{{targetCluster: {{clusterNames: [{name}]}}, weight: {weight}}}");
+    format!("replicaScheduling: {{weightPreference: {{staticWeightList: [{}, {}]}}}}", rule("a", a), rule("b", b))
+}
+
+/// The same policy for the whole cluster.
+fn cluster_wide(policy: &str) -> String {
+    policy.replace("v1alpha1, kind: ", "v1alpha1, kind: Cluster")
+}
+
 /// Overrides what cluster b gets.
 fn override_in_b(selector: &str, overriders: &str) -> String {
     let rule = format!("{{targetCluster: {{clusterNames: [b]}}, overriders: {{{overriders}}}}}");
@@ -70,4 +86,22 @@ fn override_in_b(selector: &str, overriders: &str) -> String {
 
 fn set(path: &str, value: Value) -> String {
     format!("plaintext: [{}]", json!({"operator": "add", "path": path, "value": value}))
+}
+
+/// Two clusters in the west and one in the east, a tainted one, and one that serves no Deployments.
+fn fleet() -> String {
+    let served = "status: {apiEnablements: [{groupVersion: v1, resources: [{kind: ConfigMap}]}]}";
+    [
+        ("a, labels: {env: prod}", "spec: {region: west, provider: p, zones: [w1]}".to_owned()),
+        ("b, labels: {env: test}", "spec: {region: west, zones: [w1, w2]}".to_owned()),
+        ("c, labels: {env: prod}", "spec: {region: east, provider: q}".to_owned()),
+        ("sick, labels: {env: prod}", "spec: {taints: [{key: drain, effect: NoSchedule}]}".to_owned()),
+        ("bare, labels: {env: prod}", served.to_owned()),
+    ]
+    .map(|(metadata, rest)| object("cluster.karmada.io/v1alpha1/Cluster", metadata, &rest))
+    .concat()
+}
+
+fn placed(placement: &str) -> Value {
+    planned(&(web("") + &policy("p", DEPLOYMENTS, placement) + &fleet()), "")
 }

@@ -165,19 +165,6 @@ fn an_annotation_that_an_override_adds_is_judged_with_the_copy() {
 }
 
 #[test]
-fn an_overrider_that_is_not_applied_is_named_and_one_that_fails_is_a_warning() {
-    let with = |overriders: &str| web("") + &policy("p", DEPLOYMENTS, COPIED) + &override_in_b(DEPLOYMENTS, overriders);
-    let image = with("imageOverrider: [{component: Tag, operator: replace, value: v2}]");
-    assert_eq!(
-        planned(&image, "")["notes"],
-        json!(["The imageOverrider of OverridePolicy default/in-b is not applied here."])
-    );
-    for lacking in ["/spec/template/spec/containers/0/image", "/metadata/annotations/a"] {
-        assert_eq!(codes(&with(&set(lacking, json!("x"))), ""), ["override-fails"]);
-    }
-}
-
-#[test]
 fn an_override_of_what_the_api_server_may_default_fails_only_for_an_object_that_it_has_stored() {
     let input = web("")
         + &policy("p", DEPLOYMENTS, COPIED)

@@ -23,24 +23,6 @@ fn a_tie_is_pointed_out_unless_the_uid_settles_it() {
 
 const ONE_CLUSTER: &str = "spreadConstraints: [{spreadByField: cluster, minGroups: 1, maxGroups: 1}]";
 
-/// Two clusters in the west and one in the east, a tainted one, and one that serves no Deployments.
-fn fleet() -> String {
-    let served = "status: {apiEnablements: [{groupVersion: v1, resources: [{kind: ConfigMap}]}]}";
-    [
-        ("a, labels: {env: prod}", "spec: {region: west, provider: p, zones: [w1]}".to_owned()),
-        ("b, labels: {env: test}", "spec: {region: west, zones: [w1, w2]}".to_owned()),
-        ("c, labels: {env: prod}", "spec: {region: east, provider: q}".to_owned()),
-        ("sick, labels: {env: prod}", "spec: {taints: [{key: drain, effect: NoSchedule}]}".to_owned()),
-        ("bare, labels: {env: prod}", served.to_owned()),
-    ]
-    .map(|(metadata, rest)| object("cluster.karmada.io/v1alpha1/Cluster", metadata, &rest))
-    .concat()
-}
-
-fn placed(placement: &str) -> Value {
-    planned(&(web("") + &policy("p", DEPLOYMENTS, placement) + &fleet()), "")
-}
-
 #[test]
 fn clusters_are_filtered_by_name_label_field_taint_and_served_kinds() {
     let field = |term| format!("clusterAffinity: {{fieldSelector: {{matchExpressions: [{{{term}}}]}}}}");

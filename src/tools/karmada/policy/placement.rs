@@ -3,13 +3,11 @@
 use std::{collections::HashSet, num::NonZero};
 
 use k8s_openapi::api::core::v1::Taint;
-use serde::{Deserialize, Deserializer, de::IgnoredAny};
+use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
-use super::{
-    affinity::ClusterAffinity,
-    spec::{Invalid, require},
-};
+use super::{affinity::ClusterAffinity, validation::Validation};
+use crate::{input::Manifest, karmada_alone::Release};
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
@@ -19,25 +17,31 @@ pub(crate) struct Placement {
     cluster_tolerations: Vec<Toleration>,
     pub spread_constraints: Vec<SpreadConstraint>,
     replica_scheduling: Option<ReplicaScheduling>,
-    pub workload_affinity: Option<IgnoredAny>,
+    workload_affinity: Option<WorkloadAffinity>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+struct WorkloadAffinity {
+    affinity: Option<WorkloadGroup>,
+    anti_affinity: Option<WorkloadGroup>,
+}
+
+#[derive(PartialEq, Eq, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+struct WorkloadGroup {
+    group_by_label_key: String,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 struct Toleration {
     key: String,
-    operator: TolerationOperator,
+    operator: String,
     value: String,
     effect: String,
+    /// It is about how long an object stays, and not about where it goes.
     _toleration_seconds: Option<i64>,
-}
-
-#[derive(Default, PartialEq, Eq, Deserialize)]
-enum TolerationOperator {
-    #[default]
-    #[serde(alias = "")]
-    Equal,
-    Exists,
 }
 
 #[derive(Default, Deserialize)]
@@ -92,7 +96,7 @@ struct WeightPreference {
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub(crate) struct StaticWeight {
     pub target_cluster: ClusterAffinity,
-    pub weight: NonZero<u32>,
+    pub weight: NonZero<u64>,
 }
 
 #[derive(Deserialize)]
@@ -160,54 +164,75 @@ impl Placement {
         let tolerates = |toleration: &Toleration| {
             (toleration.effect.is_empty() || toleration.effect == taint.effect)
                 && (toleration.key.is_empty() || toleration.key == taint.key)
-                && (toleration.operator == TolerationOperator::Exists
-                    || toleration.value == taint.value.as_deref().unwrap_or_default())
+                && match toleration.operator.as_str() {
+                    "" | "Equal" => toleration.value == taint.value.as_deref().unwrap_or_default(),
+                    other => other == "Exists",
+                }
         };
         !["NoSchedule", "NoExecute"].contains(&taint.effect.as_str()) || self.cluster_tolerations.iter().any(tolerates)
     }
 
-    pub(super) fn validate_affinities(&self) -> Result<(), Invalid> {
-        let has_both = self.cluster_affinity.is_some() && !self.cluster_affinities.is_empty();
-        require(!has_both, "placement.clusterAffinities", "give either this or clusterAffinity")?;
-        let (mut names, may_overflow) =
-            (HashSet::new(), matches!(self.strategy(), Strategy::DynamicWeight | Strategy::Aggregated));
-        self.cluster_affinities.iter().enumerate().try_for_each(|(at, affinity)| {
-            let field = format!("placement.clusterAffinities.{at}");
-            let is_named = affinity.affinity_name.as_ref().is_some_and(|name| !name.is_empty() && names.insert(name));
-            require(is_named, &field, "give it an affinityName of its own")?;
-            require(
-                may_overflow || affinity.overflow_affinities.is_empty(),
-                field,
-                "overflowAffinities need dynamic weights or Aggregated",
-            )
-        })
+    /// Whether a label puts the object in a group of workloads that are kept together, or apart.
+    pub fn groups(&self, object: &Manifest) -> bool {
+        let mut groups = self.workload_affinity.iter().flat_map(|both| both.affinity.iter().chain(&both.anti_affinity));
+        !object.namespace.is_empty() && groups.any(|group| object.label(&group.group_by_label_key).is_some())
     }
 
-    pub(super) fn validate_spread(&self) -> Result<(), Invalid> {
+    pub(super) fn validate(&self, validation: &mut Validation) {
+        self.validate_affinities(validation);
+        self.validate_spread(validation);
+        validation.each("clusterTolerations", &self.cluster_tolerations, |toleration, validation| {
+            let is_refused =
+                validation.release >= Release::v1(18) && ["Lt", "Gt"].contains(&toleration.operator.as_str());
+            validation.require(!is_refused, "operator", "must be Equal or Exists");
+        });
+        validation.since(Release::v1(17), self.workload_affinity.is_some(), "workloadAffinity");
+        validation.within("workloadAffinity", self.workload_affinity.as_ref(), WorkloadAffinity::validate);
+        let weights = self.replica_scheduling.as_ref().and_then(|scheduling| scheduling.weight_preference.as_ref());
+        validation.within("replicaScheduling.weightPreference", weights, |weights, validation| {
+            validation.each("staticWeightList", &weights.static_weight_list, |rule, validation| {
+                validation.within("targetCluster", Some(&rule.target_cluster), ClusterAffinity::validate_keys);
+            });
+        });
+    }
+
+    fn validate_affinities(&self, validation: &mut Validation) {
+        let has_both = self.cluster_affinity.is_some() && !self.cluster_affinities.is_empty();
+        validation.require(!has_both, "clusterAffinities", "give either this or clusterAffinity");
+        validation.within("clusterAffinity", self.cluster_affinity.as_ref(), ClusterAffinity::validate);
+        let (mut names, may_overflow) =
+            (HashSet::new(), matches!(self.strategy(), Strategy::DynamicWeight | Strategy::Aggregated));
+        validation.each("clusterAffinities", &self.cluster_affinities, |term, validation| {
+            term.validate_term(&mut names, validation);
+            let is_allowed = may_overflow || term.overflow_affinities.is_empty();
+            validation.require(is_allowed, "overflowAffinities", "these need dynamic weights or Aggregated");
+        });
+    }
+
+    fn validate_spread(&self, validation: &mut Validation) {
         let mut fields = HashSet::new();
-        self.spread_constraints.iter().enumerate().try_for_each(|(at, constraint)| {
-            let field = format!("placement.spreadConstraints.{at}");
-            require(
-                constraint.spread_by_field.is_none() || constraint.spread_by_label.is_empty(),
-                &field,
-                "give either spreadByField or spreadByLabel",
-            )?;
-            require(
-                constraint.max_groups == 0 || constraint.max_groups >= constraint.min_groups,
-                &field,
-                "maxGroups is below minGroups",
-            )?;
-            require(
-                constraint.field().is_none_or(|field| fields.insert(field)),
-                field,
-                "there is already a constraint by this field",
-            )
-        })?;
-        require(
-            fields.is_empty() || fields.contains(&SpreadField::Cluster),
-            "placement.spreadConstraints",
-            "one of them must be by cluster",
-        )
+        validation.each("spreadConstraints", &self.spread_constraints, |constraint, validation| {
+            let has_both = constraint.spread_by_field.is_some() && !constraint.spread_by_label.is_empty();
+            validation.require(!has_both, "spreadByLabel", "give either this or spreadByField");
+            let is_range = constraint.max_groups == 0 || constraint.max_groups >= constraint.min_groups;
+            validation.require(is_range, "maxGroups", "it is below minGroups");
+            let is_first = constraint.field().is_none_or(|field| fields.insert(field));
+            validation.require(is_first, "spreadByField", "there is already a constraint by this field");
+        });
+        let counts_clusters = fields.is_empty() || fields.contains(&SpreadField::Cluster);
+        validation.require(counts_clusters, "spreadConstraints", "one of them must be by cluster");
+    }
+}
+
+impl WorkloadAffinity {
+    fn validate(&self, validation: &mut Validation) {
+        for (field, group) in [("affinity", &self.affinity), ("antiAffinity", &self.anti_affinity)] {
+            validation.within(field, group.as_ref(), |group, validation| {
+                validation.require_label_key(&group.group_by_label_key, "groupByLabelKey");
+            });
+        }
+        let differ = self.affinity.is_none() || self.affinity != self.anti_affinity;
+        validation.require(differ, "antiAffinity", "it needs another label than affinity has");
     }
 }
 

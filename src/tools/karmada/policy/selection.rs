@@ -4,16 +4,19 @@ use std::collections::HashMap;
 
 use serde::Deserialize;
 
-use crate::{input::Manifest, rules::selector::LabelSelector};
+use super::labels::Selector;
+use crate::{gvk::Gvk, input::Manifest};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub(crate) struct ResourceSelector {
     api_version: String,
-    pub(super) kind: String,
-    namespace: Option<String>,
-    pub(super) name: Option<String>,
-    label_selector: Option<LabelSelector>,
+    kind: String,
+    #[serde(default)]
+    namespace: String,
+    #[serde(default)]
+    pub(super) name: String,
+    label_selector: Option<Selector>,
 }
 
 /// How closely a selector names an object. Karmada prefers the closest.
@@ -27,25 +30,41 @@ pub(super) enum Closeness {
 /// What every object that a selector picks must have. An empty text stands for any.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 struct Key {
-    api_version: String,
-    kind: String,
+    lowercase_kind: String,
     namespace: String,
     name: String,
     label: Option<(String, String)>,
 }
 
-struct Filed {
+pub(super) struct Filed {
     /// The policy's position.
-    policy: usize,
-    closeness: Closeness,
-    labels: Option<LabelSelector>,
+    pub policy: usize,
+    pub closeness: Closeness,
+    /// The `apiVersion` and the kind, unless it is for all.
+    kind: Option<(String, String)>,
+    labels: Option<Selector>,
 }
 
 pub(super) struct Selection(HashMap<Key, Vec<Filed>>);
 
 impl ResourceSelector {
-    pub(super) fn namespace(&self) -> Option<&str> {
-        self.namespace.as_deref().filter(|namespace| !namespace.is_empty())
+    pub(super) fn names_kind(&self, api_version: &str, kind: &str) -> bool {
+        self.api_version == api_version && self.kind == kind
+    }
+
+    /// Whether a policy in that namespace can select anything with it.
+    pub(super) fn lies_within(&self, namespace: Option<&str>) -> bool {
+        self.namespace.is_empty() || namespace.is_none_or(|own| own == self.namespace)
+    }
+}
+
+impl Filed {
+    pub fn gvk(&self) -> Option<Gvk<'_>> {
+        self.kind.as_ref().map(|(api_version, kind)| Gvk::new(api_version, kind))
+    }
+
+    pub fn is_for(&self, gvk: Gvk<'_>) -> bool {
+        self.gvk().is_none_or(|own| own == gvk)
     }
 }
 
@@ -56,42 +75,44 @@ impl Selection {
         for (policy, (own_namespace, selectors)) in policies.enumerate() {
             if selectors.is_empty() {
                 let key = Key { namespace: own_namespace.unwrap_or_default().to_owned(), ..Key::default() };
-                files.entry(key).or_default().push(Filed { policy, closeness: Closeness::Kind, labels: None });
+                files.entry(key).or_default().push(Filed {
+                    policy,
+                    closeness: Closeness::Kind,
+                    kind: None,
+                    labels: None,
+                });
             }
-            for selector in selectors {
-                let name = selector.name.clone().unwrap_or_default();
+            for selector in selectors.iter().filter(|selector| selector.lies_within(own_namespace)) {
                 // Beside a name, Karmada ignores the labels.
-                let labels = selector.label_selector.clone().filter(|_| name.is_empty());
-                let closeness = match (name.is_empty(), &labels) {
+                let labels = selector.label_selector.clone().filter(|_| selector.name.is_empty());
+                let closeness = match (selector.name.is_empty(), &labels) {
                     (false, _) => Closeness::Name,
                     (true, Some(_)) => Closeness::Labels,
                     (true, None) => Closeness::Kind,
                 };
                 let key = Key {
-                    api_version: selector.api_version.clone(),
-                    kind: selector.kind.clone(),
-                    namespace: own_namespace.or(selector.namespace()).unwrap_or_default().to_owned(),
-                    name,
-                    label: labels.as_ref().and_then(|labels| labels.match_labels.clone().pop_first()),
+                    lowercase_kind: selector.kind.to_lowercase(),
+                    namespace: own_namespace.unwrap_or(&selector.namespace).to_owned(),
+                    name: selector.name.clone(),
+                    label: labels.as_ref().and_then(Selector::required_label),
                 };
-                files.entry(key).or_default().push(Filed { policy, closeness, labels });
+                let kind = Some((selector.api_version.clone(), selector.kind.clone()));
+                files.entry(key).or_default().push(Filed { policy, closeness, kind, labels });
             }
         }
         Self(files)
     }
 
-    /// The position of each policy that selects the object, once for each of its selectors that does.
-    pub fn selecting(&self, target: &Manifest) -> impl Iterator<Item = (usize, Closeness)> {
-        let of_kind =
-            Key { api_version: target.api_version().to_owned(), kind: target.gvk().kind.to_owned(), ..Key::default() };
-        let labels = target.labels().iter().cloned();
-        let mut keys: Vec<_> = labels.map(|label| Key { label: Some(label), ..of_kind.clone() }).collect();
+    /// The selectors that select an object with these labels, whatever their `apiVersion` and their kind's letter case.
+    pub fn resembling(&self, target: &Manifest, labels: &[(String, String)]) -> impl Iterator<Item = &Filed> {
+        let of_kind = Key { lowercase_kind: target.gvk().kind.to_lowercase(), ..Key::default() };
+        let mut keys: Vec<_> =
+            labels.iter().map(|label| Key { label: Some(label.clone()), ..of_kind.clone() }).collect();
         keys.extend([Key { name: target.name().to_owned(), ..of_kind.clone() }, of_kind, Key::default()]);
         let in_namespace: Vec<_> =
             keys.iter().map(|key| Key { namespace: target.namespace.clone(), ..key.clone() }).collect();
+        let label = |key: &str| labels.iter().find(|label| label.0 == key).map(|label| label.1.as_str());
         let filed = keys.into_iter().chain(in_namespace).filter_map(|key| self.0.get(&key)).flatten();
-        let matching =
-            filed.filter(|filed| filed.labels.as_ref().is_none_or(|labels| labels.matches(|key| target.label(key))));
-        matching.map(|filed| (filed.policy, filed.closeness))
+        filed.filter(move |filed| filed.labels.as_ref().is_none_or(|labels| labels.matches(label)))
     }
 }

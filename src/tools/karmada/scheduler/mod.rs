@@ -8,6 +8,8 @@ mod spread;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use k8s_openapi::api::core::v1::Taint;
+
 pub(crate) use self::decision::{Demand, Doubt, Outcome};
 use self::decision::{FREE_RESOURCES, UNKNOWN_CLUSTERS};
 use super::{
@@ -15,11 +17,16 @@ use super::{
     inventory::{Cluster, Inventory},
     policy::{ClusterAffinity, Placement, PropagationSpec, SpreadField, StaticWeight, Strategy},
 };
+use crate::karmada_alone::Release;
+
+/// Before 1.15, Karmada's webhook has every policy tolerate these, with the effect NoExecute.
+const ONCE_TOLERATED: [&str; 2] = ["cluster.karmada.io/not-ready", "cluster.karmada.io/unreachable"];
 
 struct Scheduler<'a> {
     inventory: &'a Inventory<'a>,
     placement: &'a Placement,
     demand: Demand<'a>,
+    release: Release,
 }
 
 /// The outcome, with the name of the affinity that gave it.
@@ -27,12 +34,13 @@ pub(crate) fn schedule<'a>(
     spec: &'a PropagationSpec,
     inventory: &'a Inventory<'a>,
     demand: Demand<'a>,
+    release: Release,
 ) -> (Outcome, Option<&'a str>) {
     let placement = &spec.placement;
-    if spec.scheduler_name.as_deref().is_some_and(|name| !["", "default-scheduler"].contains(&name)) {
+    if spec.other_scheduler().is_some() {
         return (Outcome::unknown(&[], None, "its policy names another scheduler"), None);
     }
-    let scheduler = Scheduler { inventory, placement, demand };
+    let scheduler = Scheduler { inventory, placement, demand, release };
     let Some((last, earlier)) = placement.cluster_affinities.split_last() else {
         return (scheduler.within(placement.cluster_affinity.as_ref()), None);
     };
@@ -51,11 +59,12 @@ pub(crate) fn schedule<'a>(
 impl<'a> Scheduler<'a> {
     fn within(&self, affinity: Option<&'a ClusterAffinity>) -> Outcome {
         let steps = || {
-            let candidates = self.filter(affinity)?;
-            if self.placement.workload_affinity.is_some() && self.demand.takes_room {
+            let tiers = self.tiers(affinity);
+            let candidates = self.filter(&tiers)?;
+            if self.placement.groups(self.demand.manifest) {
                 return Err(Outcome::unknown(&candidates, None, "it depends on where other workloads are"));
             }
-            self.assign(&spread::select(self.placement, candidates, self.demand)?)
+            self.assign(&self.first_to_fill(&tiers, spread::select(self.placement, candidates, self.demand)?))
         };
         steps().map_or_else(|early| early, Outcome::Placed)
     }
@@ -94,11 +103,27 @@ impl<'a> Scheduler<'a> {
         by_cluster.map(|constraint| constraint.max_groups)
     }
 
-    fn filter(&self, affinity: Option<&'a ClusterAffinity>) -> Result<Vec<Cluster<'a>>, Outcome> {
+    /// An affinity, and then those into which a workload overflows.
+    fn tiers(&self, affinity: Option<&'a ClusterAffinity>) -> Vec<&'a ClusterAffinity> {
         let overflow =
             affinity.into_iter().flat_map(|affinity| &affinity.overflow_affinities).filter(|_| self.demand.takes_room);
-        let affinities: Vec<_> = affinity.into_iter().chain(overflow).collect();
-        let all = self.inventory.all().or_else(|| self.named(&affinities));
+        affinity.into_iter().chain(overflow).collect()
+    }
+
+    /// A tier gets replicas only when those before it are full. `--clusters` stands in for the clusters' room, so with
+    /// it the first that has a cluster takes them all.
+    fn first_to_fill(&self, tiers: &[&ClusterAffinity], mut selected: Vec<Cluster<'a>>) -> Vec<Cluster<'a>> {
+        let has_room = matches!(self.placement.strategy(), Strategy::DynamicWeight) && !self.may_lack_room();
+        let is_in = |tier: &ClusterAffinity, cluster: &Cluster<'_>| tier.matches(*cluster) != Some(false);
+        let first = tiers.iter().find(|tier| selected.iter().any(|cluster| is_in(tier, cluster)));
+        if let Some(first) = first.filter(|_| has_room && self.demand.has_shares) {
+            selected.retain(|cluster| is_in(first, cluster));
+        }
+        selected
+    }
+
+    fn filter(&self, affinities: &[&'a ClusterAffinity]) -> Result<Vec<Cluster<'a>>, Outcome> {
+        let all = self.inventory.all().or_else(|| self.named(affinities));
         let all = all.ok_or_else(|| Outcome::unknown(&[], self.most(), UNKNOWN_CLUSTERS))?;
 
         let (mut candidates, mut obstacles, mut is_sure) = (Vec::new(), BTreeSet::new(), true);
@@ -147,7 +172,7 @@ impl<'a> Scheduler<'a> {
         let lacks = |field, is_unset: bool| is_unset && self.placement.spread_by(field).is_some();
         if !described.serves(manifest.api_version(), manifest.gvk().kind) {
             Some(format!("does not serve {}", manifest.gvk()))
-        } else if let Some(taint) = spec.taints.iter().find(|taint| !self.placement.tolerates(taint)) {
+        } else if let Some(taint) = spec.taints.iter().find(|taint| !self.tolerates(taint)) {
             Some(format!("has the taint {}", taint.key))
         } else {
             let lacks_one = lacks(SpreadField::Provider, spec.provider.is_empty())
@@ -155,6 +180,11 @@ impl<'a> Scheduler<'a> {
                 || lacks(SpreadField::Zone, spec.zones.is_empty());
             lacks_one.then(|| "lacks the field by which it is to be spread".to_owned())
         }
+    }
+
+    fn tolerates(&self, taint: &Taint) -> bool {
+        let was_default = taint.effect == "NoExecute" && ONCE_TOLERATED.contains(&taint.key.as_str());
+        was_default && self.release < Release::v1(15) || self.placement.tolerates(taint)
     }
 
     fn assign(&self, selected: &[Cluster<'_>]) -> Result<Weights, Outcome> {
@@ -183,12 +213,15 @@ pub(crate) fn static_weights(rules: &[StaticWeight], clusters: &[Cluster<'_>]) -
     let mut weights = BTreeMap::new();
     for (cluster, rule) in clusters.iter().flat_map(|cluster| rules.iter().map(move |rule| (cluster, rule))) {
         if rule.target_cluster.matches(*cluster)? {
-            let weight: &mut u32 = weights.entry(cluster.name.to_owned()).or_default();
+            let weight: &mut u64 = weights.entry(cluster.name.to_owned()).or_default();
             *weight = rule.weight.get().max(*weight);
         }
     }
     if weights.is_empty() {
         weights.extend(clusters.iter().map(|cluster| (cluster.name.to_owned(), 1)));
     }
-    Some(Weights(weights))
+    // Only the proportions count, so weights that are too large for us lose their lowest bits.
+    let excess = weights.values().map(|weight| u32::BITS.saturating_sub(weight.leading_zeros())).max().unwrap_or(0);
+    let narrow = |weight: u64| u32::try_from(weight >> excess).unwrap_or(u32::MAX).max(1);
+    Some(Weights(weights.into_iter().map(|(cluster, weight)| (cluster, narrow(weight))).collect()))
 }
