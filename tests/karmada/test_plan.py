@@ -1,12 +1,17 @@
-"""What `plan` foretells, with the clusters of the control plane, is compared with what Karmada then does."""
+"""What `plan` foretells, with the clusters of the control plane, is compared with what Karmada then does.
+
+The last test needs only Karmada's source. With that of an older release, name it in DRAGOMAN_KARMADA_VERSION.
+"""
 
 import json
+import subprocess
 
 import pytest
+import yaml
 
+from programs import karmada_source
+from servers import DRAGOMAN
 from templates import HALVED, divided, policy, workload
-
-pytestmark = pytest.mark.usefixtures("registered")
 
 ONE_TO_THREE = divided(
     {
@@ -19,7 +24,7 @@ ONE_TO_THREE = divided(
 
 
 @pytest.fixture
-def plan(dragoman, fleet, tmp_path):
+def plan(dragoman, registered, fleet, tmp_path):
     def run(objects, *flags):
         (tmp_path / "input.json").write_text(json.dumps({"apiVersion": "v1", "kind": "List", "items": objects}))
         done = dragoman.command("plan", f"-f={tmp_path}", f"-n={fleet.hub.namespace}", "-o=json", *flags)
@@ -48,3 +53,87 @@ def test_the_printed_override_gives_each_member_its_part_of_a_partition(fleet, p
     fleet.hub.create(plan(objects, "--overrides"))
 
     fleet.wait_in_members("StatefulSet/db", "spec.updateStrategy.rollingUpdate.partition", 3)
+
+
+# What Karmada's webhook asks of a field beyond its schema: a certain value, or other fields beside it.
+VALUES = {
+    "key": "region",
+    "operator": "In",
+    "namespace": "default",
+    "path": "/a",
+    "fieldPath": "/a",
+    "subPath": "/a",
+}
+DYNAMIC = {"replicaScheduling": {"weightPreference": {"dynamicWeight": "AvailableReplicas"}}}
+PATCH = [{"subPath": "/a", "operator": "remove"}]
+
+
+def companions(path, found):
+    """The fields that must stand beside those `found` in the object at `path`."""
+    match path:
+        case [*_, "spec"] if "resourceSelectors" in found and ("failover" in found or "preemption" in found):
+            return {"propagateDeps": True, "resourceSelectors": [{"apiVersion": "v1", "kind": "Pod", "name": "a"}]}
+        case [*_, "placement"] if "clusterAffinities" in found:
+            return DYNAMIC
+        case [*_, "clusterAffinities"] if "overflowAffinities" in found:
+            return {"clusterNames": ["a"], "affinityName": "first"}
+        case [*_, "fieldOverrider"] if "json" not in found and "yaml" not in found:
+            return {"json": PATCH}
+        case [*_, "json" | "yaml"] if found["operator"] != "remove":
+            return {"value": 1}
+    return {}
+
+
+def samples(schema, path):
+    """Valid values of a schema, which together have each of its fields and each value of its enums."""
+    match schema:
+        case {"enum": values}:
+            return values
+        case {"properties": properties}:
+            options = {name: samples(inner, [*path, name]) for name, inner in properties.items()}
+            required = {name: options[name][0] for name in schema.get("required", [])}
+            found = [required | {name: value} for name, values in options.items() for value in values]
+            return [fields | companions(path, fields) for fields in found]
+        case {"items": items} if path[-1] == "spreadConstraints":
+            by_cluster = [{"spreadByField": "cluster"}]
+            return [
+                [item] + (by_cluster if item.get("spreadByField", "cluster") != "cluster" else [])
+                for item in samples(items, path)
+            ]
+        case {"items": items}:
+            return [[item] for item in samples(items, path)]
+        case {"additionalProperties": values}:
+            return [{"a": value} for value in samples(values, [*path, "a"])]
+        case {"type": "string"}:
+            return [VALUES.get(path[-1], "a")]
+        case {"type": "boolean"}:
+            return [True, False]
+    return [1]
+
+
+@pytest.mark.parametrize("scope", ["", "cluster"], ids=["namespaced", "cluster"])
+@pytest.mark.parametrize("plural", ["propagationpolicies", "overridepolicies"])
+def test_no_field_and_no_enum_value_of_a_policys_crd_is_refused(scope, plural):
+    source = karmada_source(f"charts/karmada/_crds/bases/policy/policy.karmada.io_{scope}{plural}.yaml")
+    crd = yaml.safe_load(source.read_text())["spec"]
+    policies = [
+        {
+            "apiVersion": f"{crd['group']}/{version['name']}",
+            "kind": crd["names"]["kind"],
+            "metadata": {"name": f"p{number}"},
+            "spec": spec,
+        }
+        for version in crd["versions"]
+        for number, spec in enumerate(samples(version["schema"]["openAPIV3Schema"]["properties"]["spec"], ["spec"]))
+    ]
+    assert len(policies) > 50
+
+    done = subprocess.run(
+        [DRAGOMAN, "plan", "-f=-", "--clusters=a"],
+        input=yaml.safe_dump_all(policies),
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+
+    assert done.returncode == 0, done.stderr
