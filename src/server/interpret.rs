@@ -14,6 +14,7 @@ use super::{
     activity::Peer,
     body::{Download, Upload},
     limits::SMALL_REQUEST,
+    log::short,
     pool::{AT_ONCE, POOLED},
     rejection::Rejection,
     shared::Shared,
@@ -78,6 +79,7 @@ fn respond(
             let body = exchange.response_body();
             shared.metrics.observe(&exchange, arrived.elapsed());
             log(&exchange, shared.log_revisions);
+            shared.verdicts.record(&exchange);
             Ok(Some(body))
         }
     };
@@ -87,7 +89,6 @@ fn respond(
 /// Never logs a body: Retain carries Secrets.
 fn log(exchange: &Exchange<'_>, log_revisions: bool) {
     let request = &exchange.request;
-    let short = |text: &str| excerpt(text, 320).into_owned();
     let kind = || short(request.gvk().map(|gvk| gvk.kind).unwrap_or_default());
     if let Some(Error::SharesNotAssigned) = exchange.error() {
         info!(

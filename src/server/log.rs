@@ -22,7 +22,7 @@ use tracing_subscriber::{
     util::SubscriberInitExt,
 };
 
-use crate::terminal::escaped;
+use crate::{error::excerpt, terminal::escaped};
 
 /// A line has about 2 KB at most.
 const QUEUED_LINES: usize = 2048;
@@ -52,13 +52,15 @@ pub(crate) struct Log {
 pub(crate) struct DroppedLines {
     unread: ErrorCounter,
     repeated: Arc<AtomicUsize>,
+    verdicts: Arc<AtomicUsize>,
 }
 
 impl Log {
     pub fn start(format: LogFormat, level: LevelFilter) -> Self {
         let queue = NonBlockingBuilder::default().lossy(true).buffered_lines_limit(QUEUED_LINES).thread_name("log");
         let (lines, writer) = queue.finish(Escaping(io::stderr()));
-        let dropped = DroppedLines { unread: lines.error_counter(), repeated: Arc::default() };
+        let dropped =
+            DroppedLines { unread: lines.error_counter(), repeated: Arc::default(), verdicts: Arc::default() };
         let repeats =
             Repeats { window: Mutex::new((Instant::now(), HashMap::new())), dropped: Arc::clone(&dropped.repeated) };
         // The libraries' own debug logs could quote a request.
@@ -90,9 +92,22 @@ impl Drop for Log {
 }
 
 impl DroppedLines {
-    pub fn by_reason(&self) -> [(&'static str, usize); 2] {
-        [("unread", self.unread.dropped_lines()), ("repeated", self.repeated.load(Ordering::Relaxed))]
+    pub fn by_reason(&self) -> [(&'static str, usize); 3] {
+        [
+            ("unread", self.unread.dropped_lines()),
+            ("repeated", self.repeated.load(Ordering::Relaxed)),
+            ("unhealthy", self.verdicts.load(Ordering::Relaxed)),
+        ]
     }
+
+    pub(super) fn count_verdict(&self) {
+        self.verdicts.fetch_add(1, Ordering::Relaxed);
+    }
+}
+
+/// A name from a request, cut to a little more than the longest that Kubernetes allows with its namespace.
+pub(super) fn short(name: &str) -> String {
+    excerpt(name, 320).into_owned()
 }
 
 /// Escapes the controls that a request has brought into a line. Each write is one whole line.

@@ -10,7 +10,7 @@ use prometheus::{
     core::Collector,
 };
 
-use super::log::DroppedLines;
+use super::{log::DroppedLines, verdicts::verdict};
 use crate::{Error, Operation, Registry, protocol::Action, webhook::Exchange};
 
 const UNKNOWN: &str = "unknown";
@@ -18,6 +18,8 @@ const SUCCESS: &str = "success";
 const FAILURE: &str = "failure";
 /// A refused share of 0, which is expected while a kind is being adopted.
 const DEFERRED: &str = "deferred";
+const HEALTHY: &str = "healthy";
+const UNHEALTHY: &str = "unhealthy";
 
 /// From 10 µs, below which no answer falls, to Karmada's timeout of 10 s.
 const LATENCY_BUCKETS: [f64; 19] =
@@ -26,6 +28,7 @@ const LATENCY_BUCKETS: [f64; 19] =
 pub(super) struct Metrics {
     registry: prometheus::Registry,
     requests: IntCounterVec,
+    verdicts: IntCounterVec,
     latency: HistogramVec,
     in_flight: IntGauge,
     without_managed_fields: IntCounterVec,
@@ -89,6 +92,11 @@ impl Metrics {
                 "Requests answered in an envelope.",
                 &["group", "kind", "operation", "outcome"],
             )?,
+            verdicts: counters(
+                "dragoman_health_verdicts_total",
+                "Answers to InterpretHealth.",
+                &["group", "kind", "verdict"],
+            )?,
             latency: registered(&registry, HistogramVec::new(latency, &["operation"]))?,
             in_flight: gauge("dragoman_requests_in_flight", "Requests being read or answered.")?,
             panics: counter("dragoman_handler_panics_total", "Requests that failed because a handler panicked.")?,
@@ -139,6 +147,11 @@ impl Metrics {
             if handler.offers(Operation::Retain) {
                 self.without_managed_fields.with_label_values(&[&handler.group, &handler.kind]).inc_by(0);
             }
+            if handler.offers(Operation::InterpretHealth) {
+                for verdict in [HEALTHY, UNHEALTHY] {
+                    self.verdicts.with_label_values(&[&handler.group, &handler.kind, verdict]).inc_by(0);
+                }
+            }
             for operation in handler.operations() {
                 let _: Histogram = self.latency.with_label_values(&[operation.as_str()]);
                 let deferred = (operation == Operation::ReviseReplica).then_some(DEFERRED);
@@ -165,6 +178,9 @@ impl Metrics {
         self.latency.with_label_values(&[operation]).observe(elapsed.as_secs_f64());
         if matches!(exchange.error(), Some(Error::Panicked)) {
             self.panics.inc();
+        }
+        if let Some(health) = verdict(exchange) {
+            self.verdicts.with_label_values(&[group, kind, if health.healthy { HEALTHY } else { UNHEALTHY }]).inc();
         }
         if exchange.lacks_managed_fields() {
             self.without_managed_fields.with_label_values(&[group, kind]).inc();

@@ -17,6 +17,7 @@ mod settings;
 mod shared;
 mod socket;
 pub(crate) mod tls;
+mod verdicts;
 
 use std::{net::SocketAddr, sync::Arc, time::Duration};
 
@@ -35,6 +36,7 @@ use self::{
     rejection::Rejection,
     reload::Reloader,
     shared::{Phase, Shared, Swappable},
+    verdicts::VerdictLog,
 };
 pub(crate) use self::{
     limits::Limits,
@@ -62,6 +64,7 @@ pub(crate) fn serve(base: Registry, settings: Settings, listening: impl FnOnce(S
         metrics,
         phase: watch::Sender::new(Phase::Serving),
         log_revisions: settings.log_revisions,
+        verdicts: VerdictLog::new(settings.dropped_lines.clone()),
         dropped_lines: settings.dropped_lines.clone(),
     });
 

@@ -7,6 +7,7 @@ use super::{
     log::DroppedLines,
     metrics::Metrics,
     pool::Pool,
+    verdicts::VerdictLog,
 };
 use crate::Registry;
 
@@ -28,6 +29,7 @@ pub(super) struct Shared {
     pub metrics: Metrics,
     pub phase: watch::Sender<Phase>,
     pub log_revisions: bool,
+    pub verdicts: VerdictLog,
     pub dropped_lines: DroppedLines,
 }
 

@@ -21,9 +21,10 @@ def query(prometheus, expression):
 def test_every_dashboard_query_finds_series(prometheus, webhook):
     sample = json.loads((ROOT / "examples/requests/interpret-replica.json").read_text())
     failing = json.loads(json.dumps(sample).replace('"250m"', '"2GB"'))
+    health = json.loads((ROOT / "examples/requests/interpret-health.json").read_text())
 
     def finds_series(expression):
-        for body in (sample, failing):
+        for body in (sample, failing, health):
             webhook.https.json("POST", "/interpret", body)
         return query(prometheus, expression.replace("$job", "dragoman").replace("$__rate_interval", "1m"))
 

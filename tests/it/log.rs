@@ -122,3 +122,57 @@ fn an_object_that_needs_managed_fields_and_gets_none_is_logged_and_counted() {
     assert_eq!(lines.iter().map(|line| &line["object"]).collect::<Vec<_>>(), ["unowned", "managers"]);
     assert_eq!(server.metric(r#"dragoman_retains_without_managed_fields_total{group="",kind="Service"}"#), 2.0);
 }
+
+/// A member's copy of a Deployment of 1,000 replicas.
+fn health_of(name: &str, cluster: &str, available: usize) -> Value {
+    let annotations = json!({"work.karmada.io/namespace": format!("karmada-es-{cluster}")});
+    let object = json!({
+        "apiVersion": "apps/v1", "kind": "Deployment",
+        "metadata": {"name": name, "namespace": "shop", "annotations": annotations},
+        "spec": {"replicas": 1000}, "status": {"updatedReplicas": 1000, "availableReplicas": available},
+    });
+    envelope("InterpretHealth", object, json!({}))
+}
+
+fn verdicts(server: &Server, verdict: &str) -> f64 {
+    server.metric(&format!(r#"dragoman_health_verdicts_total{{group="apps",kind="Deployment",verdict="{verdict}"}}"#))
+}
+
+#[test]
+fn an_unhealthy_answer_is_logged_with_its_member_and_its_reason_and_every_verdict_is_counted() {
+    let server = Server::start(&[]);
+    assert_eq!(verdicts(&server, "unhealthy"), 0.0);
+    for (cluster, available) in [("lon", 1000), ("ams", 7), ("fra", 7)] {
+        server.client().post(health_of("web", cluster, available)).unwrap();
+    }
+    let lines = server.awaited("Unhealthy", 2);
+    let said: Vec<_> = lines.iter().map(|line| ["kind", "object", "cluster", "reason"].map(|key| &line[key])).collect();
+    assert_eq!(said, ["ams", "fra"].map(|cluster| ["Deployment", "shop/web", cluster, "7 of 1000 available"]));
+    assert_eq!([verdicts(&server, "healthy"), verdicts(&server, "unhealthy")], [1.0, 2.0]);
+}
+
+#[test]
+fn the_reason_names_the_profiles_rule_that_failed() {
+    let profiles = tempfile::tempdir().unwrap();
+    let profile = "{apiVersion: dragoman/v1alpha1, kind: Profile, target: {group: apps, kind: Deployment}, \
+                   extend: true, healthy: 'status.readyReplica > 0'}";
+    std::fs::write(profiles.path().join("team.yaml"), profile).unwrap();
+    let server = Server::start(&["--profiles", profiles.path().to_str().unwrap()]);
+    server.client().post(health_of("web", "ams", 1000)).unwrap();
+    assert_eq!(server.awaited("Unhealthy", 1)[0]["reason"], "`status.readyReplica > 0` names a field that is not set");
+}
+
+#[test]
+fn an_object_whose_reason_keeps_changing_is_limited_and_hides_no_other() {
+    let server = Server::start(&[]);
+    let mut client = server.client();
+    for available in 0..600 {
+        client.post(health_of("noisy", "ams", available)).unwrap();
+    }
+    client.post(health_of("quiet", "ams", 0)).unwrap();
+    eventually("the last is logged", || server.logged("Unhealthy").iter().any(|line| line["object"] == "shop/quiet"));
+    let logged = server.logged("Unhealthy").len() as f64;
+    assert!(logged < 200.0, "{logged}");
+    assert_eq!(logged + server.metric(r#"dragoman_log_lines_dropped_total{reason="unhealthy"}"#), 601.0);
+    assert_eq!(verdicts(&server, "unhealthy"), 601.0);
+}
