@@ -92,7 +92,6 @@ webhooks:
     - Deployment
     operations:
     - InterpretReplica
-    - ReviseReplica
     - Retain
     - AggregateStatus
     - InterpretStatus
@@ -120,7 +119,6 @@ webhooks:
     - StatefulSet
     operations:
     - InterpretReplica
-    - ReviseReplica
     - Retain
     - AggregateStatus
     - InterpretStatus
@@ -156,8 +154,20 @@ webhooks:
   - apiGroups:
     - apps.kruise.io
     apiVersions:
-    - v1beta1
     - v1alpha1
+    kinds:
+    - CloneSet
+    operations:
+    - InterpretReplica
+    - Retain
+    - AggregateStatus
+    - InterpretStatus
+    - InterpretHealth
+    - InterpretDependency
+  - apiGroups:
+    - apps.kruise.io
+    apiVersions:
+    - v1beta1
     kinds:
     - CloneSet
     operations:
@@ -198,6 +208,18 @@ webhooks:
     - apps.kruise.io
     apiVersions:
     - v1beta1
+    kinds:
+    - StatefulSet
+    operations:
+    - InterpretReplica
+    - Retain
+    - AggregateStatus
+    - InterpretStatus
+    - InterpretHealth
+    - InterpretDependency
+  - apiGroups:
+    - apps.kruise.io
+    apiVersions:
     - v1alpha1
     kinds:
     - StatefulSet
@@ -280,7 +302,6 @@ webhooks:
     - Job
     operations:
     - InterpretReplica
-    - ReviseReplica
     - Retain
     - AggregateStatus
     - InterpretStatus

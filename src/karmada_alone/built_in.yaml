@@ -8,12 +8,16 @@
 # `unreflected` lists the fields that Karmada drops of a member's status, and that the template gains under Dragoman.
 # Where `unreflectedWhile` names a count, members have those fields only while it is above 0.
 #
+# `shareField` names the field of the spec that ReviseReplica writes, where it does nothing else. The scripts of Workflow
+# and BroadcastJob also write it where the template leaves it unset, which Dragoman does not.
+#
 # `follows` says where InterpretDependency looks: in the pod specs at `pods`, and at the `names` of objects of a kind.
 # It does not see what is at `overlooks`, and leaves out a claim that is named like one of the `claimTemplates`.
 
 - apiVersion: apps/v1
   kind: Deployment
   operations: [InterpretReplica, ReviseReplica, Retain, AggregateStatus, InterpretStatus, InterpretHealth, InterpretDependency]
+  shareField: replicas
   follows: {pods: [spec.template.spec]}
   ours: [conditions, terminatingReplicas]
   unreflected: [conditions]
@@ -22,6 +26,7 @@
   since: "1.16"
   sinceFor: {InterpretHealth: "1.11"}
   operations: [InterpretReplica, ReviseReplica, AggregateStatus, InterpretStatus, InterpretHealth, InterpretDependency]
+  shareField: replicas
   follows: {pods: [spec.template.spec]}
   ours: [conditions, fullyLabeledReplicas, terminatingReplicas]
   unreflected: [fullyLabeledReplicas]
@@ -29,6 +34,7 @@
 - apiVersion: apps/v1
   kind: StatefulSet
   operations: [InterpretReplica, ReviseReplica, AggregateStatus, InterpretStatus, InterpretHealth, InterpretDependency]
+  shareField: replicas
   follows: {pods: [spec.template.spec], claimTemplates: spec.volumeClaimTemplates}
   ours: [conditions, currentRevision, updateRevision]
   unreflected: [currentRevision, updateRevision, observedGeneration]
@@ -39,6 +45,7 @@
 - apiVersion: batch/v1
   kind: Job
   operations: [InterpretReplica, ReviseReplica, Retain, AggregateStatus, InterpretStatus, InterpretDependency]
+  shareField: parallelism
   follows: {pods: [spec.template.spec]}
   unreflected: [ready]
   unreflectedWhile: active
@@ -97,6 +104,7 @@
   kind: CloneSet
   isScript: true
   operations: [InterpretReplica, ReviseReplica, AggregateStatus, InterpretStatus, InterpretHealth, InterpretDependency]
+  shareField: replicas
   follows: {pods: [spec.template.spec]}
   writes: [availableReplicas, currentRevision, expectedUpdatedReplicas, labelSelector, observedGeneration, readyReplicas, replicas, updateRevision, updatedReadyReplicas, updatedReplicas]
 - apiVersion: apps.kruise.io/v1alpha1
@@ -121,6 +129,7 @@
   kind: StatefulSet
   isScript: true
   operations: [InterpretReplica, ReviseReplica, AggregateStatus, InterpretStatus, InterpretHealth, InterpretDependency]
+  shareField: replicas
   follows: {pods: [spec.template.spec]}
   writes: [availableReplicas, currentReplicas, currentRevision, observedGeneration, readyReplicas, replicas, updateRevision, updatedReadyReplicas, updatedReplicas]
 - apiVersion: argoproj.io/v1alpha1

@@ -22,6 +22,7 @@ pub(crate) struct BuiltIn {
     since: Option<Release>,
     #[serde(default)]
     since_for: BTreeMap<Operation, Release>,
+    share_field: Option<String>,
     #[serde(default)]
     ours: Vec<String>,
     writes: Option<Vec<String>>,
@@ -49,6 +50,13 @@ impl BuiltIn {
     pub fn revises(group: &str, kind: &str) -> bool {
         let is_it = |built_in: &&Self| Gvk::new(&built_in.api_version, &built_in.kind).is(group, kind);
         KINDS.iter().filter(is_it).any(|built_in| built_in.operations.contains(&Operation::ReviseReplica))
+    }
+
+    /// The field of the spec into which every release writes a share, if ReviseReplica does no more than that. A
+    /// registration outlives the release that it was made for, and a printed one knows none.
+    pub fn share_field(gvk: Gvk<'_>) -> Option<&'static str> {
+        let (built_in, since) = Self::of(gvk, Operation::ReviseReplica)?;
+        built_in.share_field.as_deref().filter(|_| since == Release::OLDEST)
     }
 
     /// Whether its aggregation would leave this field of the template's status as it finds it.

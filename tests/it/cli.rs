@@ -26,12 +26,58 @@ fn kinds_in(webhook: &Value) -> Vec<String> {
 }
 
 #[test]
-fn the_registration_has_exactly_the_operations_of_each_kind() {
+fn the_registration_can_have_exactly_the_operations_of_each_kind() {
     let kinds = run("kinds -o json").json();
     let rules = kinds.as_array().unwrap().iter().map(|kind| json!({"apiGroups": [kind["group"]], "apiVersions": kind["versions"], "kinds": [kind["kind"]], "operations": kind["operations"]}));
-    let webhook = registered("--all");
+    let webhook = registered("--all --also-revise Deployment,StatefulSet,Job,CloneSet,StatefulSet.apps.kruise.io");
     assert_eq!(webhook["rules"], rules.collect::<Value>());
     assert!(!webhook.to_string().contains('*') && webhook["timeoutSeconds"] == 10);
+}
+
+/// Each kind and version that the server offers ReviseReplica for, and that is registered without it.
+fn revised_by_karmada(folder: &Folder, flags: &str) -> Vec<String> {
+    let has_it = |entry: &Value| entry["operations"].as_array().unwrap().contains(&json!("ReviseReplica"));
+    let kinds = run("kinds -o json").json();
+    let is_offered = |rule: &Value| {
+        let mut kinds = kinds.as_array().unwrap().iter();
+        kinds.any(|kind| kind["kind"] == rule["kinds"][0] && kind["group"] == rule["apiGroups"][0] && has_it(kind))
+    };
+    let registration = folder.run(&format!("register --service a/b --ca-file ca.crt -o json {flags}")).json();
+    let rules = registration["webhooks"][0]["rules"].as_array().unwrap().iter();
+    let left = rules.filter(|rule| is_offered(rule) && !has_it(rule));
+    left.map(|rule| format!("{} {}", rule["kinds"][0], rule["apiVersions"]).replace('"', "")).collect()
+}
+
+#[test]
+fn shares_are_left_to_karmada_where_every_release_writes_them_alike() {
+    let folder = with_certificates();
+    assert_eq!(
+        revised_by_karmada(&folder, ""),
+        ["Deployment [v1]", "StatefulSet [v1]", "CloneSet [v1alpha1]", "StatefulSet [v1beta1]", "Job [v1]"]
+    );
+    assert_eq!(revised_by_karmada(&folder, "--kinds Deployment,Job --also-revise deployment"), ["Job [v1]"]);
+    let other_version = registered("--kinds CloneSet")["rules"][1].take();
+    assert_eq!(other_version["apiVersions"], json!(["v1beta1"]));
+    assert!(other_version["operations"].as_array().unwrap().contains(&json!("ReviseReplica")));
+    folder.run("register --service a/b --ca-file ca.crt --also-revise Deploymnet").fails(2, "`Deployment`?");
+}
+
+#[test]
+fn a_profile_takes_a_kinds_shares_from_karmada_only_if_it_writes_them_elsewhere() {
+    let folder = with_certificates();
+    fs::create_dir(folder.path("profiles")).unwrap();
+    for (keys, is_left) in [
+        ("extend: true, healthy: 'status.readyReplicas > 0'", true),
+        ("replicas: {path: spec.replicas, divisible: true}", true),
+        ("extend: true, replicas: {path: spec.shards, default: 1, divisible: true}", false),
+        ("replicas: {path: spec.shards, default: 1, divisible: true}", false),
+    ] {
+        let target = "target: {group: apps, kind: Deployment, versions: [v1]}";
+        let profile = format!("{{apiVersion: dragoman/v1alpha1, kind: Profile, {target}, {keys}}}");
+        fs::write(folder.path("profiles/team.yaml"), profile).unwrap();
+        let left = revised_by_karmada(&folder, "--kinds Deployment --profiles profiles");
+        assert_eq!(left.len(), usize::from(is_left), "{keys}");
+    }
 }
 
 #[test]

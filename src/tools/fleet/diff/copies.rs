@@ -11,13 +11,15 @@ use super::{
     placement::{self, Placed},
 };
 use crate::{
-    Operation::{self, InterpretComponent, InterpretReplica, Retain, ReviseReplica},
+    Operation::{self, InterpretComponent, InterpretDependency, InterpretReplica, Retain, ReviseReplica},
     json::patched,
-    rules::members::SPEC_REPLICAS,
+    karmada_alone::BuiltIn,
+    rules::{dependencies::Target, members::SPEC_REPLICAS},
     tools::{
         fleet::findings::Consequence::{self, Change, Harm, Unknown},
         karmada::{
-            binding::{Shares, parsed},
+            binding::{Binding, Shares, parsed},
+            interpreters::Interpreter,
             policy::Strategy,
         },
     },
@@ -28,6 +30,7 @@ const CAUSES: [Operation; 4] = [InterpretReplica, InterpretComponent, ReviseRepl
 /// Gives the clusters that the object would be scheduled to.
 pub(super) fn compare(object: &mut Compared<'_, '_>) -> BTreeSet<String> {
     let transition = object.transition;
+    find_borrowers(object);
     // Karmada neither counts nor revises an object that only follows others.
     if object.binding.spec.placement.is_none() || !CAUSES.into_iter().any(|operation| transition.moves(operation)) {
         return object.binding.scheduled().into_keys().collect();
@@ -37,6 +40,48 @@ pub(super) fn compare(object: &mut Compared<'_, '_>) -> BTreeSet<String> {
         gate => under_gate(object, gate == Some(true)),
     };
     shares.into_keys().collect()
+}
+
+/// Finds each template of 0 that would start to follow this workload, and be revised with its shares.
+fn find_borrowers(leader: &mut Compared<'_, '_>) {
+    let (fleet, transition) = (leader.comparison.fleet, leader.transition);
+    let may_lend = leader.binding.spec.propagate_deps
+        && transition.asks_dragoman(InterpretDependency)
+        && transition.after(InterpretReplica).is_some();
+    let Some(reply) = may_lend.then(|| leader.ask(InterpretDependency, json!({}))).flatten() else { return };
+    for dependency in reply.dependencies.iter().filter(|named| BuiltIn::revises(named.group(), &named.kind)) {
+        let is_named = |binding: &&Binding| {
+            let template = binding.template();
+            matches!(&dependency.target, Target::Name(name) if *name == template.name)
+                && template.namespace == dependency.namespace
+                && template.gvk().is(dependency.group(), &dependency.kind)
+        };
+        let Some(follower) = fleet.bindings.iter().find(is_named) else { continue };
+        let mut its_own = transition;
+        its_own.gvk = follower.template().gvk();
+        // One that has borrowed a share already is compared by its own copies.
+        if is_revised_at_zero(follower)
+            && !has_borrowed(follower)
+            && its_own.after(ReviseReplica) == Some(Interpreter::Karmada)
+            && Gauge::of(leader).size(&leader.template).is_some_and(|count| count > 0)
+        {
+            let summary = format!("a template of 0 follows it, and would run its shares again; {}", remedy(follower));
+            leader.report(InterpretDependency, Harm, summary, follower.template().to_string());
+        }
+    }
+}
+
+/// Only a policy of its own gets an object counted, and only requirements make a count of 0 a workload's.
+fn is_revised_at_zero(binding: &Binding) -> bool {
+    binding.spec.placement.is_some() && binding.spec.replicas == 0 && Demand::recorded(binding).is_workload()
+}
+
+fn has_borrowed(binding: &Binding) -> bool {
+    binding.borrowed().values().any(|share| *share > 0)
+}
+
+fn remedy(follower: &Binding) -> String {
+    format!("register with --also-revise {}", follower.template().qualified_kind())
 }
 
 fn under_either_gate(object: &mut Compared<'_, '_>) -> Shares {
@@ -121,8 +166,14 @@ impl Copies<'_, '_, '_> {
             self.report(consequence, &format!("it gets no share in some members, and {fate} them"), left.join(", "));
         }
         let growth: i64 = sizes.values().map(|(was, will_be)| i64::from(*will_be) - i64::from(*was)).sum();
+        let transition = self.object.transition;
+        // Under Dragoman's count, leaving the shares to Karmada is a choice of flags.
+        let is_left = transition.returns_to(ReviseReplica).is_some() && transition.asks_dragoman(InterpretReplica);
+        let borrows = (is_left && growth > 0 && is_revised_at_zero(binding) && has_borrowed(binding))
+            .then(|| format!("its count is 0, and it would run the shares of what it follows; {}", remedy(binding)));
+        let resized = borrows.as_deref().map_or(resized(growth), |summary| (Harm, summary));
         for (sizes, (consequence, summary)) in
-            [(sizes, resized(growth)), (waiting, (Change, "members' replicas change once its dispatching resumes"))]
+            [(sizes, resized), (waiting, (Change, "members' replicas change once its dispatching resumes"))]
         {
             let changed = sizes.into_iter().filter(|(_, (was, will_be))| was != will_be);
             let changes: Vec<_> =

@@ -1,5 +1,6 @@
 //! Fleets as kubectl prints them, each with what `diff` must say of it.
 
+mod borrowing;
 mod removing;
 mod sizes;
 
