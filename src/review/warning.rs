@@ -37,6 +37,7 @@ pub(crate) enum Code {
     DependencyMissing,
     DependencyNotFollowing,
     DependencyElsewhere,
+    ShareBorrowed,
     ClaimNamedLikeTemplate,
     FailoverNotAwaited,
     StateNotFound,
@@ -80,6 +81,9 @@ impl Code {
             }
             Self::DependencyNotFollowing => "select it in a policy that has those clusters",
             Self::DependencyElsewhere => "propagate it with a policy of its own, or move it into this namespace",
+            Self::ShareBorrowed => {
+                "take it out of the policy, so that it only follows, or name its kind in `dragoman register --also-revise`"
+            }
             Self::ClaimNamedLikeTemplate => {
                 "rename the claim, or give the volume the template's name if the template's claim was meant"
             }

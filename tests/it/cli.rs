@@ -199,7 +199,7 @@ fn diff_fails_on_harm_only_when_it_is_strict_and_says_what_its_files_lack() {
     let report = run(&format!("{diff} --kinds Rollout -o json")).json();
     assert_eq!(report["harm"][0]["detail"], "uploads from ams, fra");
     run(&format!("{diff} --kinds Rollout --strict")).fails(1, "registering would do harm");
-    run(&format!("{diff} --kinds Rollout --skip-operations InterpretDependency --strict")).ok();
+    run(&format!("{diff} --kinds Rollout --skip-operations InterpretDependency,ReviseReplica --strict")).ok();
     assert!(run(diff).ok().contains("add `kubectl get persistentvolumeclaims -A -o yaml`"));
     run(&format!("{diff} --kinds PersistentVolumeClaim --strict")).fails(1, "harm cannot be ruled out");
     run("diff -f examples/manifests").fails(1, "holds no bindings");
@@ -208,4 +208,25 @@ fn diff_fails_on_harm_only_when_it_is_strict_and_says_what_its_files_lack() {
 #[test]
 fn a_kubeconfig_without_apply_is_a_mistake_and_not_a_registration_that_was_only_printed() {
     run("register --service a/b --ca-file ca.crt --kubeconfig karmada.config").fails(2, "--apply");
+}
+
+#[test]
+fn plan_warns_of_a_template_of_zero_only_where_karmada_would_give_it_a_rollouts_shares() {
+    let warns = |selected: &str, count: i32, resources: &str| {
+        let input = format!(
+            "{{apiVersion: argoproj.io/v1alpha1, kind: Rollout, metadata: {{name: web}},
+  spec: {{replicas: 4, workloadRef: {{kind: Deployment, name: pods}}}}}}
+---
+{{apiVersion: apps/v1, kind: Deployment, metadata: {{name: pods}},
+  spec: {{replicas: {count}, template: {{spec: {{containers: [{{name: app, resources: {{{resources}}}}}]}}}}}}}}
+---
+{{apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {{name: all}}, spec: {{propagateDeps: true,
+  resourceSelectors: [{{apiVersion: argoproj.io/v1alpha1, kind: Rollout}}, {selected}],
+  placement: {{clusterAffinity: {{clusterNames: [a, b]}}, replicaScheduling: {{replicaSchedulingType: Divided}}}}}}}}"
+        );
+        Folder::new().pipe(input, "plan -f - -o json").ok().contains("share-borrowed")
+    };
+    let (selected, needy) = ("{apiVersion: apps/v1, kind: Deployment}", "requests: {cpu: 1}");
+    assert!(warns(selected, 0, needy));
+    assert!(!warns("", 0, needy) && !warns(selected, 0, "") && !warns(selected, 2, needy));
 }

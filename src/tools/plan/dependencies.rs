@@ -11,6 +11,7 @@ use super::{
 use crate::{
     Dependencies,
     input::Manifest,
+    karmada_alone::BuiltIn,
     review::{Code, Warning},
     rules::{
         conditions::list_clusters,
@@ -65,12 +66,19 @@ pub(super) fn follow(entries: &mut [Entry<'_>], index: &Index) {
     for leader in leaders {
         let found = leader.planned.dependencies.iter().flat_map(|dependency| index.resolve(dependency, entries));
         let is_sure = leader.planned.placement == Certainty::Known;
-        followers.extend(found.map(|position| (position, leader.scheduled.clone(), leader.manifest, is_sure)));
+        let has_shares = leader.footprint.replicas.as_ref().is_some_and(|replicas| replicas.count > 0);
+        followers
+            .extend(found.map(|position| (position, leader.scheduled.clone(), leader.manifest, is_sure, has_shares)));
     }
     let mut unsure = BTreeSet::new();
-    for (position, reach, leader, is_sure) in followers {
+    for (position, reach, leader, is_sure, has_shares) in followers {
         let Some(follower) = entries.get_mut(position) else { continue };
         follower.reach.extend(&reach);
+        if has_shares && is_revised_at_zero(follower) {
+            let message =
+                format!("its count is 0, but it follows {leader}, and Karmada runs it with that one's shares");
+            follower.planned.warn(Code::ShareBorrowed, message);
+        }
         unsure.extend((!is_sure).then_some(position));
         if follower.planned.placement == Certainty::NotPropagated {
             (follower.planned.placement, follower.planned.reason) =
@@ -80,6 +88,16 @@ pub(super) fn follow(entries: &mut [Entry<'_>], index: &Index) {
     for (position, entry) in entries.iter_mut().enumerate() {
         show_reach(entry, !unsure.contains(&position));
     }
+}
+
+/// Whether Karmada writes shares into a template of 0, which Dragoman would not. Only a policy of its own gets an object
+/// counted, and only requirements make a count of 0 a workload's.
+fn is_revised_at_zero(entry: &Entry<'_>) -> bool {
+    let is_at_zero = entry.footprint.replicas.as_ref().is_some_and(|replicas| replicas.count == 0);
+    is_at_zero
+        && entry.policy.is_some()
+        && entry.demand().has_shares
+        && BuiltIn::share_field(entry.manifest.gvk()).is_some()
 }
 
 /// Adds the clusters into which an object only follows. What a workload gets there is its leader's share.
