@@ -87,11 +87,6 @@ pub(crate) struct Portion {
 }
 
 impl Division {
-    /// As the latest release divides.
-    pub fn new(count: i32, weights: &Weights, tiebreak: Tiebreak) -> Self {
-        Self::in_release(Release::LATEST, count, weights, tiebreak)
-    }
-
     pub fn in_release(release: Release, count: i32, weights: &Weights, tiebreak: Tiebreak) -> Self {
         let votes: Vec<u32> = weights.values().copied().collect();
         let older = rounded_down(count, &votes);
@@ -205,7 +200,7 @@ mod tests {
     #[test]
     fn only_a_tie_between_equals_depends_on_the_uid() {
         let depends = |count, weights: &str, uid| {
-            Division::new(count, &weights.parse().unwrap(), Tiebreak::of(uid)).depends_on_uid()
+            Division::in_release(Release::LATEST, count, &weights.parse().unwrap(), Tiebreak::of(uid)).depends_on_uid()
         };
         assert!(depends(3, "a,b", ""));
         assert!(!depends(3, "a,b", "known") && !depends(4, "a,b", "") && !depends(2, "a=3,b=1", ""));

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::{gauge::Gauge, needs, object::Compared};
 use crate::{
     Operation::{InterpretComponent, InterpretReplica},
+    karmada_alone::Release,
     tools::{
         fleet::{findings::Consequence::Change, propagated::Fleet},
         karmada::{binding::Binding, interpreters::Interpreter},
@@ -83,7 +84,11 @@ pub(super) fn foresee(object: &mut Compared<'_, '_>, gauge: &Gauge<'_>, has_comp
         let detail = format!("{} → {}", spec.replicas, reply.replicas);
         object.report(InterpretReplica, Change, "the scheduler gets another count", detail);
     }
-    Demand { count: reply.replicas, has_requirements: reply.replica_requirements.is_object(), has_components: false }
+    // Before 1.16, only a count makes a workload.
+    let counts_requirements =
+        object.comparison.fleet.interpreters.release.is_none_or(|release| release >= Release::v1(16));
+    let has_requirements = counts_requirements && reply.replica_requirements.is_object();
+    Demand { count: reply.replicas, has_requirements, has_components: false }
 }
 
 fn compare_components(object: &mut Compared<'_, '_>, ours: &[Value]) {

@@ -3,12 +3,15 @@
 use std::collections::BTreeSet;
 
 use super::{demand::Demand, object::Compared};
-use crate::tools::karmada::{
-    binding::Shares,
-    division::{Division, Tiebreak},
-    inventory::Cluster,
-    policy::{SpreadField, StaticWeight, Strategy},
-    scheduler::static_weights,
+use crate::{
+    karmada_alone::Release,
+    tools::karmada::{
+        binding::Shares,
+        division::{Division, Tiebreak},
+        inventory::Cluster,
+        policy::{SpreadField, StaticWeight, Strategy},
+        scheduler::static_weights,
+    },
 };
 
 pub(super) enum Placed {
@@ -80,7 +83,9 @@ fn divided(
         let inventory = (object.comparison.inventory)();
         static_weights(rules, &selected.iter().map(|name| inventory.cluster(name)).collect::<Vec<_>>())
     })?;
-    let division = Division::new(count, &weights, Tiebreak::of(&object.binding.spec.resource.uid));
+    let tiebreak = Tiebreak::of(&object.binding.spec.resource.uid);
+    let release = object.comparison.fleet.interpreters.release.unwrap_or(Release::LATEST);
+    let division = Division::in_release(release, count, &weights, tiebreak);
     let unweighted = selected.iter().map(|cluster| (cluster.clone(), 0));
     Some(unweighted.chain(division.shares.into_iter().map(|share| (share.cluster, share.replicas))).collect())
 }

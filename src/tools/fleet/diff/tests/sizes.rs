@@ -86,3 +86,25 @@ fn a_script_that_revises_obeys_the_stale_share_of_a_newly_counted_object() {
     assert_eq!(dump().with_lua(ROLLOUT, &["replicaRevision"]).says(Consequence::Harm, "scaled to 0").len(), 1);
     assert!(dump().says(Consequence::Harm, "").is_empty());
 }
+
+#[test]
+fn an_older_karmada_rounds_shares_down_and_keeps_a_workload_of_zero_in_its_members() {
+    let registry = Registry::builtin().unwrap();
+    let handler = registry.handler("argoproj.io/v1alpha1", "Rollout").unwrap();
+    let rules = WebhookRules(vec![RuleWithOperations::of(&handler, handler.operations())]);
+    let on_each_release = |count: i32, placement: &str| {
+        let dump = Dump::default().with(
+            ROLLOUT,
+            &format!("spec: {{replicas: {count}, {NEEDY}}}"),
+            &format!("{UNCOUNTED}, placement: {{{placement}}}"),
+        );
+        ["1.15", "1.16"].map(|release| {
+            let proposal = Proposal { registry: &registry, rules: &rules, is_partial: false };
+            harms(&super::super::compare(&dump.fleet_on(Some(release)), proposal, Also::Nothing).unwrap()).concat()
+        })
+    };
+    let weights = "replicaScheduling: {weightPreference: {staticWeightList: [
+        {targetCluster: {clusterNames: [ams]}, weight: 3}, {targetCluster: {clusterNames: [fra]}, weight: 2}]}}";
+    assert_eq!(on_each_release(4, weights), ["ams 4 → 3, fra 4 → 1", "ams 4 → 2, fra 4 → 2"]);
+    assert_eq!(on_each_release(0, ""), ["", "ams, fra"]);
+}
