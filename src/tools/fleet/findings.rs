@@ -21,6 +21,14 @@ pub(crate) enum Consequence {
     Unknown,
 }
 
+/// What brings a finding about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Cause {
+    Answer,
+    Refusal,
+    LazyPolicy,
+}
+
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Finding {
@@ -34,6 +42,8 @@ pub(crate) struct Finding {
     /// What happens, where `detail` also says why. Two versions of Dragoman may word that differently.
     #[serde(skip)]
     pub(super) effect: Option<String>,
+    #[serde(skip)]
+    pub(super) cause: Cause,
     /// Whose answers it follows from.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub operations: Vec<Operation>,
@@ -68,6 +78,7 @@ impl Finding {
             object: None,
             detail: String::new(),
             effect: None,
+            cause: Cause::Answer,
             operations: Vec::new(),
             shadowed_by: None,
         }

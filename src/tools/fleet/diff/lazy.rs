@@ -1,6 +1,6 @@
 //! Lazy policies that wait for their objects to change. Whatever makes Karmada ask an interpreter also activates them.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 use serde_json::Value;
@@ -10,8 +10,8 @@ use crate::{
     gvk::Gvk,
     tools::{
         fleet::{
-            findings::{Consequence, Finding},
-            propagated::{Fleet, read_bindings},
+            findings::{Cause, Consequence, Finding},
+            propagated::{Fleet, Store, read_bindings},
             source::SourceError,
         },
         karmada::{
@@ -21,6 +21,7 @@ use crate::{
     },
 };
 
+const KINDS: [&str; 2] = ["PropagationPolicy", "ClusterPropagationPolicy"];
 /// What Karmada copies from a policy into a binding.
 const TERMS: [&str; 7] = [
     "/placement",
@@ -32,7 +33,7 @@ const TERMS: [&str; 7] = [
     "/suspension/dispatchingOnClusters",
 ];
 const PENDING: &str =
-    "is Lazy and pending: an object's next change or a restart activates it, which is not compared here";
+    "is Lazy and pending, so the next change or restart activates it, with effects that are not compared";
 
 /// A policy or a binding.
 #[derive(Deserialize)]
@@ -42,44 +43,67 @@ struct Terms {
     spec: Value,
 }
 
-pub(super) fn pending(fleet: &Fleet<'_>, proposal: Proposal<'_>) -> Result<Vec<Finding>, SourceError> {
-    let mut findings = Vec::new();
-    for (kind, namespace) in [("PropagationPolicy", &*fleet.namespace), ("ClusterPropagationPolicy", "")] {
-        let mut policies = match fleet.source.all::<Terms>(&format!("{POLICY_GROUP}/v1alpha1"), kind, namespace) {
-            Err(error) if error.is_forbidden() => {
-                let summary = format!("a Lazy policy may be pending: {error}");
-                return Ok(vec![Finding::general(Consequence::Unknown, summary)]);
-            }
+pub(super) fn pending(fleet: &Fleet<'_>, proposal: Proposal<'_>, store: &Store) -> Result<Vec<Finding>, SourceError> {
+    let finding = |consequence, summary| Finding { cause: Cause::LazyPolicy, ..Finding::general(consequence, summary) };
+    let policies = match lazy_policies(fleet, proposal) {
+        Err(error) if error.is_forbidden() => {
+            return Ok(vec![finding(Consequence::Unknown, format!("a Lazy policy may be pending: {error}"))]);
+        }
+        policies => policies?,
+    };
+    // Only this needs the bindings' whole specs, so they are read again.
+    let bindings: Vec<Terms> =
+        if policies.is_empty() { Vec::new() } else { read_bindings(&fleet.source, &fleet.namespace)? };
+    let (mut findings, mut unused): (_, BTreeSet<_>) = (Vec::new(), policies.keys().collect());
+    for Terms { metadata, spec } in bindings {
+        let Ok(object) = Reference::deserialize(&spec["resource"]) else { continue };
+        // A policy that takes an object over marks its template at once, and its binding only when it is activated.
+        let template = store.template(&object).and_then(|template| Metadata::deserialize(&template["metadata"]).ok());
+        let claim = template.as_ref().and_then(claimant).or_else(|| claimant(&metadata));
+        let Some((name, terms)) = claim.and_then(|name| policies.get_key_value(&name)) else { continue };
+        unused.remove(name);
+        if proposal.concerns(object.gvk()) && !has_terms(&spec, terms) {
+            findings.push(Finding {
+                object: Some(object),
+                ..finding(Consequence::Change, format!("its {name} {PENDING}"))
+            });
+        }
+    }
+    let unbound = |name| {
+        finding(Consequence::Change, format!("{name} has placed nothing yet; if it selects anything, it {PENDING}"))
+    };
+    findings.extend(unused.into_iter().map(unbound));
+    Ok(findings)
+}
+
+/// Each one's spec.
+fn lazy_policies(fleet: &Fleet<'_>, proposal: Proposal<'_>) -> Result<BTreeMap<Reference, Value>, SourceError> {
+    let mut lazy = BTreeMap::new();
+    for (kind, namespace) in KINDS.into_iter().zip([&*fleet.namespace, ""]) {
+        let policies = match fleet.source.all::<Terms>(&format!("{POLICY_GROUP}/v1alpha1"), kind, namespace) {
             Err(error) if error.is_unserved() => continue,
             policies => policies?,
         };
-        policies.retain(|policy| policy.spec["activationPreference"] == "Lazy" && selects_any(policy, proposal));
-        if policies.is_empty() {
-            continue;
-        }
-        let claimed = bindings_by_policy(fleet, kind)?;
-        for Terms { metadata, spec } in policies {
-            let name = Reference {
-                kind: kind.to_owned(),
-                namespace: metadata.namespace,
-                name: metadata.name,
-                ..Reference::default()
-            };
-            let detail = match claimed.get(&(name.namespace.clone(), name.name.clone())) {
-                None => "no binding has come from it yet".to_owned(),
-                Some(bindings) => {
-                    let behind = bindings.iter().filter(|binding| !has_terms(binding, &spec));
-                    let objects = behind.filter_map(|binding| Reference::deserialize(&binding["resource"]).ok());
-                    let objects = objects.filter(|object| proposal.concerns(object.gvk()));
-                    objects.map(|object| object.to_string()).collect::<Vec<_>>().join(", ")
-                }
-            };
-            if !detail.is_empty() {
-                findings.push(Finding::general(Consequence::Change, format!("{name} {PENDING}")).with_detail(detail));
-            }
+        for policy in policies
+            .into_iter()
+            .filter(|policy| policy.spec["activationPreference"] == "Lazy" && selects_any(policy, proposal))
+        {
+            lazy.insert(policy_named(kind, policy.metadata.namespace, policy.metadata.name), policy.spec);
         }
     }
-    Ok(findings)
+    Ok(lazy)
+}
+
+fn policy_named(kind: &str, namespace: String, name: String) -> Reference {
+    Reference { kind: kind.to_owned(), namespace, name, ..Reference::default() }
+}
+
+/// The policy that Karmada's annotations name.
+fn claimant(metadata: &Metadata) -> Option<Reference> {
+    KINDS.into_iter().find_map(|kind| {
+        let annotation = |key| metadata.annotations.get(&format!("{}.karmada.io/{key}", kind.to_lowercase())).cloned();
+        Some(policy_named(kind, annotation("namespace").unwrap_or_default(), annotation("name")?))
+    })
 }
 
 fn selects_any(policy: &Terms, proposal: Proposal<'_>) -> bool {
@@ -95,16 +119,4 @@ fn has_terms(binding: &Value, policy: &Value) -> bool {
         let [bound, wanted] = [binding, policy].map(|spec| spec.pointer(pointer).unwrap_or(&Value::Null));
         is_alike(bound, wanted)
     })
-}
-
-/// The bindings' whole specs, which only this needs, by the namespace and name of their policy.
-fn bindings_by_policy(fleet: &Fleet<'_>, kind: &str) -> Result<HashMap<(String, String), Vec<Value>>, SourceError> {
-    let (mut claimed, prefix): (HashMap<_, Vec<_>>, _) = (HashMap::new(), kind.to_lowercase());
-    for Terms { metadata, spec } in read_bindings(&fleet.source, &fleet.namespace)? {
-        let annotation = |key: &str| metadata.annotations.get(&format!("{prefix}.karmada.io/{key}")).cloned();
-        if let Some(name) = annotation("name") {
-            claimed.entry((annotation("namespace").unwrap_or_default(), name)).or_default().push(spec);
-        }
-    }
-    Ok(claimed)
 }

@@ -97,7 +97,7 @@ pub(crate) fn compare<'a>(fleet: &Fleet<'_>, proposal: Proposal<'_>, also: Also<
         Also::Nothing => {}
     }
     findings.list.extend(stale::foresee(fleet, proposal, &store)?);
-    findings.list.extend(lazy::pending(fleet, proposal)?);
+    findings.list.extend(lazy::pending(fleet, proposal, &store)?);
     Ok(findings)
 }
 

@@ -18,7 +18,7 @@ use crate::{
     karmada_alone::BuiltIn,
     tools::{
         fleet::{
-            findings::{Consequence, Finding},
+            findings::{Cause, Consequence, Finding},
             source::Source,
         },
         karmada::{
@@ -165,11 +165,11 @@ impl<'a> Compared<'_, 'a> {
         if let Err(Unanswered::Refused(error)) = &reply {
             let summary = format!("Dragoman would refuse {operation}, and Karmada has no fallback");
             if self.found.iter().all(|found| found.summary != summary) {
-                let cause = error
-                    .as_ref()
-                    .map(|error| versions::explained(self.comparison, &self.template, error))
-                    .unwrap_or_default();
-                self.report(operation, Consequence::Harm, summary, "").explain(cause);
+                let explained = |error| versions::explained(self.comparison, &self.template, error);
+                let explanation = error.as_ref().map(explained).unwrap_or_default();
+                let refusal = self.report(operation, Consequence::Harm, summary, "");
+                refusal.explain(explanation);
+                refusal.cause = Cause::Refusal;
             }
         }
         reply.ok()
