@@ -42,6 +42,7 @@ mod registry;
 mod review;
 mod rules;
 mod server;
+mod settings;
 mod terminal;
 #[cfg(test)]
 mod testing;

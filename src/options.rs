@@ -20,7 +20,8 @@ pub(crate) struct Options {
 }
 
 /// Which counts a duplicated workload's template shows.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub(crate) enum Counts {
     #[default]
     Sum,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::{Error, Handler, Operation, Result, error::excerpt, gvk::Gvk, options::Options};
+use crate::{Error, Handler, Operation, Result, error::excerpt, gvk::Gvk, input::Source, options::Options};
 
 /// Every kind that is answered for. Registration rules, metric labels and `dragoman kinds` all
 /// derive from it.
@@ -10,6 +10,8 @@ use crate::{Error, Handler, Operation, Result, error::excerpt, gvk::Gvk, options
 pub struct Registry {
     by_kind: BTreeMap<String, Vec<Handler>>,
     pub(crate) options: Options,
+    /// The user's profiles, as they were read.
+    pub(crate) profiles: Vec<Source>,
     /// What is doubtful in the user's profiles.
     pub(crate) warnings: Vec<String>,
 }

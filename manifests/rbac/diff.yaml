@@ -4,6 +4,10 @@ kind: ClusterRole
 metadata:
   name: dragoman-diff
 rules:
+  - apiGroups: [config.karmada.io]
+    resources: [resourceinterpreterwebhookconfigurations]
+    resourceNames: [dragoman]
+    verbs: [get]
   - apiGroups: [work.karmada.io]
     resources: [resourcebindings, clusterresourcebindings]
     verbs: [list]

@@ -105,7 +105,7 @@ fn revises_like_karmada(registry: &Registry, handler: &Handler, version: &str) -
     })
 }
 
-fn resolve_all(names: &[String], handlers: &[&Handler]) -> Result<Vec<String>, Failure> {
+pub(super) fn resolve_all(names: &[String], handlers: &[&Handler]) -> Result<Vec<String>, Failure> {
     names.iter().map(|name| resolve(name.trim(), handlers)).collect()
 }
 

@@ -14,6 +14,7 @@ use crate::{
     tools::fleet::{
         Connection, Consequence, Files, Findings, Fleet, Source,
         diff::{self, Also, Proposal},
+        registration::Registration,
     },
 };
 
@@ -38,6 +39,9 @@ pub(super) struct Args {
     namespace: Option<String>,
     #[command(flatten)]
     choice: Choice,
+    /// Take the profiles and flags with which the webhook was registered, and the registered kinds unless --kinds is given
+    #[arg(long, conflicts_with_all = ["filename", "RegistryArgs", "skip_kinds", "skip_operations", "all", "hub_only"])]
+    deployed: bool,
     /// Exit with 1 if there is harm, now or once a script is removed, or if something could not be read
     #[arg(long)]
     strict: bool,
@@ -50,9 +54,23 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self, registry: Registry, screen: &mut Screen) -> Result<(), Failure> {
-        let registry = self.registry.load(registry)?;
-        let rules = self.choice.rules(&registry)?;
         let api = self.filename.is_empty().then(|| self.connection.open()).transpose()?;
+        let (registry, rules) = match api.as_ref().filter(|_| self.deployed) {
+            Some(api) => {
+                let registration = Registration::read(api, &self.choice.name)?;
+                if registration.client_config().is_none() {
+                    return Err(Failure::Unregistered(self.choice.name.clone()));
+                }
+                let (registry, registered) = (registration.settings()?.load(registry)?, registration.rules());
+                let rules = if self.choice.names_kinds() { self.choice.rules(&registry)? } else { registered };
+                (registry, rules)
+            }
+            None => {
+                let registry = self.registry.load(registry)?;
+                let rules = self.choice.rules(&registry)?;
+                (registry, rules)
+            }
+        };
         let source = match &api {
             Some(api) => Source::Live(api),
             None => Source::Files(Files::new(read_manifests(&self.filename, "")?)),

@@ -26,6 +26,8 @@ pub(super) enum Failure {
     Output(#[from] io::Error),
     #[error("{0}")]
     Failed(String),
+    #[error("no registration {0} is in force; check --name")]
+    Unregistered(String),
     /// A write was not made. The lines of `way_out` follow the message.
     #[error("{cause}")]
     Refused { cause: String, way_out: String },

@@ -12,6 +12,8 @@ use crate::{
     karmada_alone::Release,
     options::{ApiVersions, Counts, Options},
     review::Code,
+    settings::Settings,
+    tools::fleet::registration::Registration,
 };
 
 /// The flags of every command that uses the registry.
@@ -55,6 +57,13 @@ impl RegistryArgs {
         }
         registry.warnings.iter().for_each(screen::warn);
         Ok(registry)
+    }
+
+    /// Without any of these flags, it takes those with which the webhook was registered.
+    pub fn load_or_deployed(&self, base: Registry, registration: &Registration<'_>) -> Result<Registry, Fault> {
+        let is_unset =
+            self.profiles.is_empty() && Settings::of(&self.configure(Registry::default())) == Settings::default();
+        if is_unset { registration.settings()?.load(base) } else { self.load(base) }
     }
 }
 

@@ -11,7 +11,7 @@ use crate::{
     error::counted,
     karmada_alone::Release,
     tools::fleet::{
-        Api, Consequence, Fleet, Source,
+        Api, Consequence, Findings, Fleet, Source,
         diff::{self, Also, Proposal},
         stale,
     },
@@ -48,12 +48,8 @@ impl<'a> Gate<'a> {
         let fleet = Fleet::read(Source::Live(self.api), self.name, "", self.release)?;
         let findings = diff::compare(&fleet, self.proposal, also)?;
         findings::show(&findings, screen);
-        for (consequence, cause) in
-            [(Consequence::Harm, "this would do harm"), (Consequence::Unread, "harm cannot be ruled out")]
-        {
-            if !(self.force || findings.of(consequence).is_empty()) {
-                return Err(Failure::Failed(format!("{cause}, so nothing was changed; mend that, or pass --force")));
-            }
+        if !self.force {
+            refuse_harm(&findings)?;
         }
         stale::rehearse(self.api, &fleet, self.proposal)?;
         Ok(fleet)
@@ -79,5 +75,15 @@ impl<'a> Gate<'a> {
             None => {}
         }
         Ok(())
+    }
+}
+
+pub(super) fn refuse_harm(findings: &Findings) -> Result<(), Failure> {
+    let causes = [(Consequence::Harm, "this would do harm"), (Consequence::Unread, "harm cannot be ruled out")];
+    match causes.into_iter().find(|(consequence, _)| !findings.of(*consequence).is_empty()) {
+        Some((_, cause)) => {
+            Err(Failure::Failed(format!("{cause}, so nothing was changed; mend that, or pass --force")))
+        }
+        None => Ok(()),
     }
 }

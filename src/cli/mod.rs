@@ -9,9 +9,11 @@ mod flags;
 mod gate;
 mod interpret;
 mod kinds;
+mod pause;
 mod plan;
 mod profile;
 mod register;
+mod resync;
 mod screen;
 mod serve;
 mod unregister;
@@ -49,6 +51,15 @@ enum Command {
     Diff(diff::Args),
     Register(register::Args),
     Unregister(unregister::Args),
+    Resync(resync::Args),
+    /// Withdraw the registration at once, in an emergency. It checks nothing and clears nothing
+    #[command(after_help = "Examples:
+  dragoman pause --kubeconfig karmada.config")]
+    Pause(pause::Args),
+    /// Put a paused registration back
+    #[command(after_help = "Examples:
+  dragoman resume --kubeconfig karmada.config")]
+    Resume(pause::Args),
     Kinds(kinds::Args),
     Interpret(interpret::Args),
     Plan(plan::Args),
@@ -71,6 +82,9 @@ pub fn run(registry: Registry) -> ExitCode {
         Command::Diff(args) => args.run(registry, &mut screen),
         Command::Register(args) => args.run(registry, &mut screen),
         Command::Unregister(args) => args.run(&registry, &mut screen),
+        Command::Resync(args) => args.run(registry, &mut screen),
+        Command::Pause(args) => args.pause(&mut screen),
+        Command::Resume(args) => args.resume(&mut screen),
         Command::Kinds(args) => args.run(registry, &mut screen),
         Command::Interpret(args) => args.run(registry, &mut screen),
         Command::Plan(args) => args.run(registry, &mut screen),

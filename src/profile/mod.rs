@@ -37,6 +37,7 @@ pub(crate) fn built_in() -> Result<Vec<Handler>, Fault> {
 pub(crate) fn overlay(base: &Registry, sources: &[Source]) -> Result<Registry, Fault> {
     with_deep_stack(|| {
         let mut registry = base.clone();
+        registry.profiles.extend_from_slice(sources);
         let (extensions, whole): (Vec<_>, Vec<_>) =
             load(sources)?.into_iter().partition(|loaded| loaded.compiled.profile.extend);
         for loaded in whole {

@@ -19,7 +19,10 @@ use super::{
     rejection::Rejection,
     shared::{Phase, Shared},
 };
-use crate::Handler;
+use crate::{
+    Handler,
+    settings::{FINGERPRINT, Settings},
+};
 
 pub(super) fn webhook(shared: &Arc<Shared>) -> Router {
     let body_limit = DefaultBodyLimit::max(shared.limits.max_body_bytes);
@@ -83,8 +86,10 @@ async fn readiness(State(shared): State<Arc<Shared>>) -> impl IntoResponse {
 }
 
 async fn kinds(State(shared): State<Arc<Shared>>) -> impl IntoResponse {
-    let offers: Value = shared.registry.get().handlers().into_iter().map(Handler::offer).collect();
-    ([(header::CONTENT_TYPE, "application/json")], offers.to_string())
+    let registry = shared.registry.get();
+    let offers: Value = registry.handlers().into_iter().map(Handler::offer).collect();
+    let fingerprint = [(FINGERPRINT, Settings::of(&registry).fingerprint())];
+    ([(header::CONTENT_TYPE, "application/json")], fingerprint, offers.to_string())
 }
 
 async fn scrape(State(shared): State<Arc<Shared>>) -> impl IntoResponse {

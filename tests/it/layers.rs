@@ -16,7 +16,7 @@ const LAYERS: [&[&str]; 13] = [
     &["tools/fleet", "tools/plan", "tools/authoring"],
     &["tools/karmada"],
     &["server"],
-    &["builtin", "webhook"],
+    &["builtin", "webhook", "settings"],
     &["review"],
     &["kinds", "profile"],
     &["protocol", "registry"],

@@ -13,19 +13,20 @@ use crate::{
     },
     error::counted,
     server::limits,
+    settings::Settings,
     tools::{
         fleet::{
             Api, Connection,
             diff::{Also, Proposal},
             probe::ProbeError,
-            registration::Registration,
+            registration::{Content, Registration},
         },
         karmada::webhook_rules::WebhookRules,
     },
 };
 
 /// A pod that is no longer ready answers on open connections for the chart's shutdown delay of five seconds.
-const DRAINING: Duration = Duration::from_secs(6);
+pub(in crate::cli) const DRAINING: Duration = Duration::from_secs(6);
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("server").args(["kubeconfig", "context"]).multiple(true).requires("apply"))]
@@ -66,16 +67,17 @@ impl ApplyArgs {
         let api = self.connection.open()?;
         let registration = Registration::read(&api, name)?;
         let registered = registration.rules();
-        let (rules, webhooks) = if self.withdraw_only {
+        let (rules, content) = if self.withdraw_only {
             (registered.within(&rules), registration.narrowed_to(&rules))
         } else {
-            let accepted = registration.accepted(rules.clone(), |rules| endpoint.webhooks(rules))?;
+            let content = |rules: &WebhookRules| Content::new(endpoint.webhooks(rules), &Settings::of(registry));
+            let accepted = registration.accepted(rules.clone(), content)?;
             if accepted != rules {
                 screen::inform("This Karmada is older than 1.16, so InterpretComponent is left out.");
             }
             self.check_webhook(&api, endpoint, &accepted, accepted.beyond(&registered).next().is_some())?;
-            let webhooks = endpoint.webhooks(&accepted);
-            (accepted, webhooks)
+            let content = content(&accepted);
+            (accepted, content)
         };
         let (added, withdrawn) = (kinds_beyond(&rules, &registered), kinds_beyond(&registered, &rules));
         let proposal = Proposal { registry, rules: &rules, is_partial: false };
@@ -89,12 +91,12 @@ impl ApplyArgs {
             screen.paragraph(PLAIN, "There is nothing to withdraw.");
             return Ok(());
         }
-        if registration.is(&webhooks) {
+        if registration.is(&content) {
             screen.paragraph(PLAIN, format_args!("The registration {name} is unchanged."));
             return Ok(());
         }
 
-        registration.write(webhooks, self.dry_run)?;
+        registration.write(&content, self.dry_run)?;
         let verb = if self.dry_run { "Would apply" } else { "Applied" };
         let parts = [(added, "adds operations for"), (withdrawn, "withdraws operations for")]
             .into_iter()

@@ -18,7 +18,7 @@ use crate::{
 /// Karmada needs two labels or more, and Kubernetes three.
 const WEBHOOK_NAME: &str = "interpret.dragoman.webhook";
 
-pub(super) struct Endpoint {
+pub(in crate::cli) struct Endpoint {
     /// For a Service, that of its DNS name.
     url: String,
     service: Option<Service>,
@@ -57,7 +57,7 @@ pub(super) fn service(text: &str) -> Result<Service, &'static str> {
 }
 
 impl Endpoint {
-    pub fn new(
+    pub(super) fn new(
         url: Option<String>,
         service: Option<Service>,
         ca_file: Option<&Path>,

@@ -7,15 +7,16 @@ use serde_json::{Value, json};
 
 use self::{
     apply::ApplyArgs,
-    endpoint::{Endpoint, Service, service, url},
+    endpoint::{Service, service, url},
 };
+pub(super) use self::{apply::DRAINING, endpoint::Endpoint};
 use super::{
     choice::{Choice, not_empty},
     failure::Failure,
     flags::RegistryArgs,
     screen::{Format, Screen},
 };
-use crate::{Handler, Operation, Registry, gvk::plural, tools::fleet::registration};
+use crate::{Handler, Operation, Registry, gvk::plural, settings::Settings, tools::fleet::registration::Content};
 
 /// Print the configuration that registers the webhook with the Karmada API server, or apply it
 #[derive(clap::Args)]
@@ -72,7 +73,10 @@ impl Args {
         let (rules, endpoint) = (self.choice.rules(&registry)?, endpoint(10)?);
         match self.apply.apply {
             true => self.apply.run(name, rules, &endpoint, &registry, screen),
-            false => Ok(screen.data(self.output, &registration::manifest(name, endpoint.webhooks(&rules)))?),
+            false => Ok(screen.data(
+                self.output,
+                &Content::new(endpoint.webhooks(&rules), &Settings::of(&registry)).manifest(name),
+            )?),
         }
     }
 }

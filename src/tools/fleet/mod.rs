@@ -8,6 +8,7 @@ pub(crate) mod probe;
 mod propagated;
 mod proposal;
 pub(crate) mod registration;
+pub(crate) mod resync;
 mod source;
 pub(crate) mod stale;
 

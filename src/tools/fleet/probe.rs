@@ -1,17 +1,21 @@
 //! Calling the webhook as Karmada does: whether it offers all that will be named, and what it answers.
 
 use std::{
+    io,
     net::{SocketAddr, ToSocketAddrs},
     thread,
     time::{Duration, Instant},
 };
 
-use kube::{Client, Config};
+use kube::{Client, Config, client::Body};
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::api::{Api, root_cause};
-use crate::tools::karmada::webhook_rules::{RuleWithOperations, WebhookRules};
+use crate::{
+    settings::FINGERPRINT,
+    tools::karmada::webhook_rules::{RuleWithOperations, WebhookRules},
+};
 
 const PATIENCE: Duration = Duration::from_secs(10);
 
@@ -48,6 +52,15 @@ pub(crate) enum ProbeError {
     Silent(SocketAddr),
     #[error("the webhook at {address} does not offer {lacking}; give it the same version and profiles first")]
     Lacking { address: SocketAddr, lacking: String },
+    #[error("the webhook at {0} has another version, other profiles or other flags than this command")]
+    Different(SocketAddr),
+}
+
+/// What one pod says of itself.
+struct Greeting {
+    client: Client,
+    offered: WebhookRules,
+    fingerprint: Option<String>,
 }
 
 /// An entry of `GET /kinds`.
@@ -71,37 +84,52 @@ impl Probe {
     /// At the first of its addresses that answers.
     pub fn connect<'a>(&self, api: &'a Api) -> Option<Running<'a>> {
         let mut addresses = self.address.to_socket_addrs().ok()?;
-        let (client, _) = addresses.find_map(|address| api.runtime.block_on(self.offered(address)).ok())?;
+        let Greeting { client, .. } = addresses.find_map(|address| api.runtime.block_on(self.greet(address)).ok())?;
         Some(Running { api, client, path: format!("{}/interpret", self.prefix) })
     }
 
-    /// Tries until the check passes, or `patience` has run out.
     pub fn wait_for(&self, api: &Api, rules: &WebhookRules, patience: Duration) -> Result<(), ProbeError> {
+        self.wait_until(api, patience, |address, greeting| {
+            let beyond = rules.beyond(&greeting.offered);
+            let mut lacking: Vec<_> = beyond.map(|(gvk, operation)| format!("{operation} of {gvk}")).collect();
+            if let Some(more) = lacking.len().checked_sub(4) {
+                lacking.splice(3.., [format!("{} more", more + 1)]);
+            }
+            if lacking.is_empty() { Ok(()) } else { Err(ProbeError::Lacking { address, lacking: lacking.join(", ") }) }
+        })
+    }
+
+    pub fn wait_for_fingerprint(&self, api: &Api, fingerprint: &str, patience: Duration) -> Result<(), ProbeError> {
+        self.wait_until(api, patience, |address, greeting| {
+            (greeting.fingerprint.as_deref() == Some(fingerprint)).then_some(()).ok_or(ProbeError::Different(address))
+        })
+    }
+
+    /// Tries until the check passes, or `patience` has run out.
+    fn wait_until(
+        &self,
+        api: &Api,
+        patience: Duration,
+        judge: impl Fn(SocketAddr, Greeting) -> Result<(), ProbeError>,
+    ) -> Result<(), ProbeError> {
         let started = Instant::now();
         loop {
-            match self.check(api, rules) {
+            match self.check(api, &judge) {
                 Err(_) if started.elapsed() < patience => thread::sleep(Duration::from_secs(1)),
                 outcome => return outcome,
             }
         }
     }
 
-    fn check(&self, api: &Api, rules: &WebhookRules) -> Result<(), ProbeError> {
+    fn check(
+        &self,
+        api: &Api,
+        judge: impl Fn(SocketAddr, Greeting) -> Result<(), ProbeError>,
+    ) -> Result<(), ProbeError> {
         let unresolved = |cause: String| ProbeError::Unresolved { address: self.address.clone(), cause };
         let mut outcome = Err(unresolved("it has no address".to_owned()));
         for address in self.address.to_socket_addrs().map_err(|error| unresolved(error.to_string()))? {
-            outcome = api.runtime.block_on(self.offered(address)).and_then(|(_, offered)| {
-                let mut lacking: Vec<_> =
-                    rules.beyond(&offered).map(|(gvk, operation)| format!("{operation} of {gvk}")).collect();
-                if let Some(more) = lacking.len().checked_sub(4) {
-                    lacking.splice(3.., [format!("{} more", more + 1)]);
-                }
-                if lacking.is_empty() {
-                    Ok(())
-                } else {
-                    Err(ProbeError::Lacking { address, lacking: lacking.join(", ") })
-                }
-            });
+            outcome = api.runtime.block_on(self.greet(address)).and_then(|greeting| judge(address, greeting));
             // Like any client, Karmada goes on to a name's next address where one does not answer.
             let goes_on =
                 if self.checks_all { outcome.is_ok() } else { matches!(outcome, Err(ProbeError::Unanswered { .. })) };
@@ -112,7 +140,7 @@ impl Probe {
         outcome
     }
 
-    async fn offered(&self, address: SocketAddr) -> Result<(Client, WebhookRules), ProbeError> {
+    async fn greet(&self, address: SocketAddr) -> Result<Greeting, ProbeError> {
         let unanswered = |error: &(dyn std::error::Error + 'static)| ProbeError::Unanswered {
             address,
             host: self.host.clone(),
@@ -122,17 +150,19 @@ impl Probe {
         (config.root_cert, config.tls_server_name) = (Some(self.authorities.clone()), Some(self.host.clone()));
         (config.connect_timeout, config.read_timeout, config.default_retry) = (Some(PATIENCE), Some(PATIENCE), false);
         let request = hyper::Request::get(format!("{}/kinds", self.prefix))
-            .body(Vec::new())
+            .body(Body::empty())
             .map_err(|error| unanswered(&error))?;
         let client = Client::try_from(config).map_err(|error| unanswered(&error))?;
-        let offered: Vec<Offered> = client.request(request).await.map_err(|error| match error {
-            kube::Error::Api(status) if status.code == 404 => ProbeError::Silent(address),
-            kube::Error::SerdeError(_) => ProbeError::Silent(address),
-            other => unanswered(&other),
-        })?;
+        let (head, body) = client.send(request).await.map_err(|error| unanswered(&error))?.into_parts();
+        let body = body.collect_bytes().await.map_err(|error| unanswered(&error))?;
+        if head.status.is_server_error() {
+            return Err(unanswered(&io::Error::other(head.status.to_string())));
+        }
+        let offered: Vec<Offered> = serde_json::from_slice(&body).map_err(|_| ProbeError::Silent(address))?;
+        let fingerprint = head.headers.get(FINGERPRINT).and_then(|value| value.to_str().ok()).map(str::to_owned);
         let rules = offered.into_iter().map(|Offered { group, versions, kind, operations }| {
             RuleWithOperations::new(group, versions, kind, operations)
         });
-        Ok((client, WebhookRules(rules.collect())))
+        Ok(Greeting { client, offered: WebhookRules(rules.collect()), fingerprint })
     }
 }

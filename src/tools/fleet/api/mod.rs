@@ -4,6 +4,7 @@ mod error;
 #[cfg(test)]
 mod mock;
 mod names;
+mod paced;
 mod progress;
 
 use std::{cell::RefCell, collections::HashMap, path::PathBuf, time::Duration};

@@ -7,6 +7,7 @@ use super::{Api, ApiError, CALLS_AT_ONCE, DISCOVERY_PATIENCE};
 use crate::{
     error::{excerpt, suggestion},
     gvk::Gvk,
+    tools::karmada::binding::Reference,
 };
 
 /// A kind, at a version that is served.
@@ -17,7 +18,6 @@ pub(crate) struct ServedKind {
     pub is_namespaced: bool,
 }
 
-#[allow(dead_code)]
 impl Api {
     /// The kind that `deploy`, `deployments.apps`, `deployments.v1.apps` or `Deployment` stands for. Of several, it is
     /// the one whose group the server lists first. A group that does not answer is passed over.
@@ -50,6 +50,16 @@ impl Api {
             false => format!("; {} did not answer", silent.join(", ")),
         };
         Err(ApiError::UnknownKind { name: excerpt(name, 100).into_owned(), hint })
+    }
+
+    /// The object that `deploy/web` stands for. Without a namespace, it is in that of the kubeconfig's context.
+    pub fn reference(&self, text: &str, namespace: Option<&str>) -> Result<Reference, ApiError> {
+        let unnamed =
+            || ApiError::UnknownKind { name: excerpt(text, 100).into_owned(), hint: "; write KIND/NAME".to_owned() };
+        let (kind, name) = text.split_once('/').ok_or_else(unnamed)?;
+        let ServedKind { api_version, kind, is_namespaced } = self.resolve(kind)?;
+        let namespace = if is_namespaced { namespace.unwrap_or(self.default_namespace()) } else { "" };
+        Ok(Reference { api_version, kind, namespace: namespace.to_owned(), name: name.to_owned() })
     }
 
     /// The namespace of the kubeconfig's context.
