@@ -21,6 +21,7 @@ TEMPLATE_KINDS = {
 }
 API_VERSIONS = TEMPLATE_KINDS | {
     "Event": "v1",
+    "Pod": "v1",
     "OverridePolicy": "policy.karmada.io/v1alpha1",
     "PropagationPolicy": "policy.karmada.io/v1alpha1",
     "ResourceBinding": "work.karmada.io/v1alpha2",
