@@ -42,6 +42,9 @@ registration:
   extraArgs: []
   # How long to wait for every ready pod to offer what is to be registered. Keep it below Helm's --timeout.
   wait: 4m
+  # After an upgrade or a rollback, have Karmada ask again where an answer is stale and that does no harm. The kubeconfig
+  # also needs the role dragoman-resync.
+  resync: false
   # Install or upgrade even if that does harm. A rollback always goes on.
   force: false
   # Uninstall even if that does harm. With Helm, set it in an upgrade before the uninstall.

@@ -231,3 +231,20 @@ def test_the_hooks_work_with_a_kubeconfig_as_karmadas_installers_write_it(
     where = "--set=registration.kubeconfigSecret=karmada-admin-config,registration.kubeconfigKey=karmada.config"
     assert release.hooks("install", where, kinds("Job")) == ["register"] and list(registered(karmada)) == ["Job"]
     assert release.hooks("uninstall") == ["unregister"] and registered(karmada) == {}
+
+
+def test_the_chart_resyncs_once_the_pods_have_the_new_settings(karmada, release):
+    verbs = ["--verb=patch", "--resource=deployments.apps,renderers.media.example.org"]
+    karmada.kubectl("create", "clusterrole", "patching", *verbs, check=False)
+    account = "--serviceaccount=default:dragoman-register-dragoman-unregister"
+    karmada.kubectl("create", "clusterrolebinding", "patching", "--clusterrole=patching", account, check=False)
+
+    def resynced():
+        return karmada.api.json("GET", RENDERER)["metadata"].get("annotations", {}).get("dragoman/resynced-at")
+
+    assert release.hooks("install", HOOKS, PROFILE, "--set=registration.resync=true") == ["register"]
+    assert resynced() is None
+    assert release.hooks("upgrade", "--reuse-values", "--set=counts=per-copy") == ["withdraw", "register", "resync"]
+    upgraded = resynced()
+    assert release.hooks("rollback") == ["rollback", "rolled-back", "resync"]
+    assert upgraded is not None and resynced() > upgraded

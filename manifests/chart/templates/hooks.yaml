@@ -6,13 +6,13 @@
 {{- /* The hooks judge the answers that the pods will give, so only the server's flags may decide those. */ -}}
 {{- $answerFlags := (include "dragoman.sortFlags" .Values.extraArgs | fromJson).answers -}}
 {{- $ownFlags := (include "dragoman.sortFlags" $settings.extraArgs | fromJson).others -}}
-{{- $apply := concat (list "register" "--apply") $common $answerFlags (without $ownFlags "--force") -}}
+{{- $pods := printf "--check-address=%s-pods.%s.svc:8443" $name .Release.Namespace -}}
+{{- $wait := printf "--wait=%s" $settings.wait -}}
+{{- $apply := concat (list "register" "--apply") $common $answerFlags (without $ownFlags "--force") (list $pods) -}}
 {{- with $settings.kinds -}}
 {{- $apply = append $apply (printf "--kinds=%s" (join "," .)) -}}
 {{- end -}}
-{{- $apply = append $apply (printf "--check-address=%s-pods.%s.svc:8443" $name .Release.Namespace) -}}
-{{- $webhook := list (include "dragoman.address" .) "--ca-file=/etc/dragoman/tls/ca.crt" -}}
-{{- $webhook = append $webhook (printf "--wait=%s" $settings.wait) -}}
+{{- $webhook := list (include "dragoman.address" .) "--ca-file=/etc/dragoman/tls/ca.crt" $wait -}}
 
 {{- /* Before the pods change, the registration loses what the new ones lack. Afterwards it gains what they add. */ -}}
 {{- $before := dict "profiles" "-next" "args" (append $apply "--withdraw-only") -}}
@@ -26,6 +26,10 @@
   "rolled-back" (merge (dict "on" "post-rollback" "force" true) $after)
   "unregister" (dict "on" "pre-delete" "force" $settings.forceUnregister "wayOut" "dragoman.wayOutOfUninstall" "args" (prepend $common "unregister"))
 -}}
+{{- if $settings.resync -}}
+{{- $resync := concat (list "resync" "--skip-harm" $pods $wait) $common $answerFlags -}}
+{{- $_ := set $jobs "resync" (dict "on" "post-upgrade,post-rollback" "weight" "1" "profiles" "-profiles" "args" $resync) -}}
+{{- end -}}
 
 # Its name resolves to every ready pod, each of which must offer what is to be registered.
 apiVersion: v1
@@ -64,6 +68,9 @@ metadata:
   {{- include "dragoman.metadata" (list $ (printf "-%s" $step)) | nindent 2 }}
   annotations:
     helm.sh/hook: {{ $job.on }}
+    {{- with $job.weight }}
+    helm.sh/hook-weight: {{ quote . }}
+    {{- end }}
     # A Job that has failed stays, since its log says why.
     helm.sh/hook-delete-policy: before-hook-creation,hook-succeeded
     helm.sh/hook-output-log-policy: hook-failed
