@@ -25,8 +25,10 @@ pub(super) enum Placed {
 pub(super) fn foresee(object: &Compared<'_, '_>, demand: Demand) -> Placed {
     let (scheduled, count) = (object.binding.scheduled(), demand.count);
     let division = object.binding.division().filter(|_| demand.has_shares());
-    // The scheduler divides again only when the shares no longer add up. Anything else it always places again.
-    if division.is_some() && scheduled.values().copied().map(i64::from).sum::<i64>() == i64::from(count) {
+    // The scheduler divides again only when the shares no longer add up. Anything else it always places again, but
+    // the same demand has the same outcome, be that a failure.
+    let adds_up = scheduled.values().copied().map(i64::from).sum::<i64>() == i64::from(count);
+    if division.is_some() && adds_up || demand == Demand::recorded(object.binding) {
         return Placed::In(scheduled);
     }
     let each = |clusters: BTreeSet<String>| clusters.into_iter().map(|cluster| (cluster, count)).collect();

@@ -108,3 +108,12 @@ fn an_older_karmada_rounds_shares_down_and_keeps_a_workload_of_zero_in_its_membe
     assert_eq!(on_each_release(4, weights), ["ams 4 → 3, fra 4 → 1", "ams 4 → 2, fra 4 → 2"]);
     assert_eq!(on_each_release(0, ""), ["", "ams, fra"]);
 }
+
+#[test]
+fn what_the_scheduler_cannot_place_today_is_not_resized_by_the_same_count() {
+    let stuck = |binding: &str| {
+        harms(&Dump::default().with("apps/v1/Deployment", "spec: {replicas: 99}", binding).registering())
+    };
+    assert!(stuck(&format!("replicas: 99, {HALVES}, {DIVIDED}")).is_empty());
+    assert!(stuck("replicas: 99, placement: {clusterAffinity: {clusterNames: [absent]}}").is_empty());
+}
