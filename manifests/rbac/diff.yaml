@@ -1,4 +1,4 @@
-# What `dragoman diff` needs in the Karmada API server.
+# What `dragoman diff` needs in the Karmada API server. `--members` also needs two roles in explain.yaml.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:

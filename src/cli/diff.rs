@@ -19,12 +19,14 @@ use crate::{
 };
 
 const NOT_COMPARED: &str = "The members' own objects are not read, so Retain is not compared, and health is judged by their reflected statuses.";
+const SECRETS_NOT_COMPARED: &str = "Secrets are never read, so what members keep of them is not compared.";
 
 /// Show what registering would change on a running fleet. It writes nothing
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   dragoman diff --kubeconfig karmada.config
   dragoman diff --context karmada --kinds StatefulSet -n shop --strict
+  dragoman diff --members --karmada-version 1.18
   kubectl get resourcebindings,works,deployments -A -o yaml | dragoman diff -f -")]
 pub(super) struct Args {
     #[command(flatten)]
@@ -42,6 +44,9 @@ pub(super) struct Args {
     /// Take the profiles and flags with which the webhook was registered, and the registered kinds unless --kinds is given
     #[arg(long, conflicts_with_all = ["filename", "RegistryArgs", "skip_kinds", "skip_operations", "all", "hub_only"])]
     deployed: bool,
+    /// Also read the members' own objects through Karmada's cluster proxy, to compare Retain and true health
+    #[arg(long, conflicts_with = "filename")]
+    members: bool,
     /// Exit with 1 if there is harm, now or once a script is removed, or if something could not be read
     #[arg(long)]
     strict: bool,
@@ -75,20 +80,23 @@ impl Args {
             Some(api) => Source::Live(api),
             None => Source::Files(Files::new(read_manifests(&self.filename, "")?)),
         };
-        let fleet = Fleet::read(
+        let mut fleet = Fleet::read(
             source,
             &self.choice.name,
             self.namespace.as_deref().unwrap_or_default(),
             self.release.karmada_version,
         )?;
+        fleet.reads_members = self.members;
+        let not_compared = if self.members { SECRETS_NOT_COMPARED } else { NOT_COMPARED };
         let proposal = Proposal { registry: &registry, rules: &rules, is_partial: self.choice.names_kinds() };
         let findings = diff::compare(&fleet, proposal, Also::Removals)?;
 
         match self.output {
-            Some(format) => screen.data(format, &findings::data(&findings, NOT_COMPARED))?,
+            Some(format) => screen.data(format, &findings::data(&findings, not_compared))?,
             None => {
                 findings::show(&findings, screen);
                 sum_up(&findings, screen);
+                screen.line(DIM, not_compared);
             }
         }
         let held_back = findings.shadowed().into_iter().find(|finding| finding.consequence <= Consequence::Unread);
@@ -122,5 +130,4 @@ fn sum_up(findings: &Findings, screen: &mut Screen) {
             screen.line(PLAIN, format_args!("Dragoman agrees with {interpreter} on {}.", counted(*compared, "object")));
         }
     }
-    screen.line(DIM, NOT_COMPARED);
 }

@@ -3,6 +3,7 @@
 mod certs;
 mod choice;
 mod diff;
+mod explain;
 mod failure;
 mod findings;
 mod flags;
@@ -49,6 +50,7 @@ enum Command {
     Serve(serve::Args),
     Certs(certs::Args),
     Diff(diff::Args),
+    Explain(explain::Args),
     Register(register::Args),
     Unregister(unregister::Args),
     Resync(resync::Args),
@@ -80,6 +82,7 @@ pub fn run(registry: Registry) -> ExitCode {
         Command::Serve(args) => args.run(registry),
         Command::Certs(args) => args.run(),
         Command::Diff(args) => args.run(registry, &mut screen),
+        Command::Explain(args) => args.run(registry, &mut screen),
         Command::Register(args) => args.run(registry, &mut screen),
         Command::Unregister(args) => args.run(&registry, &mut screen),
         Command::Resync(args) => args.run(registry, &mut screen),

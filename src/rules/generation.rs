@@ -4,7 +4,7 @@
 use super::members::{GENERATION, TEMPLATE_GENERATION};
 use crate::{Field, Member, Object, Result};
 
-const TEMPLATE_GENERATION_ANNOTATION: &str = "resourcetemplate.karmada.io/generation";
+pub(crate) const TEMPLATE_GENERATION_ANNOTATION: &str = "resourcetemplate.karmada.io/generation";
 
 /// The object's own generation, and that of the template that it was made from, under their keys.
 pub(crate) fn reflect(object: &Object<'_>) -> Result<impl Iterator<Item = (&'static str, i64)>> {

@@ -67,6 +67,14 @@ impl Consequence {
 }
 
 impl Finding {
+    pub fn is_harm(&self) -> bool {
+        self.consequence == Consequence::Harm
+    }
+
+    pub fn sentence(&self) -> String {
+        if self.detail.is_empty() { self.summary.clone() } else { format!("{}: {}", self.summary, self.detail) }
+    }
+
     pub fn kind(&self) -> Option<&str> {
         self.object.as_ref().map(|object| object.kind.as_str())
     }

@@ -11,7 +11,7 @@ use serde_json::{Value, value::RawValue};
 use super::{
     api::ApiError,
     manifests,
-    source::{Source, SourceError, Templates},
+    source::{Reach, Source, SourceError, Templates},
 };
 use crate::{
     gvk::Gvk,
@@ -30,6 +30,10 @@ pub(crate) struct Fleet<'a> {
     pub(super) namespace: String,
     pub interpreters: Interpreters,
     pub(super) bindings: Vec<Binding>,
+    /// Whether a comparison reads the members' own objects.
+    pub reads_members: bool,
+    /// Whether it is only a few objects, so that no kind is listed for them.
+    is_narrow: bool,
 }
 
 /// The templates that have been looked for.
@@ -67,10 +71,27 @@ impl<'a> Fleet<'a> {
             return Err(Fault::in_file("the input", remedy).into());
         }
         bindings.retain(|binding| binding.metadata.deleted_at.is_none());
+        Ok(Self { bindings, is_narrow: false, ..Self::around(source, own_name, namespace, release)? })
+    }
+
+    /// The interpreters alone, for the caller to add the few bindings that it wants.
+    pub(super) fn around(
+        source: Source<'a>,
+        own_name: &str,
+        namespace: &str,
+        release: Option<Release>,
+    ) -> Result<Self, SourceError> {
         let (customizations, configurations) =
             (source.all(CONFIG_VERSION, CUSTOMIZATION, "")?, source.all(CONFIG_VERSION, CONFIGURATION, "")?);
         let interpreters = Interpreters::new(own_name, release, customizations, configurations);
-        Ok(Self { source, namespace: namespace.to_owned(), interpreters, bindings })
+        Ok(Self {
+            source,
+            namespace: namespace.to_owned(),
+            interpreters,
+            bindings: Vec::new(),
+            reads_members: false,
+            is_narrow: true,
+        })
     }
 
     /// The kinds that are propagated.
@@ -110,8 +131,9 @@ impl<'a> Fleet<'a> {
         {
             by_kind.entry((reference.api_version.clone(), reference.kind.clone())).or_default().push(reference);
         }
+        let reach = if self.is_narrow { Reach::OneByOne } else { Reach::Listing(&self.namespace) };
         for (kind, wanted) in by_kind {
-            let templates = match self.source.templates(&kind.0, &kind.1, &self.namespace, &wanted) {
+            let templates = match self.source.templates(&kind.0, &kind.1, reach, &wanted) {
                 Err(SourceError::Api(error @ ApiError::Unavailable { .. })) => Templates::Unread(error.to_string()),
                 templates => templates?,
             };

@@ -9,7 +9,7 @@ use super::api::{Api, ApiError, Detail};
 use crate::{
     gvk::{Gvk, plural, qualified},
     input::{Fault, Manifest},
-    tools::karmada::binding::{Metadata, Named, Reference, WORK_GROUP, Work},
+    tools::karmada::binding::{BINDING_IDS, Metadata, Named, Reference, WORK_GROUP, Work},
 };
 
 pub(crate) enum Source<'a> {
@@ -27,6 +27,14 @@ pub(crate) enum SourceError {
     Api(#[from] ApiError),
     #[error(transparent)]
     Fault(#[from] Fault),
+}
+
+/// How templates are read from a server.
+#[derive(Clone, Copy)]
+pub(super) enum Reach<'a> {
+    /// By a list of this namespace, or of all if it is empty.
+    Listing(&'a str),
+    OneByOne,
 }
 
 /// What came of looking for templates of one kind.
@@ -100,11 +108,17 @@ impl Source<'_> {
             }
         };
         let (resource, mut wanted) = (api.required_resource(&api_version, "Work")?, Vec::new());
-        api.list(&resource, "", Detail::Metadata, |raw| {
-            let Named { metadata } = serde_json::from_str(raw.get())?;
-            wanted.extend(is_wanted(&metadata).then_some((metadata.namespace, metadata.name)));
-            Ok(())
-        })?;
+        let selections = match Vec::from_iter(bindings).as_slice() {
+            [only] => BINDING_IDS.map(|label| resource.with_labels(&format!("{label}={only}"))).to_vec(),
+            _ => vec![resource.clone()],
+        };
+        for selection in selections {
+            api.list(&selection, "", Detail::Metadata, |raw| {
+                let Named { metadata } = serde_json::from_str(raw.get())?;
+                wanted.extend(is_wanted(&metadata).then_some((metadata.namespace, metadata.name)));
+                Ok(())
+            })?;
+        }
         let names: Vec<_> = wanted.iter().map(|(namespace, name)| (namespace.as_str(), name.as_str())).collect();
         Ok(api.get_each(&resource, None, &names)?.into_iter().flatten().collect())
     }
@@ -114,7 +128,7 @@ impl Source<'_> {
         &self,
         api_version: &str,
         kind: &str,
-        namespace: &str,
+        reach: Reach<'_>,
         wanted: &[&Reference],
     ) -> Result<Templates, SourceError> {
         let by_name: HashMap<_, _> =
@@ -138,14 +152,20 @@ impl Source<'_> {
             }
             Self::Live(api) => {
                 let Some(resource) = api.resource(api_version, kind)? else { return Ok(Templates::NotServed) };
-                let listed = api.list(&resource, namespace, Detail::Whole, |raw| {
+                let names: Vec<_> = by_name.keys().copied().collect();
+                let mut keep_named = |raw: Box<RawValue>| {
                     let Named { metadata } = serde_json::from_str(raw.get())?;
                     keep(&metadata.namespace, &metadata.name, raw);
                     Ok(())
-                });
+                };
+                let listed = match reach {
+                    Reach::Listing(namespace) => api.list(&resource, namespace, Detail::Whole, keep_named),
+                    Reach::OneByOne => api
+                        .get_each(&resource, None, &names)
+                        .map(|objects| objects.into_iter().flatten().for_each(|raw| drop(keep_named(raw)))),
+                };
                 if let Err(refusal @ ApiError::Forbidden { .. }) = listed {
                     // A role can grant `*/status` on every kind, present and future, and that leaves out Secrets.
-                    let names: Vec<_> = by_name.keys().copied().collect();
                     match resource.has_status.then(|| api.get_each(&resource, Some("status"), &names)) {
                         None | Some(Err(ApiError::Forbidden { .. })) => {
                             return Ok(Templates::Unread(refusal.to_string()));

@@ -1,6 +1,9 @@
 //! The parts of Karmada's bindings and Works that hold its interpreters' answers.
 
-use std::{collections::BTreeMap, fmt};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fmt,
+};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, value::RawValue};
@@ -11,7 +14,7 @@ use crate::gvk::{Gvk, qualified};
 pub(crate) const WORK_GROUP: &str = "work.karmada.io";
 pub(crate) const BINDING_KINDS: [&str; 2] = ["ResourceBinding", "ClusterResourceBinding"];
 /// The labels that tie a Work to its binding.
-const BINDING_IDS: [&str; 2] =
+pub(crate) const BINDING_IDS: [&str; 2] =
     ["resourcebinding.karmada.io/permanent-id", "clusterresourcebinding.karmada.io/permanent-id"];
 
 /// Each cluster's share, by its name.
@@ -247,12 +250,19 @@ impl Work {
 
     /// The JSON pointers at which override policies, which Karmada applies last, have written.
     pub fn overridden(&self) -> Vec<String> {
-        let applied = ["policy.karmada.io/applied-overrides", "policy.karmada.io/applied-cluster-overrides"];
-        let recorded = applied.iter().filter_map(|key| self.metadata.annotations.get(*key));
-        let policies: Vec<Value> =
-            recorded.filter_map(|text| serde_json::from_str::<Vec<_>>(text).ok()).flatten().collect();
+        let policies = self.overrides();
         let overriders = policies.iter().filter_map(|policy| policy["overriders"]["plaintext"].as_array()).flatten();
         overriders.filter_map(|overrider| Some(overrider["path"].as_str()?.to_owned())).collect()
+    }
+
+    pub fn override_policies(&self) -> BTreeSet<String> {
+        self.overrides().iter().filter_map(|policy| Some(policy["policyName"].as_str()?.to_owned())).collect()
+    }
+
+    fn overrides(&self) -> Vec<Value> {
+        let applied = ["policy.karmada.io/applied-overrides", "policy.karmada.io/applied-cluster-overrides"];
+        let recorded = applied.iter().filter_map(|key| self.metadata.annotations.get(*key));
+        recorded.filter_map(|text| serde_json::from_str::<Vec<_>>(text).ok()).flatten().collect()
     }
 }
 

@@ -1,6 +1,7 @@
 //! The Karmada API server, through kube-rs. Each call blocks, since the commands do one thing at a time.
 
 mod error;
+mod members;
 #[cfg(test)]
 mod mock;
 mod names;
@@ -61,6 +62,8 @@ pub(super) struct Resource {
     pub plural: String,
     is_namespaced: bool,
     pub has_status: bool,
+    /// What narrows a list of it.
+    selectors: ListParams,
 }
 
 /// How much of each object a list brings.
@@ -81,6 +84,14 @@ impl Resource {
             String::new()
         };
         Request::new(format!("/{root}/{}{scope}/{}", self.api_version, self.plural))
+    }
+
+    pub fn with_labels(&self, selector: &str) -> Self {
+        Self { selectors: self.selectors.clone().labels(selector), ..self.clone() }
+    }
+
+    pub fn with_fields(&self, selector: &str) -> Self {
+        Self { selectors: self.selectors.clone().fields(selector), ..self.clone() }
     }
 
     /// As kubectl and roles name it.
@@ -127,6 +138,7 @@ impl Api {
             plural: resource.name.clone(),
             is_namespaced: resource.namespaced,
             has_status: served.iter().any(|other| other.name.strip_suffix("/status") == Some(&resource.name)),
+            selectors: ListParams::default(),
         }))
     }
 
@@ -170,7 +182,7 @@ impl Api {
         }
         let action = format!("list {}", resource.name());
         let (request, mut progress) = (resource.request(namespace), Progress::start(&action));
-        let mut params = ListParams::default().limit(PAGE);
+        let mut params = resource.selectors.clone().limit(PAGE);
         loop {
             let call = if detail == Detail::Whole { request.list(&params) } else { request.list_metadata(&params) };
             let Page { metadata, items } = self.runtime.block_on(self.call(call, &action))?;
@@ -247,8 +259,17 @@ impl Api {
     }
 
     async fn call<T: DeserializeOwned>(&self, call: Call, action: &str) -> Result<T, ApiError> {
+        self.call_within(PATIENCE, call, action).await
+    }
+
+    async fn call_within<T: DeserializeOwned>(
+        &self,
+        patience: Duration,
+        call: Call,
+        action: &str,
+    ) -> Result<T, ApiError> {
         let answer = async { self.client.request(call.map_err(kube::Error::BuildRequest)?).await };
-        self.within(PATIENCE, action, answer).await
+        self.within(patience, action, answer).await
     }
 
     async fn within<T>(

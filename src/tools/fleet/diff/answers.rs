@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use crate::{
     Error, Health, Operation, Registry,
     handler::Answer,
+    json::Explanation,
     karmada_alone::BuiltIn,
     rules::dependencies::Dependency,
     tools::{fleet::probe::Running, karmada::binding::parsed},
@@ -40,6 +41,8 @@ pub(super) struct Reply {
     /// The wire has no reasons.
     #[serde(skip)]
     pub verdict: Option<Health>,
+    #[serde(skip)]
+    pub explanations: Vec<Explanation>,
 }
 
 pub(super) enum Unanswered {
@@ -82,7 +85,7 @@ impl From<Answer> for Reply {
         match answer {
             Answer::Replicas(replicas) => Self::deserialize(json!(replicas)).unwrap_or(none),
             Answer::Components(list) => Self { components: list.iter().map(|one| json!(one)).collect(), ..none },
-            Answer::Patch(change) => Self { patch: change.operations, ..none },
+            Answer::Patch(change) => Self { patch: change.operations, explanations: change.explanations, ..none },
             Answer::Status(status) => Self { raw_status: parsed(&status), ..none },
             Answer::Health(health) => Self { healthy: health.healthy, verdict: Some(health), ..none },
             Answer::Dependencies(dependencies) => Self { dependencies: dependencies.followed, ..none },

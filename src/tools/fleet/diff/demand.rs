@@ -8,10 +8,7 @@ use super::{gauge::Gauge, needs, object::Compared};
 use crate::{
     Operation::{InterpretComponent, InterpretReplica},
     karmada_alone::Release,
-    tools::{
-        fleet::{findings::Consequence::Change, propagated::Fleet},
-        karmada::{binding::Binding, interpreters::Interpreter},
-    },
+    tools::{fleet::findings::Consequence::Change, karmada::binding::Binding},
 };
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -37,25 +34,6 @@ impl Demand {
     pub fn is_workload(self) -> bool {
         self.has_shares() || self.has_components
     }
-}
-
-/// Whether Karmada's gate MultiplePodTemplatesScheduling is on. Only the bindings can tell.
-pub(super) fn has_components(fleet: &Fleet<'_>) -> Option<bool> {
-    let today = fleet.interpreters.today();
-    let shows_it_off = |binding: &Binding| {
-        let who = |operation| today.who(binding.template().gvk(), operation);
-        match who(InterpretComponent) {
-            // Karmada may not have asked since the kind was registered, unless it has Dragoman's count.
-            Some(Interpreter::Dragoman) => {
-                let other = |operation| today.without(Interpreter::Dragoman).who(binding.template().gvk(), operation);
-                other(InterpretComponent).is_some() || binding.spec.replicas > 0 && other(InterpretReplica).is_none()
-            }
-            other => other.is_some(),
-        }
-    };
-    let has_any = fleet.bindings.iter().any(|binding| !binding.spec.components.is_empty());
-    let mut placed = fleet.bindings.iter().filter(|binding| binding.spec.placement.is_some());
-    (has_any || placed.any(shows_it_off)).then_some(has_any)
 }
 
 /// Where an answer is refused or not known, the binding stays as it is.

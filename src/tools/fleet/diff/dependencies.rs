@@ -63,7 +63,12 @@ fn identity(object: &Reference) -> Identity {
     Identity { kind: object.qualified_kind(), namespace: object.namespace.clone(), name: object.name.clone() }
 }
 
-fn reference(dependency: &Dependency) -> Option<Reference> {
+/// Karmada's record of the answer in force.
+pub(in crate::tools::fleet) fn recorded_dependencies(binding: &Binding) -> Vec<Dependency> {
+    binding.metadata.annotations.get(RECORDED).and_then(|text| serde_json::from_str(text).ok()).unwrap_or_default()
+}
+
+pub(in crate::tools::fleet) fn reference(dependency: &Dependency) -> Option<Reference> {
     let Target::Name(name) = &dependency.target else { return None };
     let (api_version, kind, namespace) =
         (dependency.api_version.clone(), dependency.kind.clone(), dependency.namespace.clone());
@@ -135,13 +140,12 @@ fn leaders<'a>(bindings: &'a [Binding], followers: &'a HashMap<&Reference, Follo
     }
     let leader = |binding: &'a Binding| {
         let compared = followers.get(binding.template());
-        let recorded = binding.metadata.annotations.get(RECORDED).filter(|_| compared.is_some());
         Leader {
             binding,
             clusters: next_clusters(binding, followers),
             attached: attached.remove(&(&binding.metadata.namespace, &binding.metadata.name)).unwrap_or_default(),
             named: compared.and_then(|compared| compared.named.as_ref()),
-            recorded: recorded.and_then(|text| serde_json::from_str(text).ok()).unwrap_or_default(),
+            recorded: compared.map(|_| recorded_dependencies(binding)).unwrap_or_default(),
             is_frozen: compared.is_none_or(|compared| compared.is_frozen),
         }
     };

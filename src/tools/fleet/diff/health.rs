@@ -44,13 +44,15 @@ pub(super) fn compare(object: &mut Compared<'_, '_>, members: &[Member<'_>]) {
             (true, _) if built_in.is_some_and(|built_in| built_in.is_script || is_held) => {
                 (Unknown, "it is under failover, and Karmada's own rule may find it unhealthy")
             }
-            (true, true) if fails_over && object.is_reflected_in_part() && !is_judged => (
+            (true, true) if fails_over && object.is_reflected_in_part() && !is_judged && !member.is_seen => (
                 Unknown,
                 "it is under failover, and its health is judged here by the part of its status that is reflected today",
             ),
             (before, after) if before == after => continue,
-            _ if is_undelivered => (Unknown, "its health depends on an earlier copy, since its Work has not been sent"),
-            _ if has_own_count => (Unknown, "its health depends on the count that the member keeps"),
+            _ if is_undelivered && !member.is_seen => {
+                (Unknown, "its health depends on an earlier copy, since its Work has not been sent")
+            }
+            _ if has_own_count && !member.is_seen => (Unknown, "its health depends on the count that the member keeps"),
             (_, true) => (Change, "it turns healthy"),
             _ if fails_over => (Harm, "it turns unhealthy under a failover policy, so Karmada would evict it"),
             _ => (Change, "it turns unhealthy"),

@@ -1,8 +1,8 @@
-//! The members are not read. Karmada holds what it sent to each, and what was reflected of its status.
+//! Each member's object. Unless that was read, it is made of what Karmada sent and what was reflected of its status.
 
 use serde_json::{Value, json};
 
-use super::{answers::Answers, gauge::Gauge, object::Compared};
+use super::{answers::Answers, gauge::Gauge, object::Compared, observed::Sight};
 use crate::{
     Operation::ReviseReplica,
     json::patched,
@@ -17,6 +17,8 @@ pub(super) struct Member<'a> {
     pub reflected: Value,
     /// As near to the member's object as the control plane knows it. None without its Work.
     pub object: Option<Value>,
+    /// Whether that is the object itself.
+    pub is_seen: bool,
 }
 
 pub(super) fn of<'a>(object: &Compared<'_, 'a>) -> Vec<Member<'a>> {
@@ -26,6 +28,9 @@ pub(super) fn of<'a>(object: &Compared<'_, 'a>) -> Vec<Member<'a>> {
 impl<'a> Member<'a> {
     fn new(compared: &Compared<'_, '_>, item: &'a StatusItem) -> Self {
         let reflected = item.status.as_deref().map(parsed).unwrap_or_default();
+        if let Sight::Present(object) = compared.sight_in(&item.cluster_name) {
+            return Self { item, reflected, object: Some(object), is_seen: true };
+        }
         let object =
             compared.work_in(&item.cluster_name).map(|work| work.manifest()).filter(Value::is_object).map(|sent| {
                 let mut status = reflected.clone();
@@ -46,7 +51,7 @@ impl<'a> Member<'a> {
                 object["status"] = status;
                 object
             });
-        Self { item, reflected, object }
+        Self { item, reflected, object, is_seen: false }
     }
 }
 

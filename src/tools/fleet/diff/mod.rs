@@ -8,15 +8,19 @@ mod comparison;
 mod copies;
 mod demand;
 mod dependencies;
+mod erased;
 mod gaps;
 mod gauge;
 mod handover;
 mod health;
+mod keeping;
 mod lazy;
 mod members;
 mod needs;
 mod object;
+mod observed;
 mod placement;
+mod review;
 mod status;
 #[cfg(test)]
 mod tests;
@@ -33,6 +37,12 @@ use self::{
     dependencies::Followers,
     object::{Compared, Transition},
 };
+pub(super) use self::{
+    dependencies::{recorded_dependencies, reference},
+    keeping::annotation,
+    observed::{Observed, Sight},
+    review::Review,
+};
 pub(crate) use super::proposal::Proposal;
 use super::{
     findings::{Consequence, Finding, Findings},
@@ -45,9 +55,8 @@ use crate::{
     Operation,
     gvk::Gvk,
     tools::karmada::{
-        binding::{Binding, Reference},
+        binding::{Binding, Reference, Work},
         interpreters::{Interpreter, Lineup},
-        inventory::Inventory,
     },
 };
 
@@ -70,22 +79,27 @@ pub(crate) fn compare<'a>(fleet: &Fleet<'_>, proposal: Proposal<'_>, also: Also<
         fleet.bindings_of(|gvk| proposal.concerns(gvk) && has_any(gvk))
     };
     let (bindings, store) = (bindings_with(&Operation::ALL), Store::default());
-    fleet.fetch(&store, bindings_with(&object::OF_TEMPLATES).into_iter().map(Binding::template))?;
-    let works = match fleet.works(bindings_with(&object::OF_MEMBERS).into_iter()) {
+    let retain = Vec::from_iter(fleet.reads_members.then_some(Operation::Retain));
+    let [of_templates, of_members] = [&object::OF_TEMPLATES[..], &object::OF_MEMBERS]
+        .map(|operations| bindings_with(&[operations, &retain].concat()));
+    fleet.fetch(&store, of_templates.into_iter().map(Binding::template))?;
+    let works = match fleet.works(of_members.iter().copied()) {
         // The bindings hold all that leaving depends on, but for overrides.
         Err(error) if error.is_forbidden() && proposal.rules.0.is_empty() => HashMap::new(),
         works => works?,
     };
-    let (clusters, inventory) = (OnceCell::new(), OnceCell::new());
-    let read_inventory = || Inventory::read(clusters.get_or_init(|| fleet.clusters()), None).unwrap_or_default();
-    let comparison = Comparison {
-        fleet,
-        registry: proposal.registry,
-        store: &store,
-        works: &works,
-        inventory: &|| inventory.get_or_init(read_inventory),
-        has_components: demand::has_components(fleet),
+    let observed = match fleet.source {
+        Source::Live(api) if fleet.reads_members => {
+            let copies = of_members
+                .iter()
+                .flat_map(|binding| works_of(&works, binding).iter().map(|work| (binding.template(), work.cluster())));
+            Observed::read(api, copies)?
+        }
+        _ => Observed::default(),
     };
+
+    let clusters = OnceCell::new();
+    let comparison = Comparison::new(fleet, proposal.registry, &store, &works, &observed, &clusters);
 
     let mut findings = comparison.run(&bindings, after, Answers::Of(proposal.registry))?;
     match also {
@@ -101,29 +115,35 @@ pub(crate) fn compare<'a>(fleet: &Fleet<'_>, proposal: Proposal<'_>, also: Also<
     Ok(findings)
 }
 
+fn works_of<'w>(works: &'w HashMap<String, Vec<Work>>, binding: &Binding) -> &'w [Work] {
+    binding.metadata.binding_id().and_then(|id| works.get(id)).map_or(&[], Vec::as_slice)
+}
+
 impl<'a> Comparison<'a> {
+    fn compared<'c>(&'c self, binding: &'a Binding, after: Lineup<'a>, answers: Answers<'c>) -> Compared<'c, 'a> {
+        Compared {
+            comparison: self,
+            binding,
+            template: self.store.template(binding.template()).unwrap_or_default(),
+            works: works_of(self.works, binding),
+            transition: Transition::new(&self.fleet.interpreters, after, binding.template().gvk()),
+            answers,
+            found: Vec::new(),
+            is_resized: false,
+        }
+    }
+
     fn run(&self, bindings: &[&'a Binding], after: Lineup<'a>, answers: Answers<'_>) -> Result<Findings, SourceError> {
         let (mut findings, mut followers, mut doubts) = (Findings::default(), HashMap::new(), BTreeSet::new());
         for binding in bindings {
-            let transition = Transition::new(&self.fleet.interpreters, after, binding.template().gvk());
-            doubts.extend(transition.doubts());
-            let template = self.store.template(binding.template());
-            let works = binding.metadata.binding_id().and_then(|id| self.works.get(id));
-            let mut object = Compared {
-                comparison: self,
-                binding,
-                template: template.unwrap_or_default(),
-                works: works.map_or(&[], Vec::as_slice),
-                transition,
-                answers,
-                found: Vec::new(),
-                is_resized: false,
-            };
+            let mut object = self.compared(binding, after, answers);
+            doubts.extend(object.transition.doubts());
             handover::report(&mut object);
             if !object.template.is_null() || !object.needs_template() {
                 findings.compared += usize::from(!object.template.is_null());
                 let clusters = copies::compare(&mut object);
                 object.try_retain();
+                keeping::compare(&mut object);
                 let members = members::of(&object);
                 health::compare(&mut object, &members);
                 status::compare(&mut object, &members);

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::{
     answers::{self, Answers, Reply, Unanswered},
     comparison::Comparison,
+    observed::Sight,
     versions,
 };
 use crate::{
@@ -139,6 +140,10 @@ impl<'a> Compared<'_, 'a> {
         self.works.iter().find(|work| work.cluster() == cluster)
     }
 
+    pub fn sight_in(&self, cluster: &str) -> Sight<'a> {
+        self.comparison.observed.of(self.binding.template(), cluster)
+    }
+
     /// The next interpreter's answer about the template.
     pub fn ask(&mut self, operation: Operation, more: Value) -> Option<Reply> {
         let reply = self.reply(&self.template, operation, more);
@@ -195,7 +200,7 @@ impl<'a> Compared<'_, 'a> {
         }
     }
 
-    /// The members' objects are not read, so a copy stands in for its own, which shows a refusal and no more.
+    /// Where the members' objects are not read, a copy stands in for its own, which shows a refusal and no more.
     pub fn try_retain(&mut self) {
         if let Some(work) = self.works.first().filter(|_| self.transition.asks_dragoman(Retain)) {
             let copy = work.manifest();

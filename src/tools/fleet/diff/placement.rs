@@ -59,7 +59,7 @@ fn selected(object: &Compared<'_, '_>) -> Option<BTreeSet<String>> {
         return Some(clusters);
     }
 
-    let inventory = (object.comparison.inventory)();
+    let inventory = object.comparison.inventory();
     let by_name = || (!named.is_empty()).then(|| named.iter().map(|name| inventory.cluster(name)).collect());
     let template = binding.template();
     for cluster in inventory.all().or_else(by_name)? {
@@ -82,7 +82,7 @@ fn divided(
 ) -> Option<Shares> {
     let by_name: Vec<_> = selected.iter().map(|name| Cluster { name, description: None }).collect();
     let weights = static_weights(rules, &by_name).or_else(|| {
-        let inventory = (object.comparison.inventory)();
+        let inventory = object.comparison.inventory();
         static_weights(rules, &selected.iter().map(|name| inventory.cluster(name)).collect::<Vec<_>>())
     })?;
     let tiebreak = Tiebreak::of(&object.binding.spec.resource.uid);

@@ -26,10 +26,12 @@ pub(super) fn compare(object: &mut Compared<'_, '_>, members: &[Member<'_>]) {
     }
     let (reflects, is_partial) = (transition.asks_dragoman(InterpretStatus), object.is_reflected_in_part());
     let mut items = Vec::new();
-    for Member { item, reflected, object: copy } in members {
+    for Member { item, reflected, object: copy, is_seen } in members {
         let is_whole = reflects && !is_partial && reflected.is_object() && reflected[TEMPLATE_GENERATION].is_null();
-        let ours =
-            copy.as_ref().filter(|_| is_whole).and_then(|copy| object.ask_about(copy, InterpretStatus, json!({})));
+        let ours = copy
+            .as_ref()
+            .filter(|_| is_whole || reflects && *is_seen && item.applied)
+            .and_then(|copy| object.ask_about(copy, InterpretStatus, json!({})));
         let status = ours.map_or_else(|| reflected.clone(), |reply| reply.raw_status);
         items.push(
             json!({"clusterName": item.cluster_name, "applied": item.applied, "health": item.health, "status": status}),
@@ -60,7 +62,7 @@ pub(super) fn compare(object: &mut Compared<'_, '_>, members: &[Member<'_>]) {
         object.report(AggregateStatus, Change, summary, details.join(", "));
     }
 
-    if reflects && is_partial && members.iter().any(|member| member.reflected.is_object()) {
+    if reflects && is_partial && members.iter().any(|member| member.reflected.is_object() && !member.is_seen) {
         let is_karmadas = transition.before(InterpretStatus) == Some(Interpreter::Karmada);
         let built_in = object.comparison.fleet.interpreters.built_in(transition.gvk, InterpretStatus);
         match built_in.filter(|built_in| is_karmadas && !built_in.is_script) {

@@ -41,7 +41,7 @@ struct Toleration {
     value: String,
     effect: String,
     /// It is about how long an object stays, and not about where it goes.
-    _toleration_seconds: Option<i64>,
+    toleration_seconds: Option<i64>,
 }
 
 #[derive(Default, Deserialize)]
@@ -161,15 +161,23 @@ impl Placement {
     }
 
     pub fn tolerates(&self, taint: &Taint) -> bool {
-        let tolerates = |toleration: &Toleration| {
+        !["NoSchedule", "NoExecute"].contains(&taint.effect.as_str()) || self.toleration_of(taint).is_some()
+    }
+
+    /// For how long it tolerates a taint, unless that is for ever or not at all.
+    pub fn toleration_seconds(&self, taint: &Taint) -> Option<i64> {
+        self.toleration_of(taint)?.toleration_seconds
+    }
+
+    fn toleration_of(&self, taint: &Taint) -> Option<&Toleration> {
+        self.cluster_tolerations.iter().find(|toleration| {
             (toleration.effect.is_empty() || toleration.effect == taint.effect)
                 && (toleration.key.is_empty() || toleration.key == taint.key)
                 && match toleration.operator.as_str() {
                     "" | "Equal" => toleration.value == taint.value.as_deref().unwrap_or_default(),
                     other => other == "Exists",
                 }
-        };
-        !["NoSchedule", "NoExecute"].contains(&taint.effect.as_str()) || self.cluster_tolerations.iter().any(tolerates)
+        })
     }
 
     /// Whether a label puts the object in a group of workloads that are kept together, or apart.
