@@ -14,6 +14,10 @@ rules:
   - apiGroups: [config.karmada.io]
     resources: [resourceinterpretercustomizations, resourceinterpreterwebhookconfigurations]
     verbs: [list]
+  - apiGroups: [config.karmada.io]
+    resources: [resourceinterpreterwebhookconfigurations]
+    resourceNames: [dragoman]
+    verbs: [get]
   # This would let its holder read the Secrets inside Works. Dragoman gets no such Work.
   - apiGroups: [work.karmada.io]
     resources: [works]

@@ -11,6 +11,7 @@ use crate::{
     tools::fleet::{
         Connection,
         explain::{Account, Cause, Member, Needed, explain},
+        registration::Registration,
     },
 };
 
@@ -53,8 +54,8 @@ fn segment(text: &str) -> Result<String, String> {
 
 impl Args {
     pub fn run(self, registry: Registry, screen: &mut Screen) -> Result<(), Failure> {
-        let registry = self.registry.load(registry)?;
         let api = self.connection.open()?;
+        let registry = self.registry.load_or_deployed(registry, &Registration::read(&api, &self.name)?)?;
         let object = api.reference(&self.object, self.namespace.as_deref())?;
         let account = explain(&api, &registry, &self.name, self.release.karmada_version, object)
             .map_err(|error| Failure::Failed(error.to_string()))?;

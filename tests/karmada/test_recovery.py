@@ -29,6 +29,7 @@ def test_resync_renews_the_answers_of_a_pause_in_both_members_and_restarts_no_po
 
     # No flag names Pool's profile, so these have it from the registration.
     assert_said(dragoman.command("diff", "--deployed"), 0, "Pool: it turns unhealthy")
+    assert_said(dragoman.command("explain", "pool/idle", "-n", fleet.hub.namespace), 0, "it turns unhealthy", "resync")
     assert_said(dragoman.command("resync", "--dry-run"), 0, "Would have Karmada ask again about 2 objects")
     assert "dragoman/resynced-at" not in fleet.hub.get("Deployment/web", "metadata.annotations")
     assert_said(dragoman.command("resync"), 0, "2 objects")
