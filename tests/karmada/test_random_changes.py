@@ -173,4 +173,5 @@ def test_what_karmada_deletes_or_resizes_was_listed_as_harm_and_nothing_else_was
     print(f"seed {seed}: {change}: {len(done[0])} deleted, {len(done[1])} resized")
     story = f"{change}\n{old}\n{new}\n{said.stdout}{said.stderr}"
     assert harm_listed(said.stdout, heading) == done, story
-    assert said.returncode == int(any(done)), story
+    # A strict diff also fails for a script whose removal would do harm, whether or not this round removes it.
+    assert said.returncode == int(any(done) or "Harm, once" in said.stdout), story
