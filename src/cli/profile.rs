@@ -95,8 +95,7 @@ impl Args {
                 let wanted: Vec<_> =
                     manifests.iter().map(Manifest::parsed).filter(|crd| audit.wants(&crd.value)).collect();
                 let crds = wanted.iter().map(Crd::read).collect::<Result<Vec<_>, _>>()?;
-                let is_empty_list = !filename.is_empty() && manifests.is_empty();
-                show(&audit.against(&crds, &registry, &ignore), !folders.is_empty(), is_empty_list, screen)
+                show(&audit.against(&crds, &registry, &ignore), !folders.is_empty(), screen)
             }
             Command::Test { folders, mut registry } => {
                 registry.profiles.extend(folders.iter().cloned());
@@ -127,13 +126,12 @@ fn read_crds(files: &[PathBuf]) -> Result<Vec<Manifest>, Failure> {
 fn show(
     Report { faults, checked, unchecked }: &Report,
     names_unchecked: bool,
-    may_check_none: bool,
     screen: &mut Screen,
 ) -> Result<(), Failure> {
     for kind in unchecked.iter().filter(|_| names_unchecked) {
         screen::warn(format_args!("{kind} was not checked, since there is no CRD for it"));
     }
-    if *checked == 0 && !may_check_none {
+    if *checked == 0 {
         return Err(Failure::Failed("no profile has a CRD here, so nothing was checked".to_owned()));
     }
     faults.iter().for_each(|fault| screen.line(PLAIN, fault));

@@ -152,4 +152,5 @@ fn checking_nothing_is_a_failure() {
     let mut other = renderer_crd(json!({}));
     other["spec"]["names"]["kind"] = "Encoder".into();
     check(&other, "", "").fails(1, "Renderer.media.example.org was not checked").fails(1, "nothing was checked");
+    check(&json!({"apiVersion": "v1", "kind": "List", "items": []}), "", "").fails(1, "nothing was checked");
 }

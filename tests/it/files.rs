@@ -106,7 +106,6 @@ fn an_empty_list_is_no_error() {
         }
         assert!(folder.run("diff -f in --strict").ok().contains("Compared 0 objects"));
         assert_eq!(folder.run("profile infer in").ok(), "");
-        assert!(folder.run("profile check -f in").ok().contains("Checked 0 profiles"));
     }
 }
 
