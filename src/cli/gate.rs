@@ -19,6 +19,8 @@ use crate::{
 
 /// The chart's hooks set this to what a refusal must add, since their user has no flag to pass.
 const WAY_OUT: &str = "DRAGOMAN_WAY_OUT";
+/// A missing role fails every object alike.
+pub(super) const REFUSALS_SHOWN: usize = 20;
 
 pub(super) struct Gate<'a> {
     pub api: &'a Api,
@@ -51,7 +53,10 @@ impl<'a> Gate<'a> {
         if !self.force {
             refuse_harm(&findings)?;
         }
-        stale::rehearse(self.api, &fleet, self.proposal)?;
+        match stale::rehearse(self.api, &findings) {
+            Err(error) if self.force => screen::warn(format_args!("{error}; going on by force, to clear the others")),
+            rehearsed => rehearsed?,
+        }
         Ok(fleet)
     }
 
@@ -60,7 +65,7 @@ impl<'a> Gate<'a> {
         let cause = match stale::clear(self.api, fleet, self.proposal) {
             Ok((cleared, failures)) => {
                 screen.line(PLAIN, format_args!("Cleared stale status fields in {}.", counted(cleared, "object")));
-                failures.iter().for_each(screen::error);
+                failures.iter().take(REFUSALS_SHOWN).for_each(screen::error);
                 (!failures.is_empty()).then(|| format!("{} could not be cleared", counted(failures.len(), "object")))
             }
             Err(error) => Some(error.to_string()),

@@ -105,7 +105,7 @@ impl Args {
         let refusals = resync.run(&api, self.rate, self.dry_run)?;
         let (verb, done) = (if self.dry_run { "Would have" } else { "Had" }, resync.objects.len() - refusals.len());
         screen.paragraph(GOOD, format_args!("{verb} Karmada ask again about {}.", counted(done, "object")));
-        refusals.iter().take(20).for_each(screen::error);
+        refusals.iter().take(gate::REFUSALS_SHOWN).for_each(screen::error);
         match refusals.len() {
             0 => Ok(()),
             count => Err(Failure::Failed(format!("{} could not be annotated", counted(count, "object")))),

@@ -29,6 +29,8 @@ from hub import (
 )
 from servers import DRAGOMAN, ROOT, Endpoint, eventually, free_ports, run
 
+RENDERERS = {"apiGroups": ["media.example.org"], "resources": ["*"], "verbs": ["*"]}
+
 
 @pytest.fixture(autouse=True)
 def unregistered(karmada):
@@ -54,6 +56,14 @@ def applied(karmada, *objects):
         yield
     finally:
         karmada.kubectl("delete", "-f", "-", stdin=json.dumps({"apiVersion": "v1", "kind": "List", "items": objects}))
+
+
+def allowed(karmada, name, *rules):
+    """A kubeconfig that may do anything to Karmada's own kinds, and beyond that only what the rules say."""
+    role = {"apiVersion": "rbac.authorization.k8s.io/v1", "kind": "ClusterRole", "metadata": {"name": name}}
+    own = {"apiGroups": [f"{group}.karmada.io" for group in ("work", "config")], "resources": ["*"], "verbs": ["*"]}
+    apply(karmada, role | {"rules": [own, *rules]})
+    return under_roles(karmada, name)
 
 
 def write_status(karmada, path, status, manager="karmada-controller-manager"):
@@ -311,6 +321,22 @@ def test_unregistering_needs_force_where_a_workload_grows_and_clears_what_would_
     assert karmada.api.json("GET", DEPLOYMENT)["status"] == {"replicas": 1}
 
 
+def test_a_status_that_may_not_be_written_stops_unregister_and_force_clears_the_others(karmada, address):
+    dragoman(karmada.kubeconfig, "register", "--apply", *address, "--skip-operations=ReviseReplica", "--force")
+    write_status(karmada, RENDERER, {"": {"readyReplicas": 4}})
+    write_status(karmada, DEPLOYMENT, {"": {"conditions": [{"type": "Available", "status": "True"}]}})
+    config = allowed(karmada, "reads-apps", RENDERERS, {"apiGroups": ["apps"], "resources": ["*"], "verbs": ["list"]})
+    refused = dragoman(config, "unregister", check=False)
+    assert refused.returncode == 1 and "forbidden to patch deployments.apps/status" in refused.stderr, refused
+    assert registered(karmada) != {}
+
+    forced = dragoman(config, "unregister", "--force")
+    assert registered(karmada) == {} and "status" not in karmada.api.json("GET", RENDERER)
+    assert "in 1 object" in forced.stdout and "1 object could not be cleared" in forced.stderr
+    dragoman(karmada.kubeconfig, "unregister")
+    assert "conditions" not in karmada.api.json("GET", DEPLOYMENT)["status"]
+
+
 def test_an_interrupted_unregister_is_finished_and_another_controllers_status_stays(karmada):
     write_status(karmada, RENDERER, {"": {"readyReplicas": 4}})
     write_status(karmada, RENDERER, {"/invoice": "paid"}, manager="billing")
@@ -342,10 +368,7 @@ def test_an_expired_credential_changes_nothing(karmada, address):
 
 
 def test_a_forbidden_kind_changes_nothing(karmada, address):
-    groups = ["work.karmada.io", "config.karmada.io", "media.example.org"]
-    role = {"apiVersion": "rbac.authorization.k8s.io/v1", "kind": "ClusterRole", "metadata": {"name": "no-apps"}}
-    apply(karmada, role | {"rules": [{"apiGroups": groups, "resources": ["*"], "verbs": ["*"]}]})
-    config = under_roles(karmada, "no-apps")
+    config = allowed(karmada, "no-apps", RENDERERS)
     assert_nothing_is_half_done(karmada, address, config, "forbidden to list deployments.apps")
 
 

@@ -8,7 +8,7 @@ use super::{
     api::{Api, ApiError},
     findings::{
         Consequence::{Change, Unknown, Unread},
-        Finding,
+        Finding, Findings,
     },
     propagated::{Fleet, Lookup, Store},
     proposal::Proposal,
@@ -19,15 +19,20 @@ use crate::{
     gvk::Gvk,
     karmada_alone::BuiltIn,
     rules::retain::KARMADA_MANAGERS,
-    tools::karmada::{binding::Reference, interpreters::Interpreter},
+    tools::karmada::{
+        binding::{Binding, Reference},
+        interpreters::Interpreter,
+    },
 };
 
 /// The time for Karmada's controllers to see the new registration, and to write the last answers that they got.
 const SETTLING: Duration = Duration::from_secs(2);
+const CLEARED: &str = "status fields that would freeze are cleared";
 
 /// What nothing would write again in each template's status.
 type Stale = BTreeMap<Reference, StaleFields>;
 
+#[derive(Default)]
 struct StaleFields {
     names: Vec<String>,
     /// A schema may require fields of a status, and still allow none at all.
@@ -37,25 +42,27 @@ struct StaleFields {
 pub(super) fn foresee(fleet: &Fleet<'_>, proposal: Proposal<'_>, store: &Store) -> Result<Vec<Finding>, SourceError> {
     let (stale, mut findings) = find(fleet, proposal, store)?;
     findings.extend(stale.iter().map(|(object, fields)| {
-        Finding::about(object, AggregateStatus, Change, "status fields that would freeze are cleared")
-            .with_detail(fields.names.join(", "))
+        Finding::about(object, AggregateStatus, Change, CLEARED).with_detail(fields.names.join(", "))
     }));
     Ok(findings)
 }
 
-/// Fails unless the status of each kind may be written.
-pub(crate) fn rehearse(api: &Api, fleet: &Fleet<'_>, proposal: Proposal<'_>) -> Result<(), SourceError> {
-    let mut one_of_each = Vec::from_iter(find(fleet, proposal, &Store::default())?.0);
-    one_of_each.dedup_by(|(a, _), (b, _)| a.gvk() == b.gvk());
-    write(api, &one_of_each.into_iter().collect(), true)?;
-    Ok(())
+/// Fails unless the status of each kind that is to be cleared may be written.
+pub(crate) fn rehearse(api: &Api, findings: &Findings) -> Result<(), ApiError> {
+    let cleared = findings.list.iter().filter(|finding| finding.summary == CLEARED);
+    let objects = cleared.filter_map(|finding| finding.object.as_ref());
+    let one_of_each: BTreeMap<_, _> = objects.map(|object| ((&object.api_version, &object.kind), object)).collect();
+    let no_fields = one_of_each.into_values().map(|object| (object.clone(), StaleFields::default())).collect();
+    let mut refusals = write(api, &no_fields, true)?.into_iter().map(|(_, refusal)| refusal);
+    refusals.find(|refusal| matches!(refusal, ApiError::Forbidden { .. })).map_or(Ok(()), Err)
 }
 
 /// Clears them after the registration has changed. It gives how many statuses it changed, and each failure.
 pub(crate) fn clear(api: &Api, fleet: &Fleet<'_>, proposal: Proposal<'_>) -> Result<(usize, Vec<String>), SourceError> {
     thread::sleep(SETTLING);
     let (stale, _) = find(fleet, proposal, &Store::default())?;
-    let failures = write(api, &stale, false)?;
+    let refusals = write(api, &stale, false)?;
+    let failures: Vec<_> = refusals.iter().map(|(object, refusal)| format!("{object}: {refusal}")).collect();
     Ok((stale.len() - failures.len(), failures))
 }
 
@@ -67,18 +74,18 @@ fn find(fleet: &Fleet<'_>, proposal: Proposal<'_>, store: &Store) -> Result<(Sta
             && built_in(gvk).is_none_or(BuiltIn::may_leave_fields)
     };
     // Leaving also clears what an earlier registration, or an interrupted run, has left behind.
-    let is_swept = |gvk: Gvk<'_>| {
+    let is_swept = |object: &Reference| {
         proposal.rules.0.is_empty()
-            && (before.rules.0.is_empty() || proposal.registry.find(gvk).is_ok())
-            && has_status(fleet, gvk)
+            && (before.rules.0.is_empty() || proposal.registry.find(object.gvk()).is_ok())
+            && has_status(fleet, object)
     };
-    let candidates = fleet.bindings_of(|gvk| {
-        proposal.concerns(gvk) && may_freeze(gvk) && (before.asks_dragoman(gvk, AggregateStatus) || is_swept(gvk))
-    });
-    fleet.fetch(store, candidates.iter().map(|binding| binding.template()))?;
+    let bindings = fleet.bindings_of(|gvk| proposal.concerns(gvk) && may_freeze(gvk));
+    let mut candidates: Vec<_> = bindings.into_iter().map(Binding::template).collect();
+    candidates.retain(|object| before.asks_dragoman(object.gvk(), AggregateStatus) || is_swept(object));
+    fleet.fetch(store, candidates.iter().copied())?;
 
     let (mut stale, mut unread) = (Stale::new(), Vec::new());
-    for object in candidates.iter().map(|binding| binding.template()) {
+    for object in candidates {
         let (built_in, is_withdrawn) = (built_in(object.gvk()), before.asks_dragoman(object.gvk(), AggregateStatus));
         if let Lookup::Unread(reason) = store.look_up(object) {
             unread.push(Finding::about(object, AggregateStatus, if is_withdrawn { Unread } else { Unknown }, reason));
@@ -98,10 +105,9 @@ fn find(fleet: &Fleet<'_>, proposal: Proposal<'_>, store: &Store) -> Result<(Sta
 }
 
 /// Karmada writes an aggregate only through the status subresource. A kind that cannot be looked up may have one.
-fn has_status(fleet: &Fleet<'_>, gvk: Gvk<'_>) -> bool {
+fn has_status(fleet: &Fleet<'_>, object: &Reference) -> bool {
     let Source::Live(api) = fleet.source else { return false };
-    let api_version = format!("{}/{}", gvk.group, gvk.version);
-    let resource = api.resource(api_version.trim_start_matches('/'), gvk.kind);
+    let resource = api.resource(&object.api_version, &object.kind);
     resource.map_or(true, |resource| resource.is_some_and(|resource| resource.has_status))
 }
 
@@ -116,8 +122,8 @@ fn was_aggregated(template: &Value, field: &str) -> bool {
 }
 
 /// Gives the refusals that concern one object only.
-fn write(api: &Api, stale: &Stale, dry_run: bool) -> Result<Vec<String>, ApiError> {
-    let mut failures = Vec::new();
+fn write<'s>(api: &Api, stale: &'s Stale, dry_run: bool) -> Result<Vec<(&'s Reference, ApiError)>, ApiError> {
+    let mut refusals = Vec::new();
     for of_kind in stale.iter().collect::<Vec<_>>().chunk_by(|(a, _), (b, _)| a.gvk() == b.gvk()) {
         let Some((first, _)) = of_kind.first() else { continue };
         let Some(resource) = api.resource(&first.api_version, &first.kind)? else { continue };
@@ -131,10 +137,10 @@ fn write(api: &Api, stale: &Stale, dry_run: bool) -> Result<Vec<String>, ApiErro
             .collect();
         for ((object, _), outcome) in of_kind.iter().zip(api.patch_statuses(&resource, &patches, dry_run)) {
             match outcome {
-                Err(refusal @ ApiError::Refused { .. }) => failures.push(format!("{object}: {refusal}")),
+                Err(refusal) if refusal.may_be_for_one_object() => refusals.push((*object, refusal)),
                 other => other?,
             }
         }
     }
-    Ok(failures)
+    Ok(refusals)
 }

@@ -33,6 +33,11 @@ pub(crate) enum ApiError {
 }
 
 impl ApiError {
+    /// Whether a write to another object may still succeed. Roles and admission can differ by kind and by namespace.
+    pub(in crate::tools::fleet) fn may_be_for_one_object(&self) -> bool {
+        matches!(self, Self::Refused { .. } | Self::Forbidden { .. })
+    }
+
     pub(super) fn new(error: kube::Error, server: &str, action: &str) -> Self {
         let (server, action) = (server.to_owned(), action.to_owned());
         match error {

@@ -208,7 +208,7 @@ impl Api {
             Some(subresource) => resource.request(namespace).get_subresource(subresource, name),
             None => resource.request(namespace).get(name, &GetParams::default()),
         });
-        self.call_each(calls, &format!("get {}", resource.name())).into_iter().map(if_found).collect()
+        self.call_each(calls, &format!("get {}", resource.name()), |_| false).into_iter().collect()
     }
 
     /// Sends a merge patch to the status of each object, by its namespace and name.
@@ -222,8 +222,9 @@ impl Api {
         let calls = patches.iter().map(|(namespace, name, patch)| {
             resource.request(namespace).patch_subresource("status", name, &params, &Patch::Merge(patch))
         });
-        let outcomes = self.call_each::<serde::de::IgnoredAny>(calls, &format!("patch {}/status", resource.name()));
-        outcomes.into_iter().map(|outcome| if_found(outcome).map(drop)).collect()
+        let action = format!("patch {}/status", resource.name());
+        let outcomes = self.call_each::<serde::de::IgnoredAny>(calls, &action, ApiError::may_be_for_one_object);
+        outcomes.into_iter().map(|outcome| outcome.map(drop)).collect()
     }
 
     /// Creates or replaces a cluster-scoped object, in one write.
@@ -239,16 +240,17 @@ impl Api {
             .map(drop)
     }
 
-    /// Stops at the first failure that the other calls would share.
+    /// Gives None for what is not found, and stops at the first failure that is not to be passed over.
     fn call_each<T: DeserializeOwned>(
         &self,
         calls: impl Iterator<Item = Call>,
         action: &str,
-    ) -> Vec<Result<T, ApiError>> {
+        is_passed_over: fn(&ApiError) -> bool,
+    ) -> Vec<Result<Option<T>, ApiError>> {
         let (mut progress, mut outcomes) = (Progress::start(action), Vec::new());
         let mut pending = stream::iter(calls).map(|call| self.call(call, action)).buffered(CALLS_AT_ONCE);
-        while let Some(outcome) = self.runtime.block_on(pending.next()) {
-            let is_hopeless = !matches!(outcome, Ok(_) | Err(ApiError::NotFound { .. } | ApiError::Refused { .. }));
+        while let Some(outcome) = self.runtime.block_on(pending.next()).map(if_found) {
+            let is_hopeless = outcome.as_ref().is_err_and(|error| !is_passed_over(error));
             outcomes.push(outcome);
             progress.advance(1);
             if is_hopeless {

@@ -29,9 +29,7 @@ impl Api {
             let Some(resource) = self.resource(&object.api_version, &object.kind)? else { continue };
             let call = resource.request(&object.namespace).patch(&object.name, &params, &Patch::Merge(patch));
             match if_found(self.runtime.block_on(self.call::<IgnoredAny>(call, &format!("patch {object}")))) {
-                Err(refusal @ (ApiError::Refused { .. } | ApiError::Forbidden { .. })) => {
-                    refusals.push(refusal.to_string())
-                }
+                Err(refusal) if refusal.may_be_for_one_object() => refusals.push(refusal.to_string()),
                 other => drop(other?),
             }
             progress.advance(1);
