@@ -344,6 +344,16 @@ def test_an_interrupted_unregister_is_finished_and_another_controllers_status_st
     assert karmada.api.json("GET", RENDERER)["status"] == {"invoice": "paid"}
 
 
+def test_resync_does_not_take_a_kind_that_it_cannot_read_for_fresh(karmada, address):
+    dragoman(karmada.kubeconfig, "register", "--apply", *address)
+    policies = {"apiGroups": ["policy.karmada.io"], "resources": ["*"], "verbs": ["list"]}
+    config = allowed(karmada, "resyncs-renderers", RENDERERS, policies)
+    refused = dragoman(config, "resync", "--dry-run", check=False)
+    assert refused.returncode == 1 and "forbidden to list deployments.apps" in refused.stdout, refused
+    rest = dragoman(config, "resync", "--dry-run", "--skip-harm").stdout
+    assert "Not read" in rest and "Left out 1 object" in rest and "ask again about 1 object" in rest
+
+
 def test_an_unreachable_server_changes_nothing(karmada, address):
     server = f"https://127.0.0.1:{free_ports(1)[0]}"
     config = kubeconfig(karmada, "unreachable", server=server)

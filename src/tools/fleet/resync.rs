@@ -49,9 +49,10 @@ impl Resync {
             templates.filter(|object| wanted(object) && !object.is_secret()).cloned().collect();
         let mut findings = diff::compare(fleet, proposal, Also::Nothing)?;
         if only_stale {
+            // What could not be read may be stale too.
             let differing = findings.list.iter().filter(|finding| {
                 finding.cause == Cause::Answer
-                    && [Consequence::Harm, Consequence::Change].contains(&finding.consequence)
+                    && [Consequence::Harm, Consequence::Unread, Consequence::Change].contains(&finding.consequence)
             });
             let stale: HashSet<_> = differing.filter_map(|finding| finding.object.as_ref()).collect();
             objects.retain(|object| stale.contains(object));
