@@ -21,11 +21,11 @@ pub(crate) const FINGERPRINT: &str = "dragoman-fingerprint";
 #[serde(default, rename_all = "camelCase")]
 pub(crate) struct Settings {
     /// Each file's name and text, in the order in which they load.
-    profiles: Vec<(String, String)>,
-    api_versions: BTreeMap<String, String>,
-    counts: Counts,
-    enable_empty_workload_propagation: bool,
-    retain_unowned: bool,
+    pub profiles: Vec<(String, String)>,
+    pub api_versions: BTreeMap<String, String>,
+    pub counts: Counts,
+    pub enable_empty_workload_propagation: bool,
+    pub retain_unowned: bool,
 }
 
 impl Settings {
@@ -45,14 +45,20 @@ impl Settings {
         }
     }
 
-    pub fn load(self, mut base: Registry) -> Result<Registry, Fault> {
+    /// `base` as these set it up, but for the profiles.
+    pub fn configure(&self, mut base: Registry) -> Registry {
         base.options = Options {
-            api_versions: ApiVersions(self.api_versions),
+            api_versions: ApiVersions(self.api_versions.clone()),
             counts: self.counts,
             empty_workload_propagation: self.enable_empty_workload_propagation,
             retains_unowned: self.retain_unowned,
             ignored_warnings: Vec::new(),
         };
+        base
+    }
+
+    pub fn load(self, base: Registry) -> Result<Registry, Fault> {
+        let base = self.configure(base);
         let sources: Vec<_> = self.profiles.into_iter().map(|(name, text)| Source::new(&name, text)).collect();
         profile::overlay(&base, &sources)
     }

@@ -13,8 +13,6 @@ use crate::{
     tools::karmada::webhook_rules::{RuleWithOperations, WebhookRules},
 };
 
-pub(super) const DEFAULT_NAME: &str = "dragoman";
-
 #[derive(clap::Args)]
 pub(super) struct Choice {
     /// Only these kinds, as Kind or Kind.group
@@ -35,9 +33,6 @@ pub(super) struct Choice {
     /// Leave out Retain, InterpretStatus and InterpretHealth, which pull-mode agents call
     #[arg(long)]
     hub_only: bool,
-    /// The configuration's name
-    #[arg(long, default_value = DEFAULT_NAME)]
-    pub name: String,
 }
 
 impl Choice {

@@ -4,7 +4,7 @@ use super::{
     choice::Choice,
     failure::Failure,
     findings,
-    flags::{RegistryArgs, ReleaseArgs},
+    flags::{ConfigurationArgs, RegistryArgs, ReleaseArgs},
     screen::{BAD, DIM, Format, PLAIN, Screen},
 };
 use crate::{
@@ -41,6 +41,8 @@ pub(super) struct Args {
     namespace: Option<String>,
     #[command(flatten)]
     choice: Choice,
+    #[command(flatten)]
+    configuration: ConfigurationArgs,
     /// Take the profiles and flags with which the webhook was registered, and the registered kinds unless --kinds is given
     #[arg(long, conflicts_with_all = ["filename", "RegistryArgs", "skip_kinds", "skip_operations", "all", "hub_only"])]
     deployed: bool,
@@ -59,12 +61,13 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self, registry: Registry, screen: &mut Screen) -> Result<(), Failure> {
+        let name = &self.configuration.name;
         let api = self.filename.is_empty().then(|| self.connection.open()).transpose()?;
         let (registry, rules) = match api.as_ref().filter(|_| self.deployed) {
             Some(api) => {
-                let registration = Registration::read(api, &self.choice.name)?;
+                let registration = Registration::read(api, name)?;
                 if registration.client_config().is_none() {
-                    return Err(Failure::Unregistered(self.choice.name.clone()));
+                    return Err(Failure::Unregistered(name.clone()));
                 }
                 let (registry, registered) = (registration.settings()?.load(registry)?, registration.rules());
                 let rules = if self.choice.names_kinds() { self.choice.rules(&registry)? } else { registered };
@@ -80,12 +83,8 @@ impl Args {
             Some(api) => Source::Live(api),
             None => Source::Files(Files::new(read_manifests(&self.filename, "")?)),
         };
-        let mut fleet = Fleet::read(
-            source,
-            &self.choice.name,
-            self.namespace.as_deref().unwrap_or_default(),
-            self.release.karmada_version,
-        )?;
+        let mut fleet =
+            Fleet::read(source, name, self.namespace.as_deref().unwrap_or_default(), self.release.karmada_version)?;
         fleet.reads_members = self.members;
         let not_compared = if self.members { SECRETS_NOT_COMPARED } else { NOT_COMPARED };
         let proposal = Proposal { registry: &registry, rules: &rules, is_partial: self.choice.names_kinds() };

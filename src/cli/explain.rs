@@ -1,9 +1,8 @@
 use std::collections::BTreeMap;
 
 use super::{
-    choice::DEFAULT_NAME,
     failure::Failure,
-    flags::{RegistryArgs, ReleaseArgs},
+    flags::{ConfigurationArgs, RegistryArgs, ReleaseArgs},
     screen::{BAD, Format, GOOD, PLAIN, Screen, WARNING},
 };
 use crate::{
@@ -31,9 +30,8 @@ pub(super) struct Args {
     connection: Connection,
     #[command(flatten)]
     release: ReleaseArgs,
-    /// The name of Dragoman's configuration
-    #[arg(long, default_value = DEFAULT_NAME)]
-    name: String,
+    #[command(flatten)]
+    configuration: ConfigurationArgs,
     /// A format for programs
     #[arg(short, long, value_name = "FORMAT")]
     output: Option<Format>,
@@ -54,10 +52,10 @@ fn segment(text: &str) -> Result<String, String> {
 
 impl Args {
     pub fn run(self, registry: Registry, screen: &mut Screen) -> Result<(), Failure> {
-        let api = self.connection.open()?;
-        let registry = self.registry.load_or_deployed(registry, &Registration::read(&api, &self.name)?)?;
+        let (api, name) = (self.connection.open()?, &self.configuration.name);
+        let registry = self.registry.load_or_deployed(registry, &Registration::read(&api, name)?)?;
         let object = api.reference(&self.object, self.namespace.as_deref())?;
-        let account = explain(&api, &registry, &self.name, self.release.karmada_version, object)
+        let account = explain(&api, &registry, name, self.release.karmada_version, object)
             .map_err(|error| Failure::Failed(error.to_string()))?;
         match self.output {
             Some(format) => screen.data(format, &account)?,

@@ -10,7 +10,7 @@ use crate::{
     error::suggestion,
     input::{Fault, read_sources},
     karmada_alone::Release,
-    options::{ApiVersions, Counts, Options},
+    options::{ApiVersions, Counts},
     review::Code,
     settings::Settings,
     tools::fleet::registration::Registration,
@@ -37,20 +37,19 @@ pub(super) struct RegistryArgs {
 }
 
 impl RegistryArgs {
-    /// `base` as the flags set it up, but for the profiles.
-    pub fn configure(&self, mut base: Registry) -> Registry {
-        base.options = Options {
-            api_versions: self.api_versions.clone().unwrap_or_default(),
+    /// All but the profiles, which a server reads again and again.
+    pub fn settings(&self) -> Settings {
+        Settings {
+            profiles: Vec::new(),
+            api_versions: self.api_versions.clone().unwrap_or_default().0,
             counts: self.counts,
-            empty_workload_propagation: self.enable_empty_workload_propagation,
-            retains_unowned: self.retain_unowned,
-            ignored_warnings: Vec::new(),
-        };
-        base
+            enable_empty_workload_propagation: self.enable_empty_workload_propagation,
+            retain_unowned: self.retain_unowned,
+        }
     }
 
     pub fn load(&self, base: Registry) -> Result<Registry, Fault> {
-        let base = self.configure(base);
+        let base = self.settings().configure(base);
         let registry = crate::profile::overlay(&base, &read_sources(&self.profiles)?)?;
         for lost in base.withdrawn_in(&registry) {
             screen::warn(format_args!("a profile offers less than the one that it replaces; it lacks {lost}"));
@@ -61,10 +60,17 @@ impl RegistryArgs {
 
     /// Without any of these flags, it takes those with which the webhook was registered.
     pub fn load_or_deployed(&self, base: Registry, registration: &Registration<'_>) -> Result<Registry, Fault> {
-        let is_unset =
-            self.profiles.is_empty() && Settings::of(&self.configure(Registry::default())) == Settings::default();
+        let is_unset = self.profiles.is_empty() && self.settings() == Settings::default();
         if is_unset { registration.settings()?.load(base) } else { self.load(base) }
     }
+}
+
+/// The flag of the commands that read or write the registration.
+#[derive(clap::Args)]
+pub(super) struct ConfigurationArgs {
+    /// The name of Dragoman's configuration
+    #[arg(long, default_value = "dragoman")]
+    pub name: String,
 }
 
 /// The flag of the commands that foresee what Karmada answers by itself.

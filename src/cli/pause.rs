@@ -1,8 +1,8 @@
 //! The emergency switch, and its way back. Neither reads the fleet.
 
 use super::{
-    choice::DEFAULT_NAME,
     failure::Failure,
+    flags::ConfigurationArgs,
     screen::{GOOD, PLAIN, Screen, WARNING},
 };
 use crate::tools::fleet::{Connection, registration::Registration};
@@ -11,14 +11,13 @@ use crate::tools::fleet::{Connection, registration::Registration};
 pub(super) struct Args {
     #[command(flatten)]
     connection: Connection,
-    /// The configuration's name
-    #[arg(long, default_value = DEFAULT_NAME)]
-    name: String,
+    #[command(flatten)]
+    configuration: ConfigurationArgs,
 }
 
 impl Args {
     pub fn pause(self, screen: &mut Screen) -> Result<(), Failure> {
-        let (api, name) = (self.connection.open()?, &self.name);
+        let (api, name) = (self.connection.open()?, &self.configuration.name);
         let registration = Registration::read(&api, name)?;
         let paused = registration.paused().ok_or_else(|| Failure::Unregistered(name.clone()))?;
         if !registration.is_paused() {
@@ -34,7 +33,7 @@ impl Args {
     }
 
     pub fn resume(self, screen: &mut Screen) -> Result<(), Failure> {
-        let (api, name) = (self.connection.open()?, &self.name);
+        let (api, name) = (self.connection.open()?, &self.configuration.name);
         let registration = Registration::read(&api, name)?;
         match registration.resumed() {
             Some(content) => {

@@ -1,10 +1,10 @@
 use std::{num::NonZero, thread, time::Duration};
 
 use super::{
-    choice::{self, DEFAULT_NAME},
+    choice,
     failure::Failure,
     findings,
-    flags::{RegistryArgs, ReleaseArgs},
+    flags::{ConfigurationArgs, RegistryArgs, ReleaseArgs},
     gate,
     register::{DRAINING, Endpoint},
     screen::{self, GOOD, PLAIN, Screen},
@@ -64,16 +64,15 @@ pub(super) struct Args {
     /// Wait this long for the webhook to have this version and these settings, and fail if it does not
     #[arg(long, value_name = "TIME", value_parser = limits::span)]
     wait: Option<Duration>,
-    /// The configuration's name
-    #[arg(long, default_value = DEFAULT_NAME)]
-    name: String,
+    #[command(flatten)]
+    configuration: ConfigurationArgs,
     #[command(flatten)]
     registry: RegistryArgs,
 }
 
 impl Args {
     pub fn run(self, registry: Registry, screen: &mut Screen) -> Result<(), Failure> {
-        let (api, name) = (self.connection.open()?, &self.name);
+        let (api, name) = (self.connection.open()?, &self.configuration.name);
         let registration = Registration::read(&api, name)?;
         let endpoint = registration.client_config().and_then(Endpoint::registered);
         let endpoint = endpoint.ok_or_else(|| Failure::Unregistered(name.clone()))?;

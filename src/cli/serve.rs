@@ -96,7 +96,7 @@ impl Args {
             certs::write(directory, &[])?;
             info!(directory = DEVELOPMENT_CERTIFICATES, "Made development certificates");
         }
-        let base = self.warnings.configure(self.registry.configure(registry));
+        let base = self.warnings.configure(self.registry.settings().configure(registry));
         let settings = Settings {
             address: SocketAddr::new(self.bind_address, self.secure_port),
             metrics_address: self.metrics_bind_address.0,

@@ -1,7 +1,6 @@
 use super::{
-    choice::DEFAULT_NAME,
     failure::Failure,
-    flags::ReleaseArgs,
+    flags::{ConfigurationArgs, ReleaseArgs},
     gate::Gate,
     screen::{GOOD, PLAIN, Screen},
 };
@@ -27,9 +26,8 @@ pub(super) struct Args {
     connection: Connection,
     #[command(flatten)]
     release: ReleaseArgs,
-    /// The configuration's name
-    #[arg(long, default_value = DEFAULT_NAME)]
-    name: String,
+    #[command(flatten)]
+    configuration: ConfigurationArgs,
     /// Only show what would change
     #[arg(long)]
     dry_run: bool,
@@ -40,7 +38,7 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self, registry: &Registry, screen: &mut Screen) -> Result<(), Failure> {
-        let (api, name) = (self.connection.open()?, &self.name);
+        let (api, name) = (self.connection.open()?, &self.configuration.name);
         let registration = Registration::read(&api, name)?;
         let proposal = Proposal { registry, rules: &WebhookRules::default(), is_partial: false };
         let gate = Gate { api: &api, name, release: self.release.karmada_version, force: self.force, proposal };

@@ -13,7 +13,7 @@ pub(super) use self::{apply::DRAINING, endpoint::Endpoint};
 use super::{
     choice::{Choice, not_empty},
     failure::Failure,
-    flags::RegistryArgs,
+    flags::{ConfigurationArgs, RegistryArgs},
     screen::{Format, Screen},
 };
 use crate::{Handler, Operation, Registry, gvk::plural, settings::Settings, tools::fleet::registration::Content};
@@ -35,6 +35,8 @@ pub(super) struct Args {
     ca_file: Option<PathBuf>,
     #[command(flatten)]
     choice: Choice,
+    #[command(flatten)]
+    configuration: ConfigurationArgs,
     /// Print instead the optional ValidatingWebhookConfiguration, which warns and never blocks
     #[arg(long, conflicts_with_all = ["skip_operations", "hub_only", "apply"])]
     admission: bool,
@@ -61,7 +63,7 @@ impl Args {
                 self.timeout_seconds.unwrap_or(timeout),
             )
         };
-        let name = &self.choice.name;
+        let name = &self.configuration.name;
         if self.admission {
             let rules = not_empty(self.choice.handlers(&registry)?.into_iter().filter_map(admission_rule).collect())?;
             let webhooks = endpoint(3)?.admission_webhooks(&rules);
