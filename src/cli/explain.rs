@@ -21,10 +21,10 @@ use crate::{
   dragoman explain rollouts.argoproj.io/api -n shop -o json")]
 pub(super) struct Args {
     /// The resource template, with its kind as kubectl takes it
-    #[arg(value_name = "KIND/NAME", value_parser = kind_and_name)]
+    #[arg(value_name = "KIND/NAME")]
     object: String,
     /// Its namespace [default: the context's]
-    #[arg(short, long, value_parser = segment)]
+    #[arg(short, long)]
     namespace: Option<String>,
     #[command(flatten)]
     connection: Connection,
@@ -37,17 +37,6 @@ pub(super) struct Args {
     output: Option<Format>,
     #[command(flatten)]
     registry: RegistryArgs,
-}
-
-fn kind_and_name(text: &str) -> Result<String, String> {
-    let (kind, name) = text.split_once('/').ok_or("expected a kind and a name, such as deploy/web")?;
-    segment(kind).and(segment(name)).map(|_| text.to_owned())
-}
-
-/// It becomes part of a URL.
-fn segment(text: &str) -> Result<String, String> {
-    let is_sound = !["", ".", ".."].contains(&text) && !text.contains(['/', '%', '?', '#', ' ']);
-    is_sound.then(|| text.to_owned()).ok_or_else(|| format!("`{text}` is not a name"))
 }
 
 impl Args {

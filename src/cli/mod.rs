@@ -24,7 +24,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use self::{failure::Failure, screen::Screen};
-use crate::Registry;
+use crate::{Registry, tools::fleet::ApiError};
 
 /// A resource interpreter webhook for Karmada
 #[derive(Parser)]
@@ -108,7 +108,8 @@ pub fn run(registry: Registry) -> ExitCode {
             if let Failure::Refused { way_out, .. } = &failure {
                 way_out.lines().for_each(screen::inform);
             }
-            ExitCode::from(if matches!(failure, Failure::Usage(_)) { 2 } else { 1 })
+            let is_misuse = matches!(failure, Failure::Usage(_) | Failure::Api(ApiError::NotAName(_)));
+            ExitCode::from(if is_misuse { 2 } else { 1 })
         }
     }
 }

@@ -73,13 +73,13 @@ pub(super) struct Args {
 impl Args {
     pub fn run(self, registry: Registry, screen: &mut Screen) -> Result<(), Failure> {
         let (api, name) = (self.connection.open()?, &self.configuration.name);
+        let one = self.object.as_deref().map(|object| api.reference(object, self.namespace.as_deref())).transpose()?;
         let registration = Registration::read(&api, name)?;
         let endpoint = registration.client_config().and_then(Endpoint::registered);
         let endpoint = endpoint.ok_or_else(|| Failure::Unregistered(name.clone()))?;
         let registry = self.registry.load_or_deployed(registry, &registration)?;
         self.check_webhook(&api, &endpoint, &registry)?;
 
-        let one = self.object.as_deref().map(|object| api.reference(object, self.namespace.as_deref())).transpose()?;
         let namespace = one.as_ref().map(|one| &*one.namespace).or(self.namespace.as_deref()).unwrap_or_default();
         let kinds = choice::resolve_all(&self.kinds, &registry.handlers())?;
         let is_wanted = |object: &Reference| {

@@ -354,6 +354,12 @@ def test_resync_does_not_take_a_kind_that_it_cannot_read_for_fresh(karmada, addr
     assert "Not read" in rest and "Left out 1 object" in rest and "ask again about 1 object" in rest
 
 
+@pytest.mark.parametrize("command", ["explain", "resync"])
+def test_a_malformed_name_is_bad_usage(karmada, command):
+    done = dragoman(karmada.kubeconfig, command, "deploy/web/status", check=False)
+    assert done.returncode == 2 and "`deploy/web/status` is not a name" in done.stderr, done
+
+
 def test_an_unreachable_server_changes_nothing(karmada, address):
     server = f"https://127.0.0.1:{free_ports(1)[0]}"
     config = kubeconfig(karmada, "unreachable", server=server)

@@ -28,6 +28,8 @@ pub(crate) enum ApiError {
     Unavailable { action: String, waited: Duration },
     #[error("the API server has no kind `{name}`, which `kubectl api-resources` would list{hint}")]
     UnknownKind { name: String, hint: String },
+    #[error("`{0}` is not a name; write the object as KIND/NAME, such as deploy/web, and its namespace after -n")]
+    NotAName(String),
     #[error("cannot {action}: {cause}")]
     Refused { action: String, cause: String },
 }

@@ -54,9 +54,12 @@ impl Api {
 
     /// The object that `deploy/web` stands for. Without a namespace, it is in that of the kubeconfig's context.
     pub fn reference(&self, text: &str, namespace: Option<&str>) -> Result<Reference, ApiError> {
-        let unnamed =
-            || ApiError::UnknownKind { name: excerpt(text, 100).into_owned(), hint: "; write KIND/NAME".to_owned() };
-        let (kind, name) = text.split_once('/').ok_or_else(unnamed)?;
+        let malformed = |text| ApiError::NotAName(excerpt(text, 100).into_owned());
+        let parts = text.split_once('/').filter(|(kind, name)| is_segment(kind) && is_segment(name));
+        let (kind, name) = parts.ok_or_else(|| malformed(text))?;
+        if let Some(namespace) = namespace.filter(|namespace| !is_segment(namespace)) {
+            return Err(malformed(namespace));
+        }
         let ServedKind { api_version, kind, is_namespaced } = self.resolve(kind)?;
         let namespace = if is_namespaced { namespace.unwrap_or(self.default_namespace()) } else { "" };
         Ok(Reference { api_version, kind, namespace: namespace.to_owned(), name: name.to_owned() })
@@ -66,6 +69,11 @@ impl Api {
     pub fn default_namespace(&self) -> &str {
         self.client.default_namespace()
     }
+}
+
+/// Whether it stays one segment of a URL's path.
+fn is_segment(text: &str) -> bool {
+    !["", ".", ".."].contains(&text) && !text.contains(['/', '%', '?', '#', ' '])
 }
 
 fn names(resource: &APIResource) -> impl Iterator<Item = &String> {
@@ -84,7 +92,7 @@ fn is_qualified_by(api_version: &str, qualifier: &str) -> bool {
 mod tests {
     use serde_json::{Value, json};
 
-    use super::super::{Api, mock};
+    use super::super::{Api, ApiError, mock};
 
     fn api() -> Api {
         let group = |name: &str, versions: &[&str]| {
@@ -126,6 +134,16 @@ mod tests {
             }
         }
         assert!(api.resolve("deploymnts.apps").unwrap_err().to_string().contains("deployments"));
+    }
+
+    #[test]
+    fn a_name_that_would_lead_to_another_url_is_refused() {
+        let api = api();
+        assert_eq!(api.reference("svc/web", Some("shop")).unwrap().namespaced_name(), "shop/web");
+        let objects = ["web", "svc/", "/web", "svc/..", "svc/web/status", "svc/web?watch=1"].map(|text| (text, "shop"));
+        for (text, namespace) in objects.into_iter().chain([("svc/web", "shop/.."), ("svc/web", "")]) {
+            assert!(matches!(api.reference(text, Some(namespace)), Err(ApiError::NotAName(_))), "{text} {namespace}");
+        }
     }
 
     #[test]
