@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use clap::{ArgAction, builder::BoolishValueParser};
+use clap::{ArgAction, ArgGroup, builder::BoolishValueParser};
 
-use super::screen;
+use super::{failure::Failure, screen};
 use crate::{
     Operation, Registry,
     error::suggestion,
@@ -13,7 +13,7 @@ use crate::{
     options::{ApiVersions, Counts},
     review::Code,
     settings::Settings,
-    tools::fleet::registration::Registration,
+    tools::fleet::{Connection, registration::Registration},
 };
 
 /// The flags of every command that uses the registry.
@@ -63,6 +63,37 @@ impl RegistryArgs {
         let is_unset = self.profiles.is_empty() && self.settings() == Settings::default();
         if is_unset { registration.settings()?.load(base) } else { self.load(base) }
     }
+}
+
+/// The flags of the commands that need no server, but can take their settings from one.
+#[derive(clap::Args)]
+pub(super) struct SettingsArgs {
+    /// Take the profiles and flags with which the webhook was registered
+    #[arg(long, conflicts_with = "RegistryArgs")]
+    deployed: bool,
+    #[command(flatten)]
+    configuration: ConfigurationArgs,
+    #[command(flatten)]
+    registry: RegistryArgs,
+}
+
+impl SettingsArgs {
+    pub fn load(&self, base: Registry, connection: &Connection) -> Result<Registry, Failure> {
+        if !self.deployed {
+            return Ok(self.registry.load(base)?);
+        }
+        let (api, name) = (connection.open()?, &self.configuration.name);
+        let registration = Registration::read(&api, name)?;
+        if !registration.exists() {
+            return Err(Failure::Unregistered(name.clone()));
+        }
+        Ok(registration.settings()?.load(base)?)
+    }
+}
+
+/// Refuses these flags without `--deployed`, which alone gives them a use.
+pub(super) fn only_if_deployed(flags: &[&'static str]) -> ArgGroup {
+    ArgGroup::new("server").args(flags).multiple(true).requires("deployed")
 }
 
 /// The flag of the commands that read or write the registration.

@@ -2,27 +2,31 @@ use serde_json::json;
 
 use super::{
     failure::Failure,
-    flags::RegistryArgs,
+    flags::{SettingsArgs, only_if_deployed},
     screen::{Format, Screen},
 };
-use crate::Registry;
+use crate::{Registry, tools::fleet::Connection};
 
 /// List the kinds and their operations
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   dragoman kinds
+  dragoman kinds --deployed --kubeconfig karmada.config
   dragoman kinds --profiles my-profiles -o json")]
+#[command(group = only_if_deployed(&["kubeconfig", "context", "name"]))]
 pub(super) struct Args {
     /// A format for programs
     #[arg(short, long, value_name = "FORMAT")]
     output: Option<Format>,
     #[command(flatten)]
-    registry: RegistryArgs,
+    settings: SettingsArgs,
+    #[command(flatten)]
+    connection: Connection,
 }
 
 impl Args {
     pub fn run(self, registry: Registry, screen: &mut Screen) -> Result<(), Failure> {
-        let registry = self.registry.load(registry)?;
+        let registry = self.settings.load(registry, &self.connection)?;
         let handlers = registry.handlers().into_iter();
         if let Some(format) = self.output {
             let kinds = handlers.map(|handler| {

@@ -172,6 +172,20 @@ def test_a_plan_takes_its_clusters_from_the_server(karmada, tmp_path):
     assert [share["name"] for share in web["clusters"]] == ["ams", "lon"]
 
 
+@pytest.mark.parametrize("command", ["kinds", "interpret -f -", "plan -f - --clusters a,b"])
+def test_the_offline_commands_take_the_deployed_settings(karmada, address, command, monkeypatch):
+    def said(*flags, check=True):
+        return run(DRAGOMAN, *command.split(), *flags, stdin=film, check=check)
+
+    film = json.dumps(karmada.api.json("GET", RENDERER))
+    monkeypatch.setenv("KUBECONFIG", str(karmada.kubeconfig))
+    assert "no registration dragoman" in said("--deployed", check=False).stderr
+    dragoman(karmada.kubeconfig, "register", "--apply", *address)
+    # The registration records a profile's file without its folder.
+    by_hand = said("--profiles", PROFILES).stdout.replace(f"{PROFILES}/", "")
+    assert said("--deployed").stdout.split() == by_hand.split() != said().stdout.split()
+
+
 def test_an_api_server_that_is_not_karmadas_is_named(cluster):
     assert "is not Karmada's" in dragoman(cluster.kubeconfig, "diff", check=False).stderr
 

@@ -211,6 +211,17 @@ fn a_kubeconfig_without_apply_is_a_mistake_and_not_a_registration_that_was_only_
 }
 
 #[test]
+fn the_deployed_settings_are_not_mixed_with_others_and_a_server_is_not_named_in_vain() {
+    for command in ["kinds", "interpret -f examples/manifests", "plan -f examples/manifests --clusters a"] {
+        run(&format!("{command} --deployed --counts per-copy")).fails(2, "cannot be used with");
+        run(&format!("{command} --name other")).fails(2, "--deployed");
+        run(&format!("{command} --deployed --kubeconfig absent")).fails(1, "cannot load a kubeconfig");
+    }
+    run("kinds --kubeconfig karmada.config").fails(2, "--deployed");
+    run("interpret -f examples/manifests --context karmada").fails(2, "--deployed");
+}
+
+#[test]
 fn plan_warns_of_a_template_of_zero_only_where_karmada_would_give_it_a_rollouts_shares() {
     let warns = |selected: &str, count: i32, resources: &str| {
         let input = format!(

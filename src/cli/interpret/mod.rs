@@ -11,7 +11,7 @@ use self::{
 };
 use super::{
     failure::Failure,
-    flags::{RegistryArgs, operation},
+    flags::{SettingsArgs, only_if_deployed, operation},
     screen::{self, Format, Screen, list_not_interpreted},
 };
 use crate::{
@@ -20,6 +20,7 @@ use crate::{
     input::{Fault, Manifest, Parsed, read_manifests},
     json::Document,
     protocol::Request,
+    tools::fleet::Connection,
     webhook::request_about,
 };
 
@@ -30,6 +31,7 @@ use crate::{
   helm template ./chart | dragoman interpret -f - -o json
   dragoman interpret -f web.yaml --operation ReviseReplica --desired-replica 2
   dragoman interpret --operation Retain --desired-file web.yaml --observed-file member.yaml")]
+#[command(group = only_if_deployed(&["kubeconfig", "context", "name"]))]
 pub(super) struct Args {
     /// Objects or whole requests: a file, a folder, or - for stdin
     #[arg(short, long, value_name = "FILE", required_unless_present_any = ["desired_file", "observed_file"])]
@@ -49,12 +51,14 @@ pub(super) struct Args {
     #[arg(short, long, value_name = "FORMAT")]
     output: Option<Format>,
     #[command(flatten)]
-    registry: RegistryArgs,
+    settings: SettingsArgs,
+    #[command(flatten)]
+    connection: Connection,
 }
 
 impl Args {
     pub fn run(self, registry: Registry, screen: &mut Screen) -> Result<(), Failure> {
-        let registry = self.registry.load(registry)?;
+        let registry = self.settings.load(registry, &self.connection)?;
         // As in karmadactl, either file can hold the object, unless Retain needs both.
         let observed = self.extras.observed_file.iter().filter(|_| self.operation != Some(Operation::Retain));
         let files: Vec<_> = self.filename.iter().chain(&self.desired_file).chain(observed).cloned().collect();

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use self::text::title;
 use super::{
     failure::Failure,
-    flags::{RegistryArgs, ReleaseArgs, WarningArgs},
+    flags::{ReleaseArgs, SettingsArgs, WarningArgs, only_if_deployed},
     screen::{self, Format, Screen},
 };
 use crate::{
@@ -31,6 +31,7 @@ use crate::{
   dragoman plan -f app.yaml -f policy.yaml --kubeconfig karmada.config --strict
   dragoman plan -f app.yaml --clusters ams,fra --overrides | kubectl apply -f -
   dragoman plan -f machines.yaml --clusters ams=2,fra=1 --rollout")]
+#[command(group = only_if_deployed(&["name"]))]
 pub(super) struct Args {
     /// Objects, policies and clusters: a file, a folder, or - for stdin
     #[arg(short, long, value_name = "FILE", required = true)]
@@ -41,10 +42,10 @@ pub(super) struct Args {
     /// The clusters and their weights. Without any policy in the input, everything is divided over them
     #[arg(long, value_name = "NAME=WEIGHT,...")]
     clusters: Option<ClusterList>,
-    /// Read the clusters from this Karmada API server
+    /// Read the clusters, and the settings for --deployed, from this Karmada API server
     #[arg(long, value_name = "FILE")]
     kubeconfig: Option<PathBuf>,
-    /// Read the clusters from the server of this context
+    /// Read them from the server of this context
     #[arg(long, value_name = "NAME")]
     context: Option<String>,
     /// Print only the OverridePolicies that mend Indexed Jobs, budgets, partitions and autoscalers
@@ -67,21 +68,21 @@ pub(super) struct Args {
     #[arg(short, long, value_name = "FORMAT")]
     output: Option<Format>,
     #[command(flatten)]
-    registry: RegistryArgs,
+    settings: SettingsArgs,
 }
 
 impl Args {
     pub fn run(self, registry: Registry, screen: &mut Screen) -> Result<(), Failure> {
-        let registry = self.warnings.configure(self.registry.load(registry)?);
+        let connection = Connection { kubeconfig: self.kubeconfig, context: self.context };
+        let registry = self.warnings.configure(self.settings.load(registry, &connection)?);
         let mut input = read_manifests(&self.filename, &self.namespace)?;
         if self.clusters.is_none() && !input.is_empty() && !input.iter().any(is_propagation_policy) {
             return Err(Failure::Usage(
                 "the input has no PropagationPolicy; name the clusters, as in --clusters ams=2,fra=1".to_owned(),
             ));
         }
-        if self.kubeconfig.is_some() || self.context.is_some() {
-            let api = Connection { kubeconfig: self.kubeconfig, context: self.context }.open()?;
-            let clusters = manifests::list(&api, CLUSTER_VERSION, "Cluster", |_| true)?;
+        if connection.kubeconfig.is_some() || connection.context.is_some() {
+            let clusters = manifests::list(&connection.open()?, CLUSTER_VERSION, "Cluster", |_| true)?;
             if clusters.is_empty() {
                 return Err(Failure::Failed("that Karmada has no member clusters".to_owned()));
             }
