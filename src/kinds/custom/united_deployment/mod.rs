@@ -3,6 +3,8 @@
 //! This follows uniteddeployment_controller.go, allocator.go and adapter/ of Kruise v1.9.0. v1beta1 is newer than that
 //! release, and follows commit 07169cfac.
 
+mod subsets;
+
 use serde_json::{Value, json};
 
 use super::{
@@ -21,6 +23,7 @@ use crate::{
 pub(super) fn handler() -> Handler {
     divided_by_replicas(Handler::new("apps.kruise.io", &["v1beta1", "v1alpha1"], "UnitedDeployment"))
         .replicas(count, requirements)
+        .revise_replica(|united, share, patch| subsets::revise(united, count(united)?, share, patch))
         .interpret_dependency(dependencies)
         .status(status())
         .interpret_health(health)
@@ -32,7 +35,7 @@ fn workloads<'a>(united: &Object<'a>) -> Result<impl Iterator<Item = (&'a str, F
     Ok(templates.map(|(key, template)| (key, template.get("spec"))))
 }
 
-/// Without a count, every subset states its own. A member refuses a share that such fixed sizes do not fit.
+/// Without a count, every subset states its own.
 fn count(united: &Object<'_>) -> Result<i32> {
     let subsets = united.at("spec.topology.subsets");
     match united.at("spec.replicas").count()? {
