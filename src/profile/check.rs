@@ -1,6 +1,6 @@
 //! Mistakes that a profile's shape alone does not reveal. They fail at load, and not in production.
 
-use std::fmt;
+use std::{fmt, slice};
 
 use serde_json::Value;
 
@@ -57,7 +57,8 @@ impl Mistake {
     }
 }
 
-pub(crate) const NO_REPLICAS: &str = "`replicas` exists only in healthy, held and lastGood, where the kind has a count";
+pub(crate) const NO_REPLICAS: &str =
+    "`replicas` exists only in healthy, held, lastGood and replicas.revise, where the kind has a count";
 
 type Checked = Result<(), Mistake>;
 
@@ -156,11 +157,15 @@ fn replicas(top: &Setting<'_>, count: &Count, profile: &Profile) -> Checked {
         top.sources("replicas", &count.operand(), |field| field.count().map(drop))?;
     }
     require(!count.divisible || count.path.is_some(), "replicas.divisible", "a share needs a path to be written to")?;
-    require(
-        count.divisible || !count.only_if_set,
-        "replicas.onlyIfSet",
-        "this is about dividing; add `divisible: true`",
-    )
+    for (key, is_stated) in [("replicas.onlyIfSet", count.only_if_set), ("replicas.revise", !count.revise.is_empty())] {
+        require(count.divisible || !is_stated, key, "this is about dividing; add `divisible: true`")?;
+    }
+    for path in count.revise.keys() {
+        top.paths("replicas.revise", slice::from_ref(path))?;
+        require(!path.has_wildcard(), "replicas.revise", "each path must name one field, so it cannot have a `*`")?;
+    }
+    Setting { has_replicas: true, has_share: true, has_value: true, ..top.clone() }
+        .expressions("replicas.revise", count.revise.values())
 }
 
 fn component(mut setting: Setting<'_>, part: &Part) -> Checked {
@@ -238,6 +243,7 @@ struct Setting<'p> {
     has_item: bool,
     has_value: bool,
     has_replicas: bool,
+    has_share: bool,
     has_observed: bool,
     has_members: bool,
 }
@@ -248,7 +254,9 @@ impl Setting<'_> {
     const NO_OBSERVED: &'static str = "`observed` exists only in the `when` of a retain entry";
 
     const NO_VALUE: &'static str =
-        "`value` exists only in a reference with a path, and in the `when` of a retain entry";
+        "`value` exists only in a reference with a path, in the `when` of a retain entry, and in replicas.revise";
+
+    const NO_SHARE: &'static str = "`share` exists only in replicas.revise";
 
     const NO_MEMBERS: &'static str = "`members` exists only in status.expr";
 
@@ -289,6 +297,7 @@ impl Setting<'_> {
             )?;
             require(self.has_observed || !expression.uses("observed"), &self.key(key), Self::NO_OBSERVED)?;
             require(self.has_value || !expression.uses("value"), &self.key(key), Self::NO_VALUE)?;
+            require(self.has_share || !expression.uses("share"), &self.key(key), Self::NO_SHARE)?;
             require(self.has_members || !expression.uses("members"), &self.key(key), Self::NO_MEMBERS)?;
             require(self.has_replicas || !expression.uses("replicas"), &self.key(key), NO_REPLICAS)
         })

@@ -111,6 +111,8 @@ pub(crate) struct Count {
     pub divisible: bool,
     /// The share is written only over a whole number: an unset field means no limit.
     pub only_if_set: bool,
+    /// Fields that are stated against the whole count, each with CEL that gives its `value` for a `share` of `replicas`.
+    pub revise: BTreeMap<OnePath, Expression>,
 }
 
 impl FromScalar for Count {

@@ -15,8 +15,10 @@ pub(crate) struct Scope<'a> {
     pub key: &'a str,
     /// In a reference, the field at its path.
     pub value: Field<'a>,
-    /// The object's count, for the expressions about health.
+    /// The object's count, for the expressions about health and about a share.
     pub replicas: Option<i32>,
+    /// The part of that count which a member gets.
+    pub share: i32,
     /// The member's object, for the expressions about what it keeps.
     pub observed: Field<'a>,
     /// For the expressions that give a field of the aggregate.
@@ -34,6 +36,7 @@ impl<'a> Scope<'a> {
             key: "",
             value: absent,
             replicas: None,
+            share: 0,
             observed: absent,
             members: &[],
         }

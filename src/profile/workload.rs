@@ -106,13 +106,23 @@ impl Profile {
     }
 
     pub fn revise(&self, object: &Object<'_>, share: i32, patch: &mut Patch) -> Result<()> {
-        let Some(Count { path: Some(path), only_if_set, .. }) = self.replicas.as_deref() else { return Ok(()) };
+        let Some(Count { path: Some(path), only_if_set, revise, .. }) = self.replicas.as_deref() else { return Ok(()) };
         let current = object.follow(path);
         if *only_if_set && current.as_int().is_none() {
             return Ok(());
         }
         current.count()?;
         patch.set(&object.keys_to(path)?, share);
+        // A copy of full size is the template, and a template of 0 has nothing to share out.
+        let Some(count) = self.count(object).ok().filter(|count| ![0, share].contains(count)) else { return Ok(()) };
+        for (path, expression) in revise {
+            let scope = Scope { replicas: Some(count), share, value: object.follow(path), ..Scope::of(object) };
+            if scope.value.exists()
+                && let Some(revised) = expression.evaluate(&scope)?
+            {
+                patch.set(&object.keys_to(path)?, revised);
+            }
+        }
         Ok(())
     }
 
@@ -232,6 +242,15 @@ mod tests {
         let profile = format!("replicas: {{path: spec.size, divisible: true}}\npodSpec: {{expr: '{endless}'}}");
         let widget = TestRequest::widget(&profile, "{}").with_spec(serde_json::json!({"size": 4, "l": vec![0; 900]}));
         assert_eq!(widget.revised(1)["spec"]["size"], 1);
+    }
+
+    #[test]
+    fn a_field_that_is_stated_against_the_count_is_revised_with_a_share() {
+        let profile = "replicas: {path: spec.size, divisible: true, revise: {spec.spare: value * share / replicas}}";
+        let revised = |spec, share| TestRequest::widget(profile, spec).revised(share)["spec"].take();
+        assert_eq!(revised("spec: {size: 8, spare: 4}", 2), yaml("{size: 2, spare: 1}"));
+        assert_eq!(revised("spec: {size: 8}", 2), yaml("size: 2"));
+        assert_eq!(revised("spec: {size: 0, spare: 4}", 2), yaml("{size: 0, spare: 4}"));
     }
 
     #[test]

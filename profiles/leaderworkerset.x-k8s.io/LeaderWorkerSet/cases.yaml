@@ -14,6 +14,30 @@ cases:
   - name: it is counted and divided
     share: 1
     expect: {replicas: 4, requests: {cpu: '2'}, revised: {spec: {replicas: 1}}}
+  - name: a percentage that would round to no group of a share becomes one group
+    object: {spec: {rolloutStrategy: {rollingUpdateConfiguration: {maxUnavailable: 25%, maxSurge: 0, partition: 0}}}}
+    share: 3
+    expect: {revised: {spec: {replicas: 3, rolloutStrategy: {rollingUpdateConfiguration: {maxUnavailable: 1}}}}}
+  - name: but not beside a surge, with which the update can go on
+    object: {spec: {rolloutStrategy: {rollingUpdateConfiguration: {maxUnavailable: 25%, maxSurge: 10%}}}}
+    share: 2
+    expect: {revised: {spec: {replicas: 2}}}
+  - name: a percentage that still gives a group stays
+    object: {spec: {rolloutStrategy: {rollingUpdateConfiguration: {maxUnavailable: 50%}}}}
+    share: 2
+    expect: {revised: {spec: {replicas: 2}}}
+  - name: a share holds back its part of a partition
+    object: {spec: {rolloutStrategy: {rollingUpdateConfiguration: {maxUnavailable: 1, partition: 2}}}}
+    share: 2
+    expect: {revised: {spec: {replicas: 2, rolloutStrategy: {rollingUpdateConfiguration: {partition: 1}}}}}
+  - name: and never less than one group
+    object: {spec: {rolloutStrategy: {rollingUpdateConfiguration: {partition: 1}}}}
+    share: 2
+    expect: {revised: {spec: {replicas: 2}}}
+  - name: a partition that holds back every group does so in a share too
+    object: {spec: {rolloutStrategy: {rollingUpdateConfiguration: {partition: 4}}}}
+    share: 3
+    expect: {revised: {spec: {replicas: 3, rolloutStrategy: {rollingUpdateConfiguration: {partition: 3}}}}}
   - name: both templates give dependencies
     expect:
       dependencies: [v1/ServiceAccount/robot]

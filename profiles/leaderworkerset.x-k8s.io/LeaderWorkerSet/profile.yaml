@@ -5,7 +5,18 @@ target: {group: leaderworkerset.x-k8s.io, kind: LeaderWorkerSet, versions: [v1]}
 # This follows leaderworkerset_controller.go and pod_controller.go of LeaderWorkerSet 0.10.
 # A replica is a whole group. Karmada fits a replica's requirements on one node, and a group may
 # span several, so they are those of its largest pod.
-replicas: {path: spec.replicas, default: 1, divisible: true}
+replicas:
+  path: spec.replicas
+  default: 1
+  divisible: true
+  revise:
+    # The webhook rounds a percentage down, and refuses an update that may neither add a group nor take one away.
+    spec.rolloutStrategy.rollingUpdateConfiguration.maxUnavailable: >-
+      type(value) == string && int(value.replace('%', '')) * share < 100 && scaled(value, share) > 0 &&
+      scaled(spec.rolloutStrategy.rollingUpdateConfiguration.?maxSurge.orValue(0), share) == 0 ? 1 : null
+    # Each member holds back its part, and at least one group, so that a canary never replaces all of its groups.
+    spec.rolloutStrategy.rollingUpdateConfiguration.partition: >-
+      value > 0 ? math.greatest(1, value * share / replicas) : null
 podSpec:
   # A group of one is only its leader, which is made from the workers' template if it has none of its own.
   - expr: >-

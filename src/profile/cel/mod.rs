@@ -155,6 +155,7 @@ impl Expression {
                 ("key", _) => Box::new(CelString::from(scope.key)),
                 ("replicas", Some(count)) => Box::new(CelInt::from(i64::from(count))),
                 ("replicas", None) => Box::new(CelNull),
+                ("share", _) => Box::new(CelInt::from(i64::from(scope.share))),
                 ("ready", _) => Box::new(CelBool::from(scope.is_ready()?)),
                 ("status", _) => match scope.status {
                     Some(status) => values::variable(status),

@@ -13,8 +13,9 @@ use super::{
 };
 use crate::error::suggestion;
 
-const VARIABLES: [&str; 11] =
-    ["spec", "status", "metadata", "object", "observed", "ready", "replicas", "item", "key", "value", "members"];
+const VARIABLES: [&str; 12] = [
+    "spec", "status", "metadata", "object", "observed", "ready", "replicas", "share", "item", "key", "value", "members",
+];
 const DECLARED: &str = "variables";
 const TYPES: [&str; 11] =
     ["bool", "bytes", "double", "int", "list", "map", "null_type", "optional_type", "string", "type", "uint"];

@@ -58,6 +58,11 @@ pub(super) fn of(profile: &Profile) -> Vec<Use> {
     if let Some(count) = &profile.replicas {
         let wanted = if count.expr.is_some() || count.only_if_set { Wanted::Anything } else { Wanted::Count };
         uses.operand(&top.at("replicas"), Some(&count.operand()), wanted);
+        for (path, expression) in &count.revise {
+            let place = ProfilePlace { values: vec![Path::clone(path)], ..top.at("replicas").at("revise") };
+            uses.add(&place, &place.values, Wanted::Anything);
+            uses.expressions(&place, [expression]);
+        }
     }
     uses.pods(&top, &profile.pod_template, &profile.pod_spec, &profile.containers);
     uses.paths(&top.at("claimTemplates"), &profile.claim_templates, Wanted::Collection);
