@@ -1,7 +1,8 @@
-//! Custom kinds whose rules are too much for a profile. Their cases are in `profiles/`, beside those of the others.
+//! Custom kinds whose rules are too much for a profile. The workloads' cases are in `profiles/`, beside the others.
 
 mod flink;
 mod inference_service;
+mod machine_pool;
 mod pod;
 mod settings;
 mod spark;
@@ -9,6 +10,7 @@ mod united_deployment;
 
 use crate::Handler;
 
-pub(crate) fn handlers() -> [Handler; 4] {
-    [flink::handler(), inference_service::handler(), spark::handler(), united_deployment::handler()]
+pub(crate) fn handlers() -> impl Iterator<Item = Handler> {
+    let workloads = [flink::handler(), inference_service::handler(), spark::handler(), united_deployment::handler()];
+    workloads.into_iter().chain(machine_pool::handlers())
 }
