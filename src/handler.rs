@@ -18,6 +18,7 @@ use crate::{
     karmada_alone::BuiltIn,
     options::Options,
     rules::{
+        earlier, generation,
         retain::{self, Retained},
         status::StatusRules,
         unreadable::{self, Unread},
@@ -28,6 +29,7 @@ type Interpret<T> = Arc<dyn Fn(&Object<'_>) -> Result<T> + Send + Sync>;
 type Revise = Arc<dyn Fn(&Object<'_>, i32, &mut Patch) -> Result<()> + Send + Sync>;
 type Retain = Arc<dyn Fn(&Object<'_>, &Object<'_>, &mut Patch) -> Result<()> + Send + Sync>;
 pub(crate) type Aggregate = Arc<dyn Fn(&Object<'_>, &[Member<'_>]) -> Result<Status> + Send + Sync>;
+type RolledOut = Arc<dyn Fn(&Object<'_>, Field<'_>) -> Result<bool> + Send + Sync>;
 type Collect = Arc<dyn Fn(&Object<'_>, &mut Dependencies) -> Result<()> + Send + Sync>;
 
 /// The answers for one kind. It offers exactly the operations that it is given a function for.
@@ -69,6 +71,9 @@ pub(crate) struct Functions {
     pub aggregates_by_rules: bool,
     pub health: Option<Interpret<Health>>,
     pub dependency: Option<Collect>,
+    /// Whether a template's new status has no replica of an earlier spec, for a kind whose old replicas need their own
+    /// dependencies.
+    pub rolled_out: Option<RolledOut>,
 }
 
 /// Where a handler comes from.
@@ -226,6 +231,15 @@ impl Handler {
         self
     }
 
+    /// Has the dependencies of earlier specs follow until `f` holds for the template's status.
+    pub(crate) fn rolled_out(
+        mut self,
+        f: impl Fn(&Object<'_>, Field<'_>) -> Result<bool> + Send + Sync + 'static,
+    ) -> Self {
+        self.functions.rolled_out = Some(Arc::new(f));
+        self
+    }
+
     /// Leaves the kind out of what `register` prints by default, which suits a kind that holds secrets, or that a whole
     /// cluster depends on.
     pub fn opt_in(mut self) -> Self {
@@ -249,6 +263,7 @@ impl Handler {
             status: ours.status.or(theirs.status),
             health: ours.health.or(theirs.health),
             dependency: ours.dependency.or(theirs.dependency),
+            rolled_out: ours.rolled_out.or(theirs.rolled_out),
         };
         Self { functions, ..self }
     }
@@ -357,7 +372,16 @@ impl Handler {
         let mut template = *template;
         template.default_counts = options.counts;
         let aggregate = self.offered(&self.functions.aggregate, Operation::AggregateStatus)?;
-        let (status, unread) = unreadable::aggregate(items, |members| aggregate(&template, members))?;
+        let (mut status, unread) = unreadable::aggregate(items, |members| aggregate(&template, members))?;
+        if let Some(rolled_out) = &self.functions.rolled_out {
+            let is_rolled_out = Field::reading(&status.clone().into(), |status| {
+                Ok::<_, Error>(
+                    generation::observed(status) == Some(template.generation()?) && rolled_out(&template, status)?,
+                )
+            })?;
+            // References that cannot be read are for InterpretDependency to report.
+            earlier::record(&template, self.named(&template, options).ok().as_ref(), is_rolled_out, &mut status)?;
+        }
         let mut patch = Patch::new();
         if !status.is_empty() || template.get("status").exists() {
             patch.set(&["status"], status);
@@ -392,10 +416,19 @@ impl Handler {
     }
 
     fn dependencies(&self, object: &Object<'_>, options: &Options) -> Result<Dependencies> {
+        let mut dependencies = self.named(object, options)?;
+        if self.functions.rolled_out.is_some() && self.offers(Operation::AggregateStatus) {
+            earlier::follow(object, &mut dependencies)?;
+        }
+        dependencies.finish(object)
+    }
+
+    /// What the object's spec refers to.
+    fn named(&self, object: &Object<'_>, options: &Options) -> Result<Dependencies> {
         let collect = self.offered(&self.functions.dependency, Operation::InterpretDependency)?;
         let mut dependencies = Dependencies::of(object, &options.api_versions)?;
         collect(object, &mut dependencies)?;
-        dependencies.finish(object)
+        Ok(dependencies)
     }
 
     fn offered<'a, F>(&self, function: &'a Option<F>, operation: Operation) -> Result<&'a F> {

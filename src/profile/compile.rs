@@ -3,9 +3,11 @@
 use std::sync::Arc;
 
 use super::{
+    cel::holds,
     check::{self, Mistake},
     format::{Profile, Target},
     health::Inherited,
+    scope::Scope,
     status,
 };
 use crate::{Handler, Operation};
@@ -49,7 +51,15 @@ impl Compiled {
                 let Self { profile, status } = self.clone();
                 move |object| profile.health(object, &status, Inherited::default())
             });
-        Operation::ALL.into_iter().filter(|operation| !profile.offers(*operation)).fold(handler, Handler::without)
+        let unoffered = Operation::ALL.into_iter().filter(|operation| !profile.offers(*operation));
+        unoffered.fold(self.with_rolled_out(handler), Handler::without)
+    }
+
+    pub fn with_rolled_out(&self, handler: Handler) -> Handler {
+        let Some(rolled_out) = self.profile.rolled_out.clone() else { return handler };
+        handler.rolled_out(move |template, status| {
+            holds(Some(&rolled_out), &Scope { status: Some(status), ..Scope::of(template) })
+        })
     }
 }
 

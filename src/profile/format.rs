@@ -49,6 +49,9 @@ pub(crate) struct Profile {
     /// Other objects that must follow this one.
     #[serde(default)]
     pub references: Vec<Reference>,
+    /// CEL that is true of the template's status once no replica of an earlier spec is left. Until then, what earlier
+    /// specs named follows too.
+    pub rolled_out: Option<Expression>,
     /// Versions for references that give only a group, by Kind.group.
     #[serde(default)]
     pub api_versions: BTreeMap<String, String>,

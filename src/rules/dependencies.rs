@@ -102,6 +102,12 @@ impl Dependencies {
         }
     }
 
+    /// The object of this namespace that an `apiVersion/Kind/name` stands for.
+    pub(super) fn parsed(&self, entry: &str) -> Option<Dependency> {
+        let (api_version, kind, name) = annotated_entry(entry)?;
+        Some(self.dependency(api_version, kind, Target::Name(name.to_owned())))
+    }
+
     fn follow(&mut self, api_version: &str, kind: &str, target: Target) {
         let dependency = self.dependency(api_version, kind, target);
         self.optional.remove(&dependency);

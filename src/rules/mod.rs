@@ -2,6 +2,7 @@
 
 pub mod conditions;
 pub(crate) mod dependencies;
+pub(crate) mod earlier;
 pub(crate) mod generation;
 pub(crate) mod health;
 mod jvm;

@@ -23,6 +23,13 @@ fn reflected_statuses_of_different_releases_aggregate_together() {
 }
 
 #[test]
+fn a_record_of_version_1_still_has_earlier_dependencies_follow() {
+    let report = run("interpret -f tests/stored/dependencies-v1.yaml --operation InterpretDependency -o json").json();
+    let names = [0, 1].map(|at| report["objects"][0]["dependencies"][at]["name"].clone());
+    assert_eq!(names, ["web-1", "web-2"]);
+}
+
+#[test]
 fn a_note_of_version_1_still_says_who_suspended_a_copy() {
     let template = |name| {
         let metadata = json!({"name": name, "annotations": {"resourcetemplate.karmada.io/generation": "2"}});

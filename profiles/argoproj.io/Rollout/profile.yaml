@@ -29,6 +29,8 @@ references:
     apiVersion: networking.k8s.io/v1
     path: spec.strategy.canary.trafficRouting.nginx.{stableIngress,stableIngresses.*}
   - {kind: Mapping, apiVersion: getambassador.io/v2, path: spec.strategy.canary.trafficRouting.ambassador.mappings.*}
+# The stable release serves beside a canary, and alone after an abort.
+rolledOut: status.stableRS == status.currentPodHash && status.?updatedReplicas.orValue(0) == status.?replicas.orValue(0)
 
 # `kubectl argo rollouts` pauses and restarts it in the member.
 retain: [{path: [spec.paused, spec.restartAt], unlessSet: decision}]

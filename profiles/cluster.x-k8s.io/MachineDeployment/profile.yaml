@@ -23,6 +23,8 @@ references:
 apiVersions:
   KubeadmConfig.bootstrap.cluster.x-k8s.io: v1beta2
   KubeadmConfigTemplate.bootstrap.cluster.x-k8s.io: v1beta2
+# An old MachineSet makes its replacements from its own templates. v1beta1 has the second counter.
+rolledOut: status.?upToDateReplicas.or(status.?updatedReplicas).orValue(0) == status.replicas
 
 retain:
   - path: spec.replicas

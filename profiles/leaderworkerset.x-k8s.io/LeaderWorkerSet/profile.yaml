@@ -26,6 +26,8 @@ podSpec:
 # The workers' claims stay in the member while a group is shrunk to its leader.
 references: [{path: spec.leaderWorkerTemplate.workerTemplate.spec, as: PodSpec}]
 claimTemplates: spec.leaderWorkerTemplate.volumeClaimTemplates
+# A group that is not updated yet is recreated from its own revision.
+rolledOut: status.?updatedReplicas.orValue(0) == status.?replicas.orValue(0)
 
 status:
   count: [replicas, readyReplicas, updatedReplicas]

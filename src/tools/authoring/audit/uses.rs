@@ -68,6 +68,7 @@ pub(super) fn of(profile: &Profile) -> Vec<Use> {
     uses.paths(&top.at("claimTemplates"), &profile.claim_templates, Wanted::Collection);
     top.each("components", &profile.components).for_each(|(place, part)| uses.component(place, part));
     top.each("references", &profile.references).for_each(|(place, reference)| uses.reference(place, reference));
+    uses.expressions(&top.at("rolledOut"), &profile.rolled_out);
     uses.status(&top.at("status"), &profile.status);
     top.each("healthy", &profile.healthy).for_each(|(place, check)| uses.expressions(&place, [check]));
     uses.expressions(&top.at("held"), &profile.held);
