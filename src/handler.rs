@@ -348,7 +348,8 @@ impl Handler {
             }
             Question::InterpretComponent => self.components(object).map(Answer::Components),
             Question::InterpretHealth => {
-                self.offered(&self.functions.health, Operation::InterpretHealth)?(object).map(Answer::Health)
+                let health = self.offered(&self.functions.health, Operation::InterpretHealth)?(object)?;
+                Ok(Answer::Health(retain::unless_waiting(health, object)))
             }
             Question::InterpretDependency => self.dependencies(object, options).map(Answer::Dependencies),
             Question::InterpretStatus => {

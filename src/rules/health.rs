@@ -38,7 +38,8 @@ impl Health {
         Self::held("its count is 0")
     }
 
-    /// The verdict on an object that is suspended in the usual way, whether by its user or by a queue such as Kueue.
+    /// The verdict on an object that is suspended in the usual way. Where a queue has done that, the answer is
+    /// still that it is unhealthy.
     pub fn suspended(object: &Object<'_>) -> Option<Self> {
         (object.at("spec.suspend").as_bool() == Some(true)).then(|| Self::held("it is suspended"))
     }

@@ -7,7 +7,7 @@
 use json_patch::{PatchOperation, jsonptr::Pointer};
 use serde_json::Value;
 
-use super::note::{ANNOTATION, Note, Undo};
+use super::note::{ANNOTATION, Hold, Note, Undo};
 use crate::{
     Object, Patch, Result,
     json::{Document, Operations, Remarks, apply},
@@ -67,11 +67,11 @@ impl<'a> Draft<'a> {
     }
 
     /// Adds the note, and gives the patch of the object that was asked about.
-    pub fn finish(mut self) -> Result<Operations> {
+    pub fn finish(mut self, hold: Option<Hold>) -> Result<Operations> {
         if self.operations.are_noted.contains(&true) {
             self.catch_up()?;
         }
-        let mut note = Note { undo: std::mem::take(&mut self.undo), ..Note::default() };
+        let mut note = Note { hold, undo: std::mem::take(&mut self.undo), ..Note::default() };
         for (place, is_members) in std::mem::take(&mut self.remarks.decisions) {
             if is_members { &mut note.member } else { &mut note.template }.insert(place);
         }

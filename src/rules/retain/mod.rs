@@ -12,6 +12,7 @@ mod pairing;
 mod paths;
 mod pod_schema;
 mod queue;
+mod withheld;
 
 pub use self::paths::Keep;
 pub(crate) use self::{
@@ -19,8 +20,9 @@ pub(crate) use self::{
     draft::remove_note,
     owners::KARMADA_MANAGERS,
     paths::{Found, Kept},
+    queue::unless_waiting,
 };
-use self::{draft::Draft, ownership::ByOwnership};
+use self::{draft::Draft, note::Hold, ownership::ByOwnership};
 use crate::{
     Object, Patch, Result,
     json::{Document, Operations, ParseLimits},
@@ -69,8 +71,14 @@ pub(crate) fn retain(
     observed.managed_fields = managed_fields.as_ref().map_or(observed.absent(), Document::root);
 
     draft.apply(|desired, patch| of_kind(desired, &observed, patch.because("a rule of its kind keeps it")))?;
+    let mut hold = None;
     if queue::is_queued(desired) {
         draft.apply(|desired, patch| queue::retain(desired, &observed, patch))?;
+    } else if queue::suspension(&observed).is_some() {
+        draft.apply(|desired, patch| {
+            hold = withheld::hold(desired, &observed)?;
+            if hold == Some(Hold::Kept) { withheld::retain(desired, &observed, patch) } else { Ok(()) }
+        })?;
     }
     let named = named_paths(desired, &observed)?;
     if !named.is_empty() {
@@ -89,7 +97,7 @@ pub(crate) fn retain(
     }
     let lacks_managed_fields =
         goes_by_owners && matches!(observed.get("metadata").managed_fields(), None | Some("null" | "[]"));
-    Ok(Retained { operations: draft.finish()?, lacks_managed_fields })
+    Ok(Retained { operations: draft.finish(hold)?, lacks_managed_fields })
 }
 
 fn managed_fields<'a>(observed: &Object<'a>) -> Result<Option<Document<'a>>> {

@@ -21,9 +21,19 @@ pub(super) struct Note {
     /// The places of those that the template made.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub template: BTreeSet<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hold: Option<Hold>,
     /// The steps that turn the answer back into the template, from the last to the first.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub undo: Vec<Undo>,
+}
+
+/// What was done about a suspension that a queue may have made.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) enum Hold {
+    Lifted,
+    Kept,
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]

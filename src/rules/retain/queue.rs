@@ -2,9 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::paths::Kept;
+use super::{
+    note::{Hold, Note},
+    paths::Kept,
+};
 use crate::{
-    Field, Keep, Object, Patch, Result,
+    Field, Health, Keep, Object, Patch, Result, conditions,
     json::{Path, Pick, Step},
 };
 
@@ -26,6 +29,23 @@ const ELASTIC_GATE: &str = "kueue.x-k8s.io/elastic-job";
 /// Kueue queues a CronJob's Jobs, and never the CronJob, whose `suspend` is its user's.
 pub(super) fn is_queued(object: &Object<'_>) -> bool {
     !object.label("kueue.x-k8s.io/queue-name").is_empty() && object.get("kind").as_str() != Some("CronJob")
+}
+
+/// The path of the field that suspends it.
+pub(super) fn suspension(object: &Object<'_>) -> Option<&'static str> {
+    SUSPEND.into_iter().find(|path| object.at(path).as_bool() == Some(true))
+}
+
+/// What waits for quota is not held on purpose: another cluster may have some, and a copy that runs must not make way.
+pub(crate) fn unless_waiting(health: Health, object: &Object<'_>) -> Health {
+    let is_kueues =
+        |(_, gate): (_, Field<'_>)| gate.get("name").as_str().is_some_and(|name| name.starts_with("kueue.x-k8s.io/"));
+    let has_ended = |name| conditions::is_true(object.get("status"), name).unwrap_or(false);
+    let is_waiting = health.is_held
+        && (object.at("spec.schedulingGates").children().any(is_kueues)
+            || suspension(object).is_some() && (is_queued(object) || Note::of(object).hold == Some(Hold::Kept)))
+        && !["Complete", "Completed", "Succeeded"].into_iter().any(has_ended);
+    if is_waiting { Health::new(false, "it waits for the member's queue to admit it") } else { health }
 }
 
 pub(super) fn retain(desired: &Object<'_>, observed: &Object<'_>, patch: &mut Patch) -> Result<()> {
@@ -158,5 +178,28 @@ mod tests {
             TestRequest::new("batch/v1", "Job", &body).retained(&observed)["spec"]["parallelism"].take()
         };
         assert_eq!([parallelism(false), parallelism(true)], [2, 8]);
+    }
+
+    #[test]
+    fn what_waits_for_quota_is_unhealthy_in_every_kind_that_a_suspension_would_hold() {
+        for (api_version, kind, spec) in [
+            ("batch/v1", "Job", "{suspend: true}"),
+            ("jobset.x-k8s.io/v1alpha2", "JobSet", "{suspend: true}"),
+            ("kubeflow.org/v1", "PyTorchJob", "{runPolicy: {suspend: true}}"),
+            ("ray.io/v1", "RayCluster", "{suspend: true}"),
+            ("sparkoperator.k8s.io/v1beta2", "SparkApplication", "{suspend: true}"),
+        ] {
+            let is_healthy = |body: &str| TestRequest::new(api_version, kind, body).is_healthy();
+            assert!(is_healthy(&format!("spec: {spec}")) && !is_healthy(&queued(spec)), "{kind}");
+        }
+        assert!(
+            !TestRequest::new("v1", "Pod", "spec: {schedulingGates: [{name: kueue.x-k8s.io/admission}]}").is_healthy()
+        );
+    }
+
+    #[test]
+    fn a_job_that_completed_as_it_was_stopped_is_not_run_again() {
+        let job = queued("{suspend: true}, status: {conditions: [{type: Complete, status: 'True'}]}");
+        assert!(TestRequest::new("batch/v1", "Job", &job).is_healthy());
     }
 }
