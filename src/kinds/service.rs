@@ -28,7 +28,7 @@ fn retain(desired: &Object<'_>, observed: &Object<'_>, patch: &mut Patch) -> Res
     patch.keep("spec.clusterIP", Keep::Assigned, desired, observed)?;
     patch.keep("spec.healthCheckNodePort", Keep::Assigned, desired, observed)?;
     if is_load_balancer(desired)? && is_load_balancer(observed)? {
-        patch.because("a load balancer's class is immutable").unnoted();
+        patch.because("a load balancer's class is immutable").immutable().unnoted();
         patch.keep("spec.loadBalancerClass", Keep::Exactly, desired, observed)?;
     }
     // Without this key, a stable Service would also select the canary's pods.

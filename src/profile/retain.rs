@@ -32,6 +32,9 @@ impl Retained {
         };
         let (when, reason) = self.rule();
         patch.because(reason);
+        if self.exactly {
+            patch.immutable();
+        }
         if self.exactly && self.when.is_none() {
             patch.unnoted();
         }
@@ -97,5 +100,15 @@ mod tests {
         let widget = TestRequest::widget("retain: [{path: 'spec.{a,b}', exactly: true}]", "spec: {a: 1, b: 1}");
         let answer = widget.with("observedObject", "spec: {a: 2}").patched("Retain");
         assert!(answer["spec"] == yaml("a: 2") && answer["metadata"].is_null(), "{answer}");
+    }
+
+    #[test]
+    fn a_last_wildcard_that_keeps_exactly_covers_the_keys_of_both() {
+        let profile = "retain: [{path: spec.*, exactly: true, when: key != 'stop'}]";
+        let widget = TestRequest::widget(profile, "spec: {stop: true, edited: 2, added: 1}");
+        assert_eq!(
+            widget.retained("spec: {edited: 1, dropped: 1}")["spec"],
+            yaml("{stop: true, edited: 1, dropped: 1}")
+        );
     }
 }

@@ -92,6 +92,10 @@ cases:
     observed: {spec: {minAvailable: 4, tasks: [{name: train, replicas: 4, minAvailable: 4, maxRetry: 3}]}}
     expect:
       retained: {spec: {tasks: [{name: train, replicas: 1, maxRetry: 3}]}}
+  - name: it can be scaled to nothing after an edit that the member would refuse
+    object: {spec: {queue: new, minAvailable: 0, tasks: [{name: a, replicas: 0, template: {spec: {hostname: new}}}]}}
+    observed: {spec: {queue: old, tasks: [{name: a, replicas: 2, template: {spec: {hostname: old}}}]}}
+    expect: {retained: {spec: {queue: old, tasks: [{name: a, replicas: 0, template: {spec: {hostname: old}}}]}}}
   - name: a task without replicas has no pods
     object: {spec: {tasks: [{name: spare}]}}
     expect: {components: {spare: 0}}

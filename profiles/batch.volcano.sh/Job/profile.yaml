@@ -11,23 +11,23 @@ components:
 
 references: [{path: spec.volumes.*.volumeClaimName, kind: PersistentVolumeClaim}]
 
-# mutate_job.go fills these in at creation only, and admit_job.go refuses an update in which they differ.
+# admit_job.go lets only the sizes and the priority class change, and mutate_job.go fills in defaults at creation only.
 retain:
-  - unlessSet: default
-    path: [spec.queue, spec.schedulerName, spec.maxRetry, spec.minAvailable, "spec.tasks.*.{name,maxRetry}"]
-  - {path: spec.tasks.*.template.spec.dnsPolicy, unlessSet: default}
-  - path: spec.plugins.svc
-    unlessSet: default
-    when: spec.plugins.exists(name, name in ['tensorflow', 'mpi', 'pytorch', 'ray'])
-  - {path: spec.plugins.ssh, unlessSet: default, when: has(spec.plugins.mpi)}
+  - path: spec.tasks
+    exactly: true
+    when: >-
+      size(spec.tasks) != size(value) || spec.tasks.all(task, task.?name.orValue('') != '') &&
+        spec.tasks.map(task, task.?name) != value.map(task, task.?name)
+  - exactly: true
+    path:
+      - spec.{queue,schedulerName,maxRetry,minSuccess,plugins,policies,volumes,networkTopology}
+      - spec.{runningEstimate,ttlSecondsAfterFinished}
+      - spec.tasks.*.{name,template,policies,topologyPolicy,maxRetry,dependsOn,partitionPolicy}
+  - {path: spec.minAvailable, unlessSet: default}
   # It takes a 0 for unset, too.
   - {path: spec.minAvailable, when: spec.minAvailable == 0}
-  - {path: spec.maxRetry, when: spec.maxRetry == 0}
-  - {path: spec.tasks.*.maxRetry, when: item.maxRetry == 0}
   # A task that is scaled down below its defaulted minimum would be refused.
   - {path: spec.tasks.*.minAvailable, unlessSet: default, when: "value <= item.?replicas.orValue(0)"}
-  # The member's controller names the claims that it makes.
-  - {path: spec.volumes.*.volumeClaimName, unlessSet: default, key: mountPath}
 
 status:
   count: [minAvailable, pending, running, succeeded, failed, terminating, unknown, retryCount, taskStatusCount]

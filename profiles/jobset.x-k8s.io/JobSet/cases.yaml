@@ -92,3 +92,49 @@ cases:
   - name: a failure policy is no default, so it goes when the template drops it
     observed: {spec: {failurePolicy: {maxRestarts: 3}}}
     expect: {retained: {}}
+---
+apiVersion: dragoman/v1alpha1
+kind: ProfileTest
+object:
+  apiVersion: jobset.x-k8s.io/v1alpha2
+  kind: JobSet
+  metadata: {name: edited, namespace: shop}
+  spec:
+    replicatedJobs:
+      - name: a
+        template:
+          spec:
+            parallelism: 4
+            completions: 4
+            template: {spec: {containers: [{name: app, image: new}], nodeSelector: {zone: new}}}
+cases:
+  - name: a running one takes only a new size, which an elastic member accepts
+    observed:
+      spec:
+        replicatedJobs: &running
+          - name: a
+            replicas: 2
+            template:
+              spec:
+                parallelism: 2
+                completions: 2
+                template: {spec: &pod {containers: [{name: app, image: old}], hostname: old}}
+    expect:
+      retained:
+        spec:
+          replicatedJobs:
+            - {name: a, replicas: 2, template: {spec: {parallelism: 4, completions: 4, template: {spec: *pod}}}}
+  - name: one that is being suspended takes only new scheduling directives
+    object: {spec: {suspend: true}}
+    observed: {spec: {suspend: null, replicatedJobs: *running}}
+    expect:
+      retained:
+        spec:
+          replicatedJobs:
+            - name: a
+              replicas: 2
+              template:
+                spec: {parallelism: 2, completions: 2, template: {spec: {<<: *pod, nodeSelector: {zone: new}}}}
+  - name: no job is added, removed or renamed
+    observed: &others {spec: {replicatedJobs: [{name: b}, {name: a}]}}
+    expect: {retained: *others}

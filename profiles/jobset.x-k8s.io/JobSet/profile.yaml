@@ -13,12 +13,32 @@ components:
     podTemplate: item.template.spec.template
 claimTemplates: spec.volumeClaimPolicies.*.templates
 
-# These are defaulted only at creation and cannot change, so an update without the defaults would be refused.
+variables:
+  - {name: isSuspended, expression: "spec.?suspend.orValue(false)"}
+  - {name: wasSuspended, expression: "observed.spec.?suspend.orValue(false)"}
+  # Only a member with the gate ElasticJobSet takes a new size, so that must not stand in the way of stopping.
+  - name: mayResize
+    expression: >-
+      variables.isSuspended == variables.wasSuspended && spec.replicatedJobs.all(job,
+        job.template.?spec.?parallelism.orValue(1) == job.template.?spec.?completions.orValue(0))
+
+# A member refuses the whole update if any of these differs, and some hold defaults from their creation.
 retain:
-  - spec.{network,successPolicy,startupPolicy}
-  - {path: spec.failurePolicy, when: size(spec.failurePolicy) > 0}
-  - {path: spec.volumeClaimPolicies, when: size(spec.volumeClaimPolicies) > 0}
-  - {path: "spec.replicatedJobs.*.template.spec.{completionMode,template.spec.restartPolicy}", unlessSet: default}
+  - {path: "spec.{network,successPolicy,startupPolicy,managedBy}", exactly: true}
+  - {path: spec.failurePolicy, exactly: true, when: size(spec.failurePolicy) > 0 && size(value) > 0}
+  - {path: spec.volumeClaimPolicies, exactly: true, when: size(spec.volumeClaimPolicies) > 0 && size(value) > 0}
+  - path: spec.replicatedJobs
+    exactly: true
+    when: spec.replicatedJobs.map(job, job.name) != value.map(job, job.name)
+  - {path: "spec.replicatedJobs.*.{replicas,groupName,dependsOn,template.metadata}", exactly: true}
+  - path: spec.replicatedJobs.*.template.spec.*
+    exactly: true
+    when: key != 'template' && !(key in ['parallelism', 'completions'] && variables.mayResize)
+  - path: spec.replicatedJobs.*.template.spec.template.{metadata,spec}.*
+    exactly: true
+    when: >-
+      !(key in ['labels', 'annotations', 'nodeSelector', 'tolerations', 'schedulingGates'] &&
+        (variables.isSuspended || variables.wasSuspended))
 
 status:
   count: [restarts, restartsCountTowardsMax, "replicatedJobsStatus.*.{active,ready,succeeded,failed,suspended}"]

@@ -56,6 +56,10 @@ cases:
         timeouts: {pipeline: 1h0m0s}
         taskRunTemplate: &defaulted {podTemplate: {env: [{name: A}, {name: PROXY}]}}
     expect: {retained: {spec: {timeouts: {pipeline: 1h0m0s}, taskRunTemplate: *defaulted}}}
+  - name: so it does after an edit that the member would refuse
+    object: {spec: {status: Cancelled, params: [{name: rev, value: new}], workspaces: [{name: added}]}}
+    observed: {spec: {status: null, params: &params [{name: rev, value: old}], workspaces: null}}
+    expect: {retained: {spec: {params: *params, workspaces: null}}}
   - name: a cancellation that was made in the member stays
     observed: {spec: {status: Cancelled}}
     expect: {retained: {spec: {status: Cancelled}}}

@@ -33,11 +33,13 @@ references:
 
 retain:
   # Only `spec.status` may change, and the rest holds the defaults of the day on which the run was created.
-  - path: spec.{pipelineRef,pipelineSpec,taskRunTemplate,podTemplate,serviceAccountName,timeouts,timeout}
+  - path:
+      - spec.{pipelineRef,pipelineSpec,params,workspaces,resources,timeouts,timeout,managedBy}
+      - spec.{taskRunTemplate,taskRunSpecs,podTemplate,serviceAccountName}
     exactly: true
   - {path: spec.status, unlessSet: decision}
   # A run that has ended takes no change at all, and one that has started cannot be made pending.
-  - {path: spec, when: "observed.status.condition('Succeeded') in ['True', 'False']"}
+  - {path: spec, exactly: true, when: "observed.status.condition('Succeeded') in ['True', 'False']"}
   - {path: spec, when: "spec.status == 'PipelineRunPending' && observed.spec.?status.orValue('') != spec.status"}
 
 status:

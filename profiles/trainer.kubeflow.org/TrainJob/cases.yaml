@@ -128,3 +128,7 @@ cases:
   - name: a job that is not queued does not
     observed: *overridden
     expect: {retained: {}}
+  - name: it can be suspended after an edit that the member would refuse
+    object: {spec: {suspend: true, trainer: {image: new}}}
+    observed: {spec: {suspend: false, trainer: {image: old}}}
+    expect: {retained: {spec: {trainer: {image: old}}}}

@@ -49,6 +49,12 @@ healthy:
   - status.condition('Complete') == 'True' || status.jobsStatus.exists(jobs, jobs.?ready.orValue(0) > 0)
 
 retain:
+  # These cannot change. Older releases take an edit while the job stays suspended, which blocks no stop and no start.
+  - path: spec.{runtimeRef,trainer,initializer,activeDeadlineSeconds,managedBy}
+    exactly: true
+    when: >-
+      !spec.?suspend.orValue(false) || !observed.spec.?suspend.orValue(false) ||
+      'kueue.x-k8s.io/queue-name' in metadata.labels
   # Kueue adds a patch of its own at creation only, and cannot admit the job without it.
   - spec.runtimePatches[manager=kueue.x-k8s.io/manager]
   # Kueue 0.14 to 0.16 appends to these while the job is still suspended, and its entries have no name.

@@ -7,7 +7,10 @@ use std::{
     collections::{BTreeMap, BTreeSet},
 };
 
-use json_patch::{AddOperation, PatchOperation, RemoveOperation, ReplaceOperation, jsonptr::PointerBuf};
+use json_patch::{
+    AddOperation, PatchOperation, RemoveOperation, ReplaceOperation,
+    jsonptr::{Pointer, PointerBuf},
+};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -38,6 +41,7 @@ type Reason = Cow<'static, str>;
 struct Cause {
     reason: Option<Reason>,
     is_unnoted: bool,
+    is_immutable: bool,
 }
 
 #[derive(Debug)]
@@ -68,6 +72,9 @@ struct Insertion {
 pub(crate) struct Explanation {
     pub path: PointerBuf,
     pub reason: Reason,
+    /// The member would refuse any other value.
+    #[serde(skip)]
+    pub is_immutable: bool,
 }
 
 /// A patch as Karmada takes it.
@@ -92,7 +99,7 @@ impl Patch {
 
     /// Says why the changes that follow are made. `dragoman interpret` shows it beside them.
     pub fn because(&mut self, reason: impl Into<Cow<'static, str>>) -> &mut Self {
-        self.cause = Cause { reason: Some(reason.into()), is_unnoted: false };
+        self.cause = Cause { reason: Some(reason.into()), ..Cause::default() };
         self
     }
 
@@ -100,6 +107,13 @@ impl Patch {
     /// took from the member. Use it where the template's value never matters again, as for an immutable field.
     pub fn unnoted(&mut self) -> &mut Self {
         self.cause.is_unnoted = true;
+        self
+    }
+
+    /// Says that the member would refuse the template's values, up to the next [`because`](Self::because). Where those
+    /// differ, `dragoman explain` shows that an edit was not applied.
+    pub fn immutable(&mut self) -> &mut Self {
+        self.cause.is_immutable = true;
         self
     }
 
@@ -136,6 +150,12 @@ impl Patch {
         let mut operations = Operations::default();
         operations.write(self.root, object, &mut PointerBuf::new())?;
         Ok(operations)
+    }
+}
+
+impl Cause {
+    fn explaining(&self, path: &Pointer) -> Option<Explanation> {
+        Some(Explanation { path: path.to_buf(), reason: self.reason.clone()?, is_immutable: self.is_immutable })
     }
 }
 
@@ -191,7 +211,7 @@ impl Operations {
                     let child =
                         item.map_or_else(|| current.get(&key), |position| current.item(position)).reachable()?;
                     at.push_back(key.as_str());
-                    let mut whole = Cause { reason: None, is_unnoted: true };
+                    let mut whole = Cause { is_unnoted: true, ..Cause::default() };
                     if child.exists() {
                         self.write(edit, child, at)?;
                     } else if let Some(value) = self.build(edit, at, &mut whole) {
@@ -218,7 +238,7 @@ impl Operations {
     fn build(&mut self, edit: Edit, at: &PointerBuf, whole: &mut Cause) -> Option<Value> {
         let mut explained = |path: PointerBuf, value: Value, cause: Cause| {
             whole.is_unnoted &= cause.is_unnoted;
-            self.explanations.extend(cause.reason.map(|reason| Explanation { path, reason }));
+            self.explanations.extend(cause.explaining(&path));
             value
         };
         match edit {
@@ -240,8 +260,7 @@ impl Operations {
     }
 
     fn push(&mut self, operation: PatchOperation, cause: &Cause) {
-        let reason = cause.reason.clone();
-        self.explanations.extend(reason.map(|reason| Explanation { path: operation.path().to_buf(), reason }));
+        self.explanations.extend(cause.explaining(operation.path()));
         self.list.push(operation);
         self.are_noted.push(!cause.is_unnoted);
     }

@@ -20,7 +20,7 @@ pub(super) fn retain(desired: &Object<'_>, observed: &Object<'_>, patch: &mut Pa
     }
     if !is_elastic(desired)? && observed.get("spec").exists() {
         // Karmada divides `completions` again whenever the shares move, and the member would refuse the new number.
-        patch.because("a Job's completions are immutable").unnoted();
+        patch.because("a Job's completions are immutable").immutable().unnoted();
         patch.keep("spec.completions", Keep::Exactly, desired, observed)?;
     }
     if observed.at("spec.template").exists() { keep_pod_template(desired, observed, patch) } else { Ok(()) }
@@ -34,7 +34,7 @@ fn keep_pod_template(desired: &Object<'_>, observed: &Object<'_>, patch: &mut Pa
         })
     };
     let is_injected = listed_items(observed)? > listed_items(desired)?;
-    patch.because("a Job's pod template is immutable");
+    patch.because("a Job's pod template is immutable").immutable();
     // A retry needs the template's own lists to tell that something was injected.
     if !is_injected {
         patch.unnoted();
@@ -44,7 +44,7 @@ fn keep_pod_template(desired: &Object<'_>, observed: &Object<'_>, patch: &mut Pa
     }
     // Kueue clears the start time of a Job that it stops, so this can end, and the template's values then count again.
     if observed.at("spec.suspend").bool()? != Some(true) || observed.at("status.startTime").exists() {
-        patch.because("the Job has started, so its pod template is immutable");
+        patch.because("the Job has started, so its pod template is immutable").immutable();
         for (parent, directives) in SCHEDULING_DIRECTIVES {
             keep_entries(parent, &|key| directives.contains(&key) && key != "labels", patch)?;
         }

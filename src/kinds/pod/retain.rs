@@ -12,7 +12,7 @@ pub(super) fn retain(desired: &Object<'_>, observed: &Object<'_>, patch: &mut Pa
     if !observed.exists() {
         return Ok(());
     }
-    patch.because("most of a Pod's spec is immutable");
+    patch.because("most of a Pod's spec is immutable").immutable();
     if !has_mutable_additions(desired, observed)? {
         patch.unnoted();
     }

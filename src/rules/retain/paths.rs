@@ -1,5 +1,7 @@
 //! Keeping a member's values at the paths that a kind or a user names.
 
+use std::collections::BTreeSet;
+
 use json_patch::jsonptr::PointerBuf;
 
 use super::{
@@ -110,6 +112,7 @@ impl Walk<'_> {
     fn descend(&mut self, steps: &[Step], here: &Pair<'_>) -> Result<()> {
         let Some((step, rest)) = steps.split_first() else { return self.arrive(here) };
         let is_in_list = here.desired.is_list() || here.observed.is_list();
+        let takes_all = self.kept.when == Keep::Exactly && rest.is_empty();
         let mut enter = |key: &str| {
             let owners =
                 here.owners.as_ref().filter(|owners| owners.records_parts()).map(|owners| owners.of_field(key));
@@ -118,7 +121,12 @@ impl Walk<'_> {
         };
         match step {
             Step::Key(key) if !is_in_list => enter(key),
-            Step::Every if !is_in_list => here.desired.children().try_for_each(|(key, _)| enter(key)),
+            Step::Every if !is_in_list => {
+                let members_own = here.observed.children().filter(|_| takes_all);
+                let mut keys: BTreeSet<_> = members_own.map(|(key, _)| key).collect();
+                keys.extend(here.desired.children().map(|(key, _)| key));
+                keys.into_iter().try_for_each(enter)
+            }
             _ => self.descend_list(step, rest, here),
         }
     }

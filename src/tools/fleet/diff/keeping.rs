@@ -9,6 +9,7 @@ use super::{
     erased,
     object::Compared,
     observed::Sight,
+    unapplied,
 };
 use crate::{
     Operation::Retain,
@@ -24,6 +25,8 @@ pub(in crate::tools::fleet) struct Keeping {
     /// By Dragoman's rules.
     pub kept: Vec<Explanation>,
     pub erased: Vec<String>,
+    /// Edits of the template that the member would refuse.
+    pub unapplied: Vec<String>,
 }
 
 pub(super) fn compare(object: &mut Compared<'_, '_>) {
@@ -42,7 +45,7 @@ pub(super) fn compare(object: &mut Compared<'_, '_>) {
         let mut note = |consequence, summary: &str, paths: Vec<String>| {
             found.entry((consequence, summary.to_owned(), paths)).or_default().push(work.cluster());
         };
-        let Keeping { kept, mut erased } = match foresee(object, work, &copy) {
+        let Keeping { kept, mut erased, .. } = match foresee(object, work, &copy) {
             Ok(keeping) => keeping,
             Err(reason) => {
                 note(Unknown, &reason, Vec::new());
@@ -115,8 +118,10 @@ pub(super) fn foresee(object: &mut Compared<'_, '_>, work: &Work, copy: &Value) 
         Some(other) => return Err(format!("what it keeps is up to {other}")),
         None => (Vec::new(), Vec::new()),
     };
-    let erased = erased::fields(&patched(&desired, &patch).unwrap_or(desired), copy);
+    let update = patched(&desired, &patch).unwrap_or_else(|_| desired.clone());
+    let erased = erased::fields(&update, copy);
     Ok(Keeping {
+        unapplied: unapplied::fields(&kept, &desired, &update),
         kept,
         erased: erased.ok_or("what an update erases is not known, since the member's managedFields do not tell")?,
     })

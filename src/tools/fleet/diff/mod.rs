@@ -24,6 +24,7 @@ mod review;
 mod status;
 #[cfg(test)]
 mod tests;
+mod unapplied;
 mod versions;
 
 use std::{

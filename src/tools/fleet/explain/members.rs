@@ -43,7 +43,14 @@ pub(super) fn add(subject: &Subject<'_>, names: &BTreeSet<String>, account: &mut
         if targets.contains(name) {
             problems.extend(delivery::problem(subject, name, &sight));
             problems.extend(
-                [member.overridden(subject), member.unhealthy(subject), member.losing(subject)].into_iter().flatten(),
+                [
+                    member.overridden(subject),
+                    member.not_applied(subject),
+                    member.unhealthy(subject),
+                    member.losing(subject),
+                ]
+                .into_iter()
+                .flatten(),
             );
         }
         problems.extend(member.failover.as_ref().map(|next| Problem::new(Cause::Eviction, &next.summary, next.remedy)));
@@ -115,6 +122,17 @@ impl Member {
             ),
             format!("take the count out of the override policy ({policies}), and set shares by weights"),
         ))
+    }
+
+    fn not_applied(&self, subject: &Subject<'_>) -> Option<Problem> {
+        let keeping = subject.review.copies.get(&self.cluster)?.keeping.as_ref()?.as_ref().ok()?;
+        (!keeping.unapplied.is_empty()).then(|| {
+            Problem::new(
+                Cause::NotApplied,
+                format!("an edit is not applied, since the copy cannot change at {}", keeping.unapplied.join(", ")),
+                "undo the edit, or delete the template and create it again; if the member's admission made the difference, do nothing",
+            )
+        })
     }
 
     fn unhealthy(&self, subject: &Subject<'_>) -> Option<Problem> {

@@ -18,6 +18,7 @@ pub(crate) enum Cause {
     Suspended,
     Dependency,
     Overridden,
+    NotApplied,
     Lagging,
     Eviction,
     Unhealthy,
