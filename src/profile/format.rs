@@ -240,6 +240,8 @@ pub(crate) struct StatusFields {
     pub conditions: Switch<Paths>,
     /// Condition types for which one member's True decides, besides the usual ones.
     pub bad_when_true: Vec<String>,
+    /// Condition types for which one member's False decides, whatever their names say.
+    pub good_when_true: Vec<String>,
     /// Condition types that name a state. Those that are True come last, in this order.
     pub condition_order: Vec<String>,
     /// False where the kind does not keep it; `string` where it is one.

@@ -16,7 +16,7 @@ use crate::{
     json::{Document, Path, Step},
     rules::{
         readiness::Readiness,
-        status::{Combine, Desired, FieldRule, ObservedGeneration, Reflected, RuleConflict, StatusRules},
+        status::{Combine, Desired, FieldRule, ObservedGeneration, Polarity, Reflected, RuleConflict, StatusRules},
     },
 };
 
@@ -236,7 +236,10 @@ fn rules(profile: &Profile) -> Result<StatusRules, Mistake> {
     Ok(StatusRules {
         reflected,
         fields,
-        bad_when_true: status.bad_when_true.clone(),
+        polarity: Polarity {
+            bad_when_true: status.bad_when_true.clone(),
+            good_when_true: status.good_when_true.clone(),
+        },
         condition_order: status.condition_order.clone(),
         copies_lone_member: status.lone,
         observed_generation,
@@ -466,5 +469,15 @@ mod tests {
     #[test]
     fn a_kind_without_pods_is_not_done_before_a_member_is_listed() {
         assert_eq!(TestRequest::widget("replicas: 0", "metadata: {generation: 2}").aggregated(&[]), Value::Null);
+    }
+
+    #[test]
+    fn a_profile_states_either_direction_against_what_a_name_suggests() {
+        let says = |name, state| format!("conditions: [{{type: {name}, status: '{state}'}}]");
+        let state = |rules, name| {
+            aggregated(rules, &[&says(name, "True"), &says(name, "False")])["conditions"][0]["status"].take()
+        };
+        assert_eq!([state("{}", "NoLag"), state("{goodWhenTrue: [NoLag]}", "NoLag")], ["True", "False"]);
+        assert_eq!([state("{}", "Lag"), state("{badWhenTrue: [Lag]}", "Lag")], ["False", "True"]);
     }
 }

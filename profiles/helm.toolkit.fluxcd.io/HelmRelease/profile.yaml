@@ -30,7 +30,7 @@ status:
     - last{Applied,Release}Revision
     - lastAttempted{Revision,RevisionDigest,ConfigDigest,ValuesChecksum,ReleaseAction}
     - lastHandled{Reconcile,Force,Reset}At
-  badWhenTrue: [Remediated, Drifted]
+  badWhenTrue: [Remediated]
   omit: [inventory]
 
 # Health follows internal/reconcile/atomic_release.go of helm-controller v1.6.3.

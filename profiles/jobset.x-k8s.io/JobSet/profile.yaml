@@ -43,7 +43,6 @@ retain:
 status:
   count: [restarts, restartsCountTowardsMax, "replicatedJobsStatus.*.{active,ready,succeeded,failed,suspended}"]
   worst: {terminalState: [Failed, Completed]}
-  badWhenTrue: [StartupPolicyInProgress]
   observedGeneration: false
 
 # A Job is active while its pods are still pending, and ready once they all run.

@@ -33,7 +33,7 @@ status:
   count: [replicas, readyReplicas, updatedReplicas]
   same: hpaPodSelector
   # Here Progressing is True only until every group is ready.
-  badWhenTrue: [Progressing, UpdateInProgress]
+  badWhenTrue: [Progressing]
 
 # Available needs every group, and is absent until it has once been True. So a first start needs every group, and an
 # update or a scale-up its floor.

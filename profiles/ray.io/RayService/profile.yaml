@@ -37,7 +37,7 @@ status:
   latest: lastUpdateTime
   worst: {serviceStatus: ['', Running]}
   follow: {activeServiceStatus: serviceStatus, pendingServiceStatus: serviceStatus}
-  badWhenTrue: [UpgradeInProgress, RollbackInProgress, Suspending]
+  badWhenTrue: [Suspending]
   # KubeRay does not write a status in which only the generation has changed.
   observedGeneration: false
 

@@ -28,7 +28,7 @@ struct Layer {
 /// What the profile does to the top-level conditions.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Conditions {
-    /// It merges only the types in `badWhenTrue`.
+    /// It merges only the types in `badWhenTrue` and `goodWhenTrue`.
     Named,
     /// It merges them all, for a kind that does not.
     All,
@@ -78,7 +78,7 @@ pub(super) fn with_status(mut handler: Handler, extension: &Compiled, written: &
 impl Layer {
     /// Adds the fields that the profile reads to what the kind has `reflected`.
     fn reflect(&self, object: &Object<'_>, mut reflected: Status) -> Result<Status> {
-        let reads_conditions = self.conditions == Conditions::All || !self.own.rules.bad_when_true.is_empty();
+        let reads_conditions = self.conditions == Conditions::All || self.own.rules.polarity.states_any();
         let is_read = |key: &str| match key {
             CONDITIONS => reads_conditions,
             OBSERVED_GENERATION => self.decides_generation,
@@ -118,7 +118,8 @@ impl Layer {
 
     fn conditions(&self, inherited: Option<Value>, own: Option<Value>) -> Option<Value> {
         let rules = &self.own.rules;
-        let is_named = |condition: &Value| rules.bad_when_true.iter().any(|name| condition["type"] == *name);
+        let is_named =
+            |condition: &Value| condition["type"].as_str().and_then(|name| rules.polarity.stated(name)).is_some();
         let items = |list: &Option<Value>| list.as_ref().and_then(Value::as_array).cloned().unwrap_or_default();
         let (mut merged, mut added) = (items(&inherited), items(&own));
         match self.conditions {

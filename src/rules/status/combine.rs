@@ -7,14 +7,14 @@ use std::{
 
 use serde_json::{Number, Value};
 
-use super::merge_conditions;
+use super::{
+    aggregation::{Aggregation, Report},
+    merge_conditions,
+};
 use crate::{
     Field, Result, Status,
     json::{Time, seconds},
-    rules::{
-        members::{Aggregation, Report},
-        quantity::Quantity,
-    },
+    rules::quantity::Quantity,
 };
 
 /// How the members' values of one status field combine.

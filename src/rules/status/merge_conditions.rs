@@ -3,13 +3,12 @@
 use indexmap::IndexMap;
 use serde_json::Value;
 
-use super::polarity::is_bad_when_true;
+use super::aggregation::{Aggregation, Report};
 use crate::{
     Field, Result, Status,
     rules::{
         conditions::{attributed, list_clusters},
         generation,
-        members::{Aggregation, Report},
     },
 };
 
@@ -69,7 +68,7 @@ fn merge_type(
     aggregation: &Aggregation<'_>,
     without_conditions: usize,
 ) -> Result<Status> {
-    let true_is_bad = is_bad_when_true(name) || aggregation.bad_when_true.iter().any(|bad| bad == name);
+    let true_is_bad = aggregation.polarity.is_bad_when_true(name);
     let (bad, good) = if true_is_bad { ("True", "False") } else { ("False", "True") };
     let (mut in_bad, mut unknown, mut in_good) = (Vec::new(), Vec::new(), Vec::new());
     for report in reports {

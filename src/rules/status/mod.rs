@@ -1,5 +1,6 @@
 //! Status aggregation. A kind states each field once, with how it combines, and the rest follows.
 
+mod aggregation;
 mod combine;
 mod copies;
 mod layer;
@@ -12,13 +13,15 @@ use std::{collections::BTreeMap, fmt, sync::Arc};
 pub use combine::Combine;
 pub(crate) use copies::Desired;
 pub(crate) use merge_conditions::put_in_order;
+pub(crate) use polarity::Polarity;
 pub(crate) use rule::{FieldRule, RuleConflict};
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use self::aggregation::{Aggregation, Report};
 use super::{
     generation,
-    members::{ADDED_KEYS, Aggregation, Report, SPEC_REPLICAS},
+    members::{ADDED_KEYS, SPEC_REPLICAS},
 };
 use crate::{Field, Member, Object, Result, Status, StatusExt, json::Path};
 
@@ -27,8 +30,7 @@ use crate::{Field, Member, Object, Result, Status, StatusExt, json::Path};
 #[must_use]
 pub struct StatusRules {
     pub(crate) fields: Vec<(String, FieldRule)>,
-    /// Condition types that are bad when True, besides the usual ones.
-    pub(crate) bad_when_true: Vec<String>,
+    pub(crate) polarity: Polarity,
     /// Condition types that name a state. Of those that are True, the last is the object's.
     pub(crate) condition_order: Vec<String>,
     /// Fields without a rule are those of the only member, and are dropped once there are more.
@@ -115,7 +117,7 @@ impl StatusRules {
 
     /// Adds condition types that mean trouble, and so are True on the template if they are in any member.
     pub fn with_bad_when_true(mut self, types: &[&str]) -> Self {
-        self.bad_when_true.extend(types.iter().map(|name| (*name).to_owned()));
+        self.polarity.bad_when_true.extend(types.iter().map(|name| (*name).to_owned()));
         self
     }
 
@@ -183,7 +185,7 @@ impl StatusRules {
             unreported: members.iter().filter(|member| !member.status.exists()).map(|member| member.cluster).collect(),
             advanced_generation: is_current.then_some(generation),
             stored_generation: generation::observed(stored),
-            bad_when_true: &self.bad_when_true,
+            polarity: &self.polarity,
             condition_order: &self.condition_order,
             copies_lone_member: self.copies_lone_member,
             karmada_drops_conditions: self.karmada_drops_conditions,

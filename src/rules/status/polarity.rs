@@ -1,15 +1,16 @@
 //! Which state of a condition is the one to worry about, going by the name of its type.
 
 /// Kubernetes' own types that the words below do not cover.
-const TYPES: [&str; 5] =
-    ["DisruptionTarget", "FailureTarget", "PodResizeInProgress", "PodResizePending", "ScalingLimited"];
+const TYPES: [&str; 4] = ["DisruptionTarget", "FailureTarget", "PodResizePending", "ScalingLimited"];
 
 /// Trouble or unfinished work, at either end of a type, as in FailedScale and FetchFailed.
-const STATES: [&str; 17] = [
+const STATES: [&str; 19] = [
     "Degraded",
     "Deleting",
+    "Drifted",
     "Failed",
     "Failing",
+    "InProgress",
     "Invalid",
     "Missing",
     "Paused",
@@ -26,10 +27,34 @@ const STATES: [&str; 17] = [
 ];
 
 /// Trouble only at the end of a type: ErrorBudgetMet is good news.
-const NOUNS: [&str; 7] = ["Error", "Errors", "Failure", "Failures", "Pressure", "Warning", "Warnings"];
+const NOUNS: [&str; 8] = ["Drift", "Error", "Errors", "Failure", "Failures", "Pressure", "Warning", "Warnings"];
+
+/// The types whose meaning a kind states, whatever their names say.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Polarity {
+    pub bad_when_true: Vec<String>,
+    /// These win, so that an extension can overrule its kind.
+    pub good_when_true: Vec<String>,
+}
+
+impl Polarity {
+    /// Whether True is bad, if that is stated.
+    pub fn stated(&self, name: &str) -> Option<bool> {
+        let is_among = |types: &[String]| types.iter().any(|stated| stated == name);
+        if is_among(&self.good_when_true) { Some(false) } else { is_among(&self.bad_when_true).then_some(true) }
+    }
+
+    pub fn states_any(&self) -> bool {
+        !self.bad_when_true.is_empty() || !self.good_when_true.is_empty()
+    }
+
+    pub(super) fn is_bad_when_true(&self, name: &str) -> bool {
+        self.stated(name).unwrap_or_else(|| is_bad_when_true(name))
+    }
+}
 
 /// A negation turns the meaning round, so NotReady is bad when True, and NoWarnings is not.
-pub(super) fn is_bad_when_true(name: &str) -> bool {
+fn is_bad_when_true(name: &str) -> bool {
     // A type may have a domain before it, as in example.org/Degraded.
     let name = name.rsplit('/').next().unwrap_or(name);
     let has_word = |word: &str| {
@@ -50,6 +75,7 @@ mod tests {
         for bad in [
             "NotReady",
             "Warning",
+            "UpgradeInProgress",
             "PodsNotReady",
             "FailedScale",
             "FetchFailed",
@@ -58,7 +84,9 @@ mod tests {
         ] {
             assert!(is_bad_when_true(bad), "{bad}");
         }
-        for good in ["Ready", "NoWarnings", "NotPaused", "NodeReady", "Notified", "ErrorBudgetMet", "FailoverReady"] {
+        for good in
+            ["Ready", "NoDrift", "NoWarnings", "NotPaused", "NodeReady", "Notified", "ErrorBudgetMet", "FailoverReady"]
+        {
             assert!(!is_bad_when_true(good), "{good}");
         }
     }

@@ -5,15 +5,12 @@ use std::collections::HashMap;
 use indexmap::IndexMap;
 use serde_json::Value;
 
-use super::{Combine, combine::is_map};
-use crate::{
-    Field, Result, Status, StatusExt,
-    json::Step,
-    rules::{
-        generation,
-        members::{Aggregation, Report},
-    },
+use super::{
+    Combine,
+    aggregation::{Aggregation, Report},
+    combine::is_map,
 };
+use crate::{Field, Result, Status, StatusExt, json::Step, rules::generation};
 
 #[derive(Clone, Debug)]
 pub(crate) enum FieldRule {

@@ -1,0 +1,58 @@
+//! What the rules of one aggregation know of the members.
+
+use super::Polarity;
+use crate::{Field, Member, Result, Status};
+
+/// One member's value of a field.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Report<'a> {
+    /// The member's position in the request. Reports are always in this order.
+    pub member: usize,
+    pub cluster: &'a str,
+    pub value: Field<'a>,
+}
+
+impl<'a> Report<'a> {
+    pub fn with(&self, value: Field<'a>) -> Self {
+        Self { value, ..*self }
+    }
+}
+
+/// What every field's rule may need to know about the members as a whole.
+pub(crate) struct Aggregation<'a> {
+    pub members: &'a [Member<'a>],
+    /// The clusters that have not reported.
+    pub unreported: Vec<&'a str>,
+    /// The template's generation, if every member is current.
+    pub advanced_generation: Option<i64>,
+    pub stored_generation: Option<i64>,
+    pub polarity: &'a Polarity,
+    pub condition_order: &'a [String],
+    pub copies_lone_member: bool,
+    /// The one member whose counts are shown, if they are not summed.
+    pub counted_member: Option<usize>,
+    pub karmada_drops_conditions: bool,
+}
+
+impl Aggregation<'_> {
+    /// The object that supplies the fields which have no rule.
+    pub fn base<'a>(&self, reports: &[Report<'a>], stored: Field<'a>) -> Field<'a> {
+        match reports {
+            _ if !self.copies_lone_member => stored,
+            [lone] if self.members.len() == 1 => lone.value,
+            _ => stored.absent(),
+        }
+    }
+
+    pub fn reporting(&self) -> usize {
+        self.members.len() - self.unreported.len()
+    }
+
+    /// Whether the member's item was reflected by Karmada's own interpreter, which drops this kind's conditions.
+    pub fn has_dropped_conditions(&self, member: &Member<'_>) -> bool {
+        self.karmada_drops_conditions
+            && member.status.exists()
+            && !member.status.get("conditions").exists()
+            && member.replicas().is_none()
+    }
+}
