@@ -85,13 +85,24 @@ def sample(schema, dice, name=""):
     return next(text for text in candidates if re.search(schema.get("pattern", ""), text))
 
 
+def sparse(value, schema, dice):
+    """The value without some of the fields that it may lack."""
+    if isinstance(value, list):
+        return [sparse(item, schema["items"], dice) for item in value]
+    if not isinstance(value, dict) or "properties" not in schema or "x-kubernetes-validations" in schema:
+        return value
+    kept = [key for key in value if key in schema.get("required", []) or dice.random() < 0.6] or list(value)
+    return {key: sparse(value[key], schema["properties"][key], dice) for key in kept}
+
+
+@pytest.mark.parametrize("counts", ["sum", "per-copy"])
 @pytest.mark.parametrize("file", [crd for crd in CRDS if crd.stem in BUILT_IN], ids=lambda crd: crd.stem)
-def test_aggregates_pass_the_crds_schema(cluster, webhook, file):
+def test_aggregates_pass_the_crds_schema(cluster, webhook, file, counts):
     crd = yaml.load(file.read_text(), yaml.CSafeLoader)
     for version in [version for version in crd["spec"]["versions"] if version["served"]]:
         # The status's schema alone, under a group of its own: the spec's would only ask for valid specs.
         schema = version["schema"]["openAPIV3Schema"]["properties"]["status"]
-        group, plural = f"{version['name']}.{file.stem.lower().replace('_', '.')}.test", "things"
+        group, plural = f"{version['name']}.{counts}.{file.stem.lower().replace('_', '.')}.test", "things"
         root = {"type": "object", "properties": {"status": schema}}
         served = {"name": "v1", "served": True, "storage": True, "subresources": {"status": {}}}
         spec = {"group": group, "scope": "Cluster", "names": {"kind": "Thing", "plural": plural}}
@@ -102,6 +113,8 @@ def test_aggregates_pass_the_crds_schema(cluster, webhook, file):
         eventually("the CRD is served", lambda things=things: cluster.api.request("GET", things)[0] == 200)
 
         own = {"apiVersion": f"{crd['spec']['group']}/{version['name']}", "kind": crd["spec"]["names"]["kind"]}
+        # Each member runs the whole count, which is when the modes differ.
+        own |= {"metadata": {"generation": 1, "annotations": {"dragoman/counts": counts}}, "spec": {"replicas": 2}}
         dice = random.Random(file.stem)
         one, *others = [sample(schema, dice) for _ in range(50)]
         fleets = {
@@ -110,6 +123,8 @@ def test_aggregates_pass_the_crds_schema(cluster, webhook, file):
             "one-silent": [one, None],
             "all-silent": [None, None],
             "none": [],
+            "lone": [one],
+            **{f"sparse-{size}": [sparse(status, schema, dice) for status in others[:size]] for size in (1, 2, 3)},
             "fifty": [one, *others],
         }
         thing = {"apiVersion": f"{group}/v1", "kind": "Thing"}

@@ -19,10 +19,11 @@ impl<'a> Report<'a> {
 }
 
 /// What every field's rule may need to know about the members as a whole.
+#[derive(Clone, Copy)]
 pub(crate) struct Aggregation<'a> {
     pub members: &'a [Member<'a>],
     /// The clusters that have not reported.
-    pub unreported: Vec<&'a str>,
+    pub unreported: &'a [&'a str],
     /// The template's generation, if every member is current.
     pub advanced_generation: Option<i64>,
     pub stored_generation: Option<i64>,
@@ -32,6 +33,9 @@ pub(crate) struct Aggregation<'a> {
     /// The one member whose counts are shown, if they are not summed.
     pub counted_member: Option<usize>,
     pub karmada_drops_conditions: bool,
+    /// Within an entry of a list or a map: the members that list anything there, and those that list this entry.
+    pub listing: &'a [Report<'a>],
+    pub having: &'a [Report<'a>],
 }
 
 impl Aggregation<'_> {
@@ -42,6 +46,11 @@ impl Aggregation<'_> {
             [lone] if self.members.len() == 1 => lone.value,
             _ => stored.absent(),
         }
+    }
+
+    /// Whether a member lists other entries and not the one in hand, as where an override has given it its own.
+    pub fn has_other_entries(&self, member: usize) -> bool {
+        is_among(member, self.listing) && !is_among(member, self.having)
     }
 
     pub fn reporting(&self) -> usize {
@@ -55,4 +64,8 @@ impl Aggregation<'_> {
             && !member.status.get("conditions").exists()
             && member.replicas().is_none()
     }
+}
+
+pub(super) fn is_among(member: usize, reports: &[Report<'_>]) -> bool {
+    reports.binary_search_by_key(&member, |report| report.member).is_ok()
 }

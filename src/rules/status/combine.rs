@@ -87,6 +87,10 @@ impl Combine {
             }
             Self::Sum | Self::Sum32 => {
                 let terms = counted().collect::<Vec<_>>();
+                // An entry is valid as a member has it, and a zero in it may not be.
+                if terms.is_empty() && !aggregation.having.is_empty() {
+                    return Ok(None);
+                }
                 if terms.is_empty() {
                     return Ok(zeroed(stored).or_else(|| zeroed(reports.first()?.value)));
                 }

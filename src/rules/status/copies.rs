@@ -139,4 +139,17 @@ mod tests {
         let members = ["{specReplicas: 3, size: 3, ready: 3}", "{specReplicas: 3, size: 2}"];
         assert_eq!(widget.aggregated(&members), yaml("{size: 2, ready: 0}"));
     }
+
+    #[test]
+    fn an_entry_that_the_shown_copy_lacks_is_left_out_and_never_counts_zero() {
+        let body = format!("{{metadata: {{{PER_COPY}}}, spec: {{replicas: 2}}}}");
+        let machines = TestRequest::new("cluster.x-k8s.io/v1beta2", "MachineDeployment", &body);
+        let at = |version, ready| {
+            format!("{{specReplicas: 2, readyReplicas: {ready}, versions: [{{version: {version}, replicas: 2}}]}}")
+        };
+        assert_eq!(
+            machines.aggregated(&[&at("new", 2), &at("old", 1)])["versions"],
+            yaml("[{version: old, replicas: 2}]")
+        );
+    }
 }

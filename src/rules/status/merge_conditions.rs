@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde_json::Value;
 
-use super::aggregation::{Aggregation, Report};
+use super::aggregation::{Aggregation, Report, is_among};
 use crate::{
     Field, Result, Status,
     rules::{
@@ -42,11 +42,11 @@ pub(super) fn merge(
         by_type.extend(stored_by_type.keys().map(|name| (*name, Vec::new())));
     }
     let lists: Vec<_> = lists.iter().copied().filter(|list| !list.value.is_empty()).collect();
-    let without_conditions =
-        aggregation.members.iter().filter(|member| aggregation.has_dropped_conditions(member)).count();
+    let excused = aggregation.members.iter().filter(|member| aggregation.has_dropped_conditions(member)).count()
+        + aggregation.listing.len().saturating_sub(aggregation.having.len());
     for (name, reports) in &by_type {
         let stored = stored_by_type.get(name).copied().unwrap_or(stored.absent());
-        merged.push(merge_type(name, reports, &lists, stored, aggregation, without_conditions)?.into());
+        merged.push(merge_type(name, reports, &lists, stored, aggregation, excused)?.into());
     }
     put_in_order(&mut merged, aggregation.condition_order);
     Ok((!merged.is_empty()).then_some(merged.into()))
@@ -66,7 +66,7 @@ fn merge_type(
     lists: &[Report<'_>],
     stored: Field<'_>,
     aggregation: &Aggregation<'_>,
-    without_conditions: usize,
+    excused: usize,
 ) -> Result<Status> {
     let true_is_bad = aggregation.polarity.is_bad_when_true(name);
     let (bad, good) = if true_is_bad { ("True", "False") } else { ("False", "True") };
@@ -82,7 +82,7 @@ fn merge_type(
     let silent = if true_is_bad {
         aggregation.unreported.len()
     } else {
-        (aggregation.members.len() - reports.len()).saturating_sub(without_conditions)
+        (aggregation.members.len() - reports.len()).saturating_sub(excused)
     };
 
     let (state, deciders) = match (in_bad.is_empty(), unknown.is_empty() && silent == 0) {
@@ -127,7 +127,7 @@ fn merge_type(
 
 /// The members that have nothing among `reports`.
 fn lacking<'a>(reports: &[Report<'_>], aggregation: &Aggregation<'a>) -> impl Iterator<Item = &'a str> {
-    let lacks = |index: &usize| reports.binary_search_by_key(index, |report| report.member).is_err();
+    let lacks = |index: &usize| !is_among(*index, reports) && !aggregation.has_other_entries(*index);
     let members = aggregation.members.iter().enumerate();
     members
         .filter(move |(index, member)| lacks(index) && !aggregation.has_dropped_conditions(member))

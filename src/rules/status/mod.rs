@@ -180,9 +180,13 @@ impl StatusRules {
             [] => count == Some(0),
             _ => members.iter().all(|member| self.is_current(member, generation)),
         };
+        let unreported = members.iter().filter(|member| !member.status.exists()).map(|member| member.cluster);
+        let unreported: Vec<_> = unreported.collect();
         let aggregation = Aggregation {
+            listing: &[],
+            having: &[],
             members,
-            unreported: members.iter().filter(|member| !member.status.exists()).map(|member| member.cluster).collect(),
+            unreported: &unreported,
             advanced_generation: is_current.then_some(generation),
             stored_generation: generation::observed(stored),
             polarity: &self.polarity,

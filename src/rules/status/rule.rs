@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::{
     Combine,
-    aggregation::{Aggregation, Report},
+    aggregation::{Aggregation, Report, is_among},
     combine::is_map,
 };
 use crate::{Field, Result, Status, StatusExt, json::Step, rules::generation};
@@ -71,6 +71,14 @@ impl FieldRule {
             (Self::Fields(fields), _) => Self::find(fields, steps),
             (Self::Entries { entry, .. }, [Step::Every, rest @ ..]) => entry.descend(rest),
             _ => None,
+        }
+    }
+
+    fn counts(&self) -> bool {
+        match self {
+            Self::Combine(combine) => matches!(combine, Combine::Count | Combine::Sum | Combine::Sum32),
+            Self::Fields(fields) => fields.iter().any(|(_, rule)| rule.counts()),
+            Self::Entries { entry, .. } => entry.counts(),
         }
     }
 
@@ -163,8 +171,14 @@ fn merge_entries(
     }
     let stored_entries: HashMap<_, _> = identified(stored)?.into_iter().collect();
 
+    let listing: Vec<_> = reports.iter().copied().filter(|report| !report.value.is_empty()).collect();
     let mut merged = Vec::new();
     for (identity, group) in by_identity {
+        // Where one copy's counts are shown, another's entry would count nothing, which a schema may forbid.
+        if rule.counts() && aggregation.counted_member.is_some_and(|counted| !is_among(counted, &group)) {
+            continue;
+        }
+        let aggregation = &Aggregation { listing: &listing, having: &group, ..*aggregation };
         let stored = stored_entries.get(&identity).copied().unwrap_or(stored.absent());
         // The first member's entry supplies the keys, and whatever else the schema requires.
         let first = group.first().map_or(stored, |report| report.value);
