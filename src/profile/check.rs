@@ -112,6 +112,7 @@ pub(crate) fn check(profile: &Profile) -> Checked {
         )?;
     }
     Setting { has_members: true, ..top.clone() }.expressions("status.expr", profile.status.expr.values())?;
+    top.expressions("status.reflect", profile.status.reflect.values())?;
     for (position, part) in profile.components.iter().enumerate() {
         component(Setting { prefix: format!("components.{position}."), ..top.clone() }, part)?;
     }

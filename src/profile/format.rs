@@ -224,8 +224,12 @@ pub(crate) struct StatusFields {
     pub worst: BTreeMap<OnePath, Vec<Value>>,
     /// For fields in `worst`, the value of a member that has none.
     pub silent: BTreeMap<OnePath, Value>,
-    /// While there is only one member, the fields that have no rule are copied from it.
-    pub lone: bool,
+    /// While there is only one member, the fields that have no rule are copied from it. The default is true.
+    pub lone: Option<bool>,
+    /// The one member whose status the template shows, however many there are.
+    pub from: Option<Short<Source>>,
+    /// CEL that gives a field of each member's status from that member's own object, before any other key sees it.
+    pub reflect: BTreeMap<OnePath, Expression>,
     /// CEL that gives a field. It sees the `members`, and as `status` what the other keys have made.
     pub expr: BTreeMap<OnePath, Expression>,
     /// Top-level fields taken from the member that decided another field.
@@ -248,6 +252,19 @@ pub(crate) struct StatusFields {
     pub observed_generation: Switch<GenerationType>,
     /// Bulky fields that Karmada need not keep for each member.
     pub omit: OneOrMany<StatusPaths>,
+}
+
+/// `first` is the first member by name that has reported. That one also stands in for a `cluster` that has not.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Source {
+    pub cluster: Option<String>,
+}
+
+impl FromScalar for Source {
+    fn from_scalar(scalar: Value) -> Result<Self, String> {
+        (scalar == "first").then_some(Self { cluster: None }).ok_or("expected `first`, or {cluster: NAME}".to_owned())
+    }
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]

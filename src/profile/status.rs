@@ -1,14 +1,14 @@
 //! A profile's status.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{collections::BTreeMap, slice, sync::Arc};
 
 use serde_json::Value;
 
 use super::{
     cel::Expression,
     check::Mistake,
-    format::{Count, GenerationType, Profile, StatusFields, Switch},
-    paths::StatusPaths,
+    format::{Count, GenerationType, Profile, Source, StatusFields, Switch},
+    paths::{OnePath, StatusPaths},
     scope::Scope,
 };
 use crate::{
@@ -24,6 +24,8 @@ use crate::{
 pub(crate) struct Compiled {
     pub rules: StatusRules,
     pub readiness: Readiness,
+    from: Option<Source>,
+    reflected: Vec<(Path, Expression)>,
     computed: Vec<(Path, Expression)>,
     max_items: Vec<(Path, usize)>,
     required: Vec<(Path, Value)>,
@@ -36,7 +38,9 @@ impl Compiled {
         Ok(Self {
             rules: rules(profile)?,
             readiness: readiness(status),
-            computed: status.expr.iter().map(|(field, expr)| (Path::clone(field), expr.clone())).collect(),
+            from: status.from.as_deref().cloned(),
+            reflected: expressions(&status.reflect),
+            computed: expressions(&status.expr),
             max_items: by_path(&status.max_items),
             required: by_path(&status.required),
             omitted: omitted(status).cloned().collect(),
@@ -44,7 +48,17 @@ impl Compiled {
     }
 
     pub fn aggregate(&self, template: &Object<'_>, members: &[Member<'_>]) -> Result<Status> {
-        self.finished(self.rules.aggregate(template, members)?, template, members, |field| self.rules.covers(field))
+        let status = self.rules.aggregate(template, self.shown(members))?;
+        self.finished(status, template, members, |field| self.rules.covers(field))
+    }
+
+    /// The members whose statuses make the template's. During a move, a new member has not reported yet.
+    pub fn shown<'m, 'a>(&self, members: &'m [Member<'a>]) -> &'m [Member<'a>] {
+        let Some(Source { cluster }) = &self.from else { return members };
+        let reporting = members.iter().filter(|member| member.status.exists());
+        reporting
+            .min_by_key(|member| (cluster.as_deref() != Some(member.cluster), member.cluster))
+            .map_or(members, slice::from_ref)
     }
 
     /// Applies `expr`, `maxItems` and `required` to what the rules have made. `is_ruled` tells the fields that they write.
@@ -57,10 +71,7 @@ impl Compiled {
     ) -> Result<Status> {
         let computed = self.compute(&status, template, members, is_ruled)?;
         Ok(edited(status, |status| {
-            for (field, value) in computed {
-                field.remove_all(status);
-                value.iter().for_each(|value| field.fill(status, value));
-            }
+            write(computed, status);
             for (list, limit) in &self.max_items {
                 list.find_mut(status)
                     .into_iter()
@@ -100,14 +111,21 @@ impl Compiled {
         let handler = handler.status(self.rules.clone());
         let handler = handler.aggregate_status(move |template, members| aggregating.aggregate(template, members));
         // The rules leave out top-level fields by themselves, and need no copy for that.
-        if self.omitted.iter().all(|path| top_level(path).is_some()) {
+        if self.reflected.is_empty() && self.omitted.iter().all(|path| top_level(path).is_some()) {
             return handler;
         }
-        handler.interpret_status(move |object| Ok(reflecting.without_omitted(reflecting.rules.reflect(object)?)))
+        handler.interpret_status(move |object| reflecting.finish_reflection(object, reflecting.rules.reflect(object)?))
     }
 
-    pub fn without_omitted(&self, reflected: Status) -> Status {
-        edited(reflected, |status| self.omitted.iter().for_each(|path| path.remove_all(status)))
+    /// Applies `reflect` and `omit`. A member without a status must go on counting as silent.
+    pub fn finish_reflection(&self, object: &Object<'_>, reflected: Status) -> Result<Status> {
+        let fields = self.reflected.iter().filter(|_| object.get("status").exists());
+        let computed = fields.map(|(field, expr)| Ok((field, expr.evaluate(&Scope::of(object))?)));
+        let computed = computed.collect::<Result<_>>()?;
+        Ok(edited(reflected, |status| {
+            write(computed, status);
+            self.omitted.iter().for_each(|path| path.remove_all(status));
+        }))
     }
 
     pub fn has_expressions(&self) -> bool {
@@ -123,6 +141,17 @@ fn readiness(status: &StatusFields) -> Readiness {
         _ => None,
     };
     Readiness { conditions: other.unwrap_or(usual), keeps_generation: status.observed_generation.is_on() }
+}
+
+fn expressions(fields: &BTreeMap<OnePath, Expression>) -> Vec<(Path, Expression)> {
+    fields.iter().map(|(field, expr)| (Path::clone(field), expr.clone())).collect()
+}
+
+fn write(computed: Vec<(&Path, Option<Value>)>, status: &mut Value) {
+    for (field, value) in computed {
+        field.remove_all(status);
+        value.iter().for_each(|value| field.fill(status, value));
+    }
 }
 
 fn by_path<T: Clone>(settings: &BTreeMap<StatusPaths, T>) -> Vec<(Path, T)> {
@@ -196,8 +225,10 @@ fn rules(profile: &Profile) -> Result<StatusRules, Mistake> {
             format!("`{}` is not among the fields of `worst`; add it there", **stray),
         ));
     }
-    if let Some(bad) = status.expr.keys().find(|field| field.keys().is_none() || field.starts_with("status")) {
-        return Err(Mistake::at("status.expr", format!("`{}` must be one field, named from inside status", **bad)));
+    for (key, fields) in [("status.expr", &status.expr), ("status.reflect", &status.reflect)] {
+        if let Some(bad) = fields.keys().find(|field| field.keys().is_none() || field.starts_with("status")) {
+            return Err(Mistake::at(key, format!("`{}` must be one field, named from inside status", **bad)));
+        }
     }
 
     for (list, identifying) in &status.keys {
@@ -241,7 +272,7 @@ fn rules(profile: &Profile) -> Result<StatusRules, Mistake> {
             good_when_true: status.good_when_true.clone(),
         },
         condition_order: status.condition_order.clone(),
-        copies_lone_member: status.lone,
+        copies_lone_member: status.lone.unwrap_or(true),
         observed_generation,
         desired,
         karmada_drops_conditions,
@@ -417,7 +448,7 @@ mod tests {
 
     #[test]
     fn a_lone_members_status_is_copied_but_for_its_generations_and_goes_when_another_joins() {
-        let profile = "status: {lone: true, sum: pool.ready}";
+        let profile = "status: {sum: pool.ready}";
         let member =
             "{generation: 7, observedGeneration: 7, resourceTemplateGeneration: 2, url: a, pool: {ready: 1, zone: z}}";
         let alone = TestRequest::widget(profile, "metadata: {generation: 2}").aggregated(&[member]);
@@ -479,5 +510,46 @@ mod tests {
         };
         assert_eq!([state("{}", "NoLag"), state("{goodWhenTrue: [NoLag]}", "NoLag")], ["True", "False"]);
         assert_eq!([state("{}", "Lag"), state("{badWhenTrue: [Lag]}", "Lag")], ["False", "True"]);
+    }
+
+    #[test]
+    fn a_field_that_no_member_reports_stays_beside_several_and_without_lone_beside_one() {
+        let stored = |rules| TestRequest::widget(&format!("status: {rules}"), "status: {own: 1}");
+        assert_eq!(stored("{}").aggregated(&["url: a", "url: b"]), yaml("own: 1"));
+        assert_eq!(stored("{lone: false}").aggregated(&["url: a"]), yaml("own: 1"));
+    }
+
+    #[test]
+    fn the_whole_status_comes_from_the_first_or_a_named_member_that_has_reported() {
+        let url = |from, members: &[&str]| aggregated(&format!("{{from: {from}, sum: up}}"), members);
+        let (a, b) = ("{url: a, up: 1}", "{url: b, up: 2}");
+        assert_eq!(
+            [url("first", &[a, b]), url("{cluster: m2}", &[a, "null"]), url("{cluster: gone}", &[a, b])],
+            [a; 3].map(yaml)
+        );
+        assert_eq!([url("first", &["null", b]), url("{cluster: m2}", &[a, b])], [b; 2].map(yaml));
+    }
+
+    #[test]
+    fn a_value_is_reflected_from_the_members_own_object_once_that_has_a_status() {
+        let reflected = |status| {
+            let profile = "status: {reflect: {missing: spec.size - status.up}, omit: up}";
+            TestRequest::widget(profile, &format!("{{spec: {{size: 3}}, status: {status}}}")).reflected()
+        };
+        assert_eq!([reflected("{up: 1}"), reflected("null")], [yaml("missing: 2"), yaml("{}")]);
+    }
+
+    #[test]
+    fn a_route_shows_the_gateways_that_overrides_give_its_members() {
+        let route = |body: &str| TestRequest::new("gateway.networking.k8s.io/v1", "HTTPRoute", body);
+        let [ams, fra] = ["ams", "fra"].map(|name| {
+            let parent = format!("{{parentRef: {{name: {name}}}, conditions: [{{type: Accepted, status: 'True'}}]}}");
+            route(&format!("{{spec: {{parentRefs: [{{name: {name}}}]}}, status: {{parents: [{parent}]}}}}"))
+                .reflected()
+                .to_string()
+        });
+        let parents = route("spec: {parentRefs: [{name: edge}]}").aggregated(&[&ams, &fra])["parents"].take();
+        let shown = [0, 1].map(|at| [&parents[at]["parentRef"]["name"], &parents[at]["conditions"][0]["status"]]);
+        assert_eq!(shown, [["ams", "True"], ["fra", "True"]]);
     }
 }

@@ -120,13 +120,15 @@ proptest! {
     fn aggregation_is_idempotent_and_touches_only_the_status_fields_that_it_knows(
         mut template in offering("AggregateStatus"), extra in unknown(), earlier in vec(status(), 0..4), later in vec(status(), 0..4)
     ) {
-        // These show a lone member's whole status, so every field is theirs.
-        prop_assume!(template["apiVersion"] != "postgresql.cnpg.io/v1" && template["kind"] != "PipelineRun");
         (template["spec"], template["status"]) = (extra.clone(), json!({"extra": extra}));
         let stored = patched("AggregateStatus", &template, &items(&earlier));
         let mut aggregated = patched("AggregateStatus", &stored, &items(&later));
         prop_assert_eq!(&patched("AggregateStatus", &aggregated, &items(&later)), &aggregated);
         aggregated["status"].as_object_mut().unwrap().retain(|key, _| key == "extra");
+        // A custom kind shows a lone member's whole status, so every field is then that member's.
+        if template["apiVersion"].as_str().unwrap().contains('.') && [earlier.len(), later.len()].contains(&1) {
+            aggregated["status"] = template["status"].clone();
+        }
         prop_assert_eq!(aggregated, template);
     }
 

@@ -133,6 +133,13 @@ cases:
     members: {ams: {parents: [{parentRef: {name: shared}, conditions: *taken}]}}
     expect:
       status: {parents: [{parentRef: {name: shared}}]}
+  - name: a member that has other parents is not waited for
+    object: {spec: {parentRefs: [{name: ams}, {name: fra}]}}
+    members:
+      ams: {parents: [{parentRef: {name: ams}, conditions: *taken}]}
+      fra: {parents: [{parentRef: {name: fra}, conditions: *refused}]}
+    expect:
+      status: {parents: [{conditions: *taken}, {conditions: *refused}]}
   - name: it is not Accepted while a member is silent
     members: {ams: {parents: [{parentRef: {name: edge}, conditions: *taken}]}, fra: null}
     expect:

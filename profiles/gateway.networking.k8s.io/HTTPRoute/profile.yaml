@@ -18,8 +18,9 @@ status:
   conditions: parents.*.conditions
   # Members may run different implementations, so controllerName is no key.
   keys: {parents: [parentRef]}
-  # A former parent's entry may stay in a member, and would be shown here under the current generation.
-  expr:
+  # A former parent's entry may stay in a member, and would be shown here under the current generation. Only the
+  # member's own spec tells, since an override may give it other parents.
+  reflect:
     parents: >-
       status.parents.filter(parent, !has(spec.parentRefs) || has(spec.useDefaultGateways) ||
         spec.parentRefs.exists(ref, ref.name == parent.parentRef.name &&

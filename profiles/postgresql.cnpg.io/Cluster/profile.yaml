@@ -50,7 +50,6 @@ status:
       Cluster in healthy state]
   follow: {phaseReason: phase}
   same: [currentPrimary, targetPrimary, image, readService, writeService, selector]
-  lone: true
   observedGeneration: false
 
 held: >-

@@ -46,7 +46,6 @@ status:
   earliest: [startTime, finallyStartTime]
   completed: completionTime
   same: [results, pipelineResults]
-  lone: true
   omit: [pipelineSpec, spanContext, taskRuns, runs]
   observedGeneration: false
 

@@ -9,7 +9,8 @@ use crate::{
 };
 
 /// The keys that hold one setting. All others hold lists, which add up, or maps of settings.
-const SETTINGS: [&str; 7] = ["replicas", "rolledOut", "healthy", "held", "lastGood", "lone", "observedGeneration"];
+const SETTINGS: [&str; 8] =
+    ["replicas", "rolledOut", "healthy", "held", "lastGood", "lone", "from", "observedGeneration"];
 
 /// `written` is the profile of `base`.
 pub(super) fn extend(mut base: Handler, written: &str, extension: &Parsed) -> Result<Handler, Fault> {

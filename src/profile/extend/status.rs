@@ -50,11 +50,11 @@ pub(super) fn with_status(mut handler: Handler, extension: &Compiled, written: &
         }
         _ => Conditions::Named,
     };
-    match &rules {
-        Some(rules) if stated.lone && aggregates_by_rules => {
-            handler = handler.status(StatusRules { copies_lone_member: true, ..(**rules).clone() }.reflecting_all());
+    match (&rules, stated.lone) {
+        (Some(rules), Some(copies_lone_member)) if aggregates_by_rules => {
+            handler = handler.status(StatusRules { copies_lone_member, ..(**rules).clone() }.reflecting_all());
         }
-        _ if stated.lone && handler.functions().aggregate.is_some() => {
+        (_, Some(true)) if handler.functions().aggregate.is_some() => {
             return Err(refusal("status.lone", "builds its status in code; give each field that you need a rule"));
         }
         _ => {}
@@ -90,12 +90,13 @@ impl Layer {
                 reflected.insert(key.to_owned(), value.to_value()?);
             }
         }
-        Ok(self.own.without_omitted(reflected))
+        self.own.finish_reflection(object, reflected)
     }
 
     fn aggregate(&self, template: &Object<'_>, members: &[Member<'_>]) -> Result<Status> {
-        let mut status = self.inherited_aggregate(template, members)?;
-        let (rules, mut own) = (&self.own.rules, self.own.rules.aggregate(template, members)?);
+        let shown = self.own.shown(members);
+        let mut status = self.inherited_aggregate(template, shown)?;
+        let (rules, mut own) = (&self.own.rules, self.own.rules.aggregate(template, shown)?);
         if self.decides_generation {
             status.put(OBSERVED_GENERATION, own.remove(OBSERVED_GENERATION));
         }

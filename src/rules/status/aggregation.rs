@@ -39,13 +39,22 @@ pub(crate) struct Aggregation<'a> {
 }
 
 impl Aggregation<'_> {
-    /// The object that supplies the fields which have no rule.
-    pub fn base<'a>(&self, reports: &[Report<'a>], stored: Field<'a>) -> Field<'a> {
-        match reports {
-            _ if !self.copies_lone_member => stored,
-            [lone] if self.members.len() == 1 => lone.value,
-            _ => stored.absent(),
-        }
+    /// The fields of an object that have no rule: the only member's, or else those that are stored. A stored
+    /// one that members report was a copy of one member's, and is true no longer.
+    pub fn unruled(
+        &self,
+        is_ruled: impl Fn(&str) -> bool,
+        reports: &[Report<'_>],
+        stored: Field<'_>,
+    ) -> Result<Status> {
+        let (source, outdating) = match reports {
+            _ if !self.copies_lone_member => (stored, &[][..]),
+            [lone] if self.members.len() == 1 => (lone.value, &[][..]),
+            _ => (stored, reports),
+        };
+        let stays = |key: &str| !is_ruled(key) && outdating.iter().all(|report| !report.value.get(key).exists());
+        let fields = source.entries()?.filter(|(key, _)| stays(key));
+        fields.map(|(key, value)| Ok((key.to_owned(), value.to_value()?))).collect()
     }
 
     /// Whether a member lists other entries and not the one in hand, as where an override has given it its own.

@@ -145,6 +145,11 @@ impl StatusRules {
         Self { desired: Some(Desired::new(read)), ..self }
     }
 
+    /// With one member, copies the fields of its status that have no rule. It reflects the whole status for that.
+    pub fn copying_lone_member(self) -> Self {
+        Self { copies_lone_member: true, ..self.reflecting_all() }
+    }
+
     /// Reflects these fields besides those that have a rule, for an aggregation of your own.
     pub fn reflecting(self, keys: &[&str]) -> Self {
         Self { reflected: Reflected::Also(keys.iter().map(|key| (*key).to_owned()).collect()), ..self }
@@ -196,13 +201,13 @@ impl StatusRules {
             counted_member: count.map_or(Ok(None), |count| copies::member_to_count(template, count, members))?,
         };
 
-        let unruled = aggregation.base(&reports, stored).entries()?.filter(|(key, _)| !self.has_rule(key));
-        let mut status: Status =
-            unruled.map(|(key, value)| Ok((key.to_owned(), value.to_value()?))).collect::<Result<_>>()?;
+        let mut status = aggregation.unruled(|key| self.has_rule(key), &reports, stored)?;
         if self.copies_lone_member {
-            // A member's generations are not the template's.
+            // A member's generations are not the template's, and its conditions carry them too.
             status.retain(|key, _| !ADDED_KEYS.contains(&key.as_str()));
-            status.put("observedGeneration", stored.get("observedGeneration").decode::<Value>()?);
+            for key in ["observedGeneration", "conditions"] {
+                status.put(key, stored.get(key).decode::<Value>()?);
+            }
         }
         rule::merge_fields(&self.fields, &reports, stored, &aggregation, &mut status)?;
         let members_write_strings =

@@ -91,12 +91,12 @@ impl FieldRule {
     }
 
     /// The merged value, or none if the field is to be left out. `base` supplies the parts of an
-    /// object that have no rule.
+    /// entry that have no rule.
     fn merge(
         &self,
         reports: &[Report<'_>],
         stored: Field<'_>,
-        base: Field<'_>,
+        base: Option<Field<'_>>,
         aggregation: &Aggregation<'_>,
     ) -> Result<Option<Value>> {
         match self {
@@ -104,7 +104,8 @@ impl FieldRule {
             // If no member has this object, remove all of it. The part without rules might lack a required field.
             Self::Fields(_) if reports.is_empty() => Ok(None),
             Self::Fields(fields) => {
-                let mut merged = base.to_map()?;
+                let is_ruled = |key: &str| fields.iter().any(|(name, _)| name == key);
+                let mut merged = base.map_or_else(|| aggregation.unruled(is_ruled, reports, stored), Field::to_map)?;
                 merge_fields(fields, reports, stored, aggregation, &mut merged)?;
                 Ok((!merged.is_empty()).then_some(merged.into()))
             }
@@ -140,7 +141,7 @@ pub(super) fn merge_fields(
             }
         }
         let stored = stored.get(key);
-        merged.put(key, rule.merge(&values, stored, aggregation.base(&values, stored), aggregation)?);
+        merged.put(key, rule.merge(&values, stored, None, aggregation)?);
     }
     Ok(())
 }
@@ -181,7 +182,7 @@ fn merge_entries(
         let aggregation = &Aggregation { listing: &listing, having: &group, ..*aggregation };
         let stored = stored_entries.get(&identity).copied().unwrap_or(stored.absent());
         // The first member's entry supplies the keys, and whatever else the schema requires.
-        let first = group.first().map_or(stored, |report| report.value);
+        let first = group.first().map(|report| report.value);
         merged.extend(rule.merge(&group, stored, first, aggregation)?.map(|value| (identity.0, value)));
     }
     Ok((!merged.is_empty()).then(|| {

@@ -24,7 +24,7 @@ pub(super) fn rules() -> StatusRules {
         .within("taskManager", task_manager)
         .with_conditions_that_karmada_drops()
         .with_observed_generation()
-        .reflecting_all()
+        .copying_lone_member()
         .finished_by(|template, members, status| {
             status.put("jobStatus", worst_job(template, members)?);
             status.put("error", error(members, status)?);

@@ -32,7 +32,7 @@ fn status() -> StatusRules {
         )
         .with(Combine::Conditions, &["conditions"])
         .with_bad_when_true(&["Stopped"])
-        .reflecting_all()
+        .copying_lone_member()
 }
 
 /// With Deployments, Ready stays True while they keep their floor. With Knative it is Unknown while a new revision starts

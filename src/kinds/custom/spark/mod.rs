@@ -22,7 +22,7 @@ pub(super) fn handler() -> Handler {
         .with(Combine::Union, &["executorState"])
         .with(Combine::Latest, &["lastSubmissionAttemptTime"])
         .with(Combine::Completed, &["terminationTime"])
-        .reflecting_all()
+        .copying_lone_member()
         .finished_by(|_, _, status| {
             // The schema requires it.
             status.entry("driverInfo").or_insert(Status::new().into());

@@ -104,7 +104,7 @@ fn status() -> StatusRules {
     .with_conditions_that_karmada_drops()
     .with_replicas(count)
     .with_observed_generation()
-    .reflecting_all()
+    .copying_lone_member()
     .finished_by(|_, _, status| {
         // The schema requires these.
         for (key, value) in [("replicas", json!(0)), ("updatedReplicas", json!(0)), ("currentRevision", json!(""))] {

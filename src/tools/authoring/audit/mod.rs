@@ -84,7 +84,10 @@ impl Loaded {
             return mistakes;
         }
         let roots: Vec<_> = versions.iter().map(|version| version.schema()).collect();
-        mistakes.extend(fields::mistakes(&uses::of(profile), &roots, ignored));
+        // A reflected value need not be a field of the kind.
+        let reflected = profile.status.reflect.keys().filter_map(|field| Some(field.split_key()?.1.to_owned()));
+        let ignored: Vec<_> = ignored.iter().cloned().chain(reflected).collect();
+        mistakes.extend(fields::mistakes(&uses::of(profile), &roots, &ignored));
         // The defaults of an extension are those of the kind that it extends.
         for version in versions.iter().filter(|_| !profile.extend) {
             mistakes.extend(self.unmet_defaults(*version, versions.len() > 1));

@@ -214,6 +214,7 @@ impl Uses {
         if let Switch::Set(lists) = &status.conditions {
             self.paths(&inside.at("conditions"), lists, Wanted::Conditions);
         }
+        self.expressions(&place.at("reflect"), status.reflect.values());
         let mut field = |key: &str, paths: &[Path]| {
             let first = paths.first().map(Path::to_string).unwrap_or_default();
             self.add(&inside.at(key).at(&first), paths, Wanted::Anything);
