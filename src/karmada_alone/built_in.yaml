@@ -79,7 +79,7 @@
 - apiVersion: policy/v1
   kind: PodDisruptionBudget
   operations: [AggregateStatus, InterpretStatus, InterpretHealth]
-  unreflected: [observedGeneration]
+  unreflected: [conditions, observedGeneration]
 - apiVersion: autoscaling/v2
   kind: HorizontalPodAutoscaler
   operations: [AggregateStatus, InterpretStatus]

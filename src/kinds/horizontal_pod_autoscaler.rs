@@ -7,6 +7,8 @@ pub(super) fn handler() -> Handler {
     native::<HorizontalPodAutoscaler>().status(
         StatusRules::default()
             .with(Combine::Count, &["currentReplicas", "desiredReplicas"])
+            .with(Combine::Latest, &["lastScaleTime"])
+            .with(Combine::Lone, &["currentMetrics"])
             .with_conditions_that_karmada_drops(),
     )
 }

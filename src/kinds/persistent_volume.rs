@@ -10,7 +10,9 @@ pub(super) fn handler() -> Handler {
         .retain(|desired, observed, patch| {
             patch.because("the member has bound it").keep("spec.claimRef", Keep::Always, desired, observed)
         })
-        .status(StatusRules::default().with(phase, &["phase"]).reflecting_all())
+        .status(
+            StatusRules::default().with(phase, &["phase"]).with(Combine::Lone, &["reason", "message"]).reflecting_all(),
+        )
 }
 
 #[cfg(test)]

@@ -8,7 +8,11 @@ const REQUEST: &str = "spec.resources.requests.storage";
 pub(super) fn handler() -> Handler {
     let rules = StatusRules::default()
         .with(Combine::Phase(&["Lost", "Bound"]), &["phase"])
-        .with(Combine::Lone, &["accessModes", "capacity"]);
+        .with(
+            Combine::Lone,
+            &["accessModes", "capacity", "conditions", "allocatedResources", "allocatedResourceStatuses"],
+        )
+        .with(Combine::Lone, &["currentVolumeAttributesClassName", "modifyVolumeStatus"]);
     native::<PersistentVolumeClaim>()
         .retain(retain)
         .status(rules.reflecting_all())

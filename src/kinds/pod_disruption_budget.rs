@@ -9,6 +9,7 @@ use crate::{Combine, Handler, Health, Member, Result, Status, StatusExt, StatusR
 pub(super) fn handler() -> Handler {
     let rules = StatusRules::default()
         .with(Combine::Count, &["currentHealthy", "desiredHealthy", "disruptionsAllowed", "expectedPods"])
+        .with_conditions_that_karmada_drops()
         .reflecting(&["disruptedPods"])
         .with_observed_generation();
     native::<PodDisruptionBudget>()
@@ -61,5 +62,14 @@ mod tests {
         assert!(!budget("currentHealthy: 0, desiredHealthy: 0").is_healthy());
         assert!(budget("observedGeneration: 1, currentHealthy: 2, desiredHealthy: 2").is_healthy());
         assert!(!budget("observedGeneration: 1, currentHealthy: 1, desiredHealthy: 2").is_healthy());
+    }
+
+    #[test]
+    fn disruption_is_allowed_once_every_member_allows_it() {
+        let [yes, no] = ["True", "False"].map(|state| {
+            budget(&format!("conditions: [{{type: DisruptionAllowed, status: '{state}'}}]")).reflected().to_string()
+        });
+        let allowed = |members: &[&str]| budget("").aggregated(members)["conditions"][0]["status"].take();
+        assert_eq!([allowed(&[&yes, &yes]), allowed(&[&yes, &no])], ["True", "False"]);
     }
 }

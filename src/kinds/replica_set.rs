@@ -12,6 +12,7 @@ pub(super) fn handler() -> Handler {
             Combine::Count,
             &["replicas", "readyReplicas", "availableReplicas", "fullyLabeledReplicas", "terminatingReplicas"],
         )
+        .with(Combine::Lone, &["conditions"])
         .with_replicas(workload::replicas)
         .with_observed_generation();
     workload::scalable::<ReplicaSet>()

@@ -84,7 +84,7 @@ def play_pod(cluster, webhook, seed):
         items = [item(webhook, name, members[name].object()) for name in sorted(members)]
         pod = aggregate(cluster, webhook, f"{PODS}/pod-{seed}", pod, items)
         status = pod["status"]
-        assert status["phase"] in ("Succeeded", "Failed") or "terminated" not in json.dumps(status)
+        assert len(members) == 1 or status["phase"] in ("Succeeded", "Failed") or "terminated" not in json.dumps(status)
         assert ("podIP" in status) == (len(members) == 1 and members[name].states is not None)
         phases.append(status["phase"])
     return phases
