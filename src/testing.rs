@@ -100,7 +100,16 @@ impl TestRequest {
     }
 
     pub fn response(&self, operation: &str) -> Value {
-        let mut body = json!({"apiVersion": "config.karmada.io/v1alpha1", "kind": "ResourceInterpreterContext", "request": self.request});
+        self.exchange("config.karmada.io/v1alpha1", "ResourceInterpreterContext", operation)
+    }
+
+    /// What admission says as the object is created.
+    pub fn warnings(&self) -> String {
+        self.exchange("admission.k8s.io/v1", "AdmissionReview", "CREATE")["warnings"].to_string()
+    }
+
+    fn exchange(&self, api_version: &str, kind: &str, operation: &str) -> Value {
+        let mut body = json!({"apiVersion": api_version, "kind": kind, "request": self.request});
         body["request"]["operation"] = operation.into();
         let (body, limits) = (body.to_string(), ParseLimits::default());
         let response = self

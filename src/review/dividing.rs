@@ -3,7 +3,7 @@
 use super::{
     Footprint,
     budget::BudgetLimit,
-    machines,
+    hazards, machines,
     warning::{Code, Warning},
 };
 use crate::{Handler, Object, Result, json::Path, kinds::job, rules::rolling::Amount};
@@ -22,6 +22,11 @@ pub(crate) enum Spread {
 /// The warnings that need only the object.
 pub(crate) fn warnings_about(handler: &Handler, object: &Object<'_>, footprint: &Footprint) -> Result<Vec<Warning>> {
     let mut warnings = for_spread(handler, object, footprint, Spread::Unknown, handler.is_divisible())?;
+    warnings.extend(hazards::runs_again(handler, object));
+    for dependency in footprint.dependencies.iter().flat_map(|dependencies| &dependencies.followed) {
+        warnings.extend(hazards::arrives_late(handler, dependency, &dependency.to_string()));
+        warnings.extend(hazards::second_step(handler, object, dependency));
+    }
     if handler.name() == "PodDisruptionBudget.policy" {
         warnings.extend(BudgetLimit::of(object)?.map(|limit| limit.copied("")));
     }
@@ -81,7 +86,7 @@ fn of_dividing(
             .collect());
     }
 
-    let mut warnings = Vec::new();
+    let mut warnings = Vec::from_iter(hazards::state_lost(handler, object));
     for (key, amount) in whole_rolling_bounds(&name, object)? {
         let total = if let Spread::Over(count) = spread {
             format!(", which makes {}", u64::from(amount).saturating_mul(count as u64))

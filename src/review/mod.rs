@@ -4,6 +4,7 @@ mod admission;
 mod budget;
 pub(crate) mod dividing;
 mod footprint;
+pub(crate) mod hazards;
 mod machines;
 pub(crate) mod warning;
 

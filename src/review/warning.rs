@@ -28,6 +28,7 @@ pub(crate) enum Code {
     IndexesOverlap,
     OrdinalsRepeat,
     NotDivisible,
+    StateLost,
     SpreadIgnored,
     Unschedulable,
     SchedulerUnknown,
@@ -36,6 +37,7 @@ pub(crate) enum Code {
     OverrideSelectsNothing,
     DependencyMissing,
     DependencyNotFollowing,
+    DependencyLate,
     DependencyElsewhere,
     ShareBorrowed,
     ClaimNamedLikeTemplate,
@@ -66,6 +68,10 @@ impl Code {
             Self::NotDivisible => {
                 "for one copy, make the policy Duplicated, with a spread constraint by cluster whose minGroups and maxGroups are 1"
             }
+            Self::StateLost => {
+                "run karmada-scheduler and Dragoman with --enable-empty-workload-propagation, or make the policy Duplicated"
+            }
+            Self::DependencyLate => "select that in a policy of its own that has those clusters, and apply it first",
             Self::SpreadIgnored => "make the policy Duplicated or Aggregated, or give it dynamic weights",
             Self::Unschedulable => "change the policy's placement, or the clusters",
             Self::SchedulerUnknown => "remove schedulerName, or silence this if such a scheduler runs",
@@ -112,6 +118,8 @@ impl fmt::Display for Warning {
 /// Drops the warnings whose codes the flag or the object's annotation names.
 pub(crate) fn silence(warnings: &mut Vec<Warning>, object: &Object<'_>, options: &Options) -> Result<()> {
     let mut ignored = options.ignored_warnings.clone();
+    // Such a scheduler gives a share of 0, and leaves the copy where it is.
+    ignored.extend(options.empty_workload_propagation.then(|| Code::StateLost.name()));
     for name in object.annotation_list(IGNORE)? {
         if Code::from_str(name, false).is_err() {
             let known: Vec<_> = Code::value_variants().iter().map(|code| code.name()).collect();

@@ -12,7 +12,7 @@ use crate::{
     Dependencies,
     input::Manifest,
     karmada_alone::BuiltIn,
-    review::{Code, Warning},
+    review::{Code, Warning, hazards},
     rules::{
         conditions::list_clusters,
         dependencies::{Dependency, Target},
@@ -129,7 +129,15 @@ pub(super) fn review(entries: &mut [Entry<'_>], index: &Index) {
             match supplier {
                 None if need.is_optional || dependency.kind == "ConfigMap" && name == ROOT_CA => None,
                 None => Some(Warning::new(Code::DependencyMissing, format!("{dependency} is not in the input"))),
-                Some(supplier) => left_behind(entry, dependency, &need.reach, supplier),
+                Some(supplier) => left_behind(entry, dependency, &need.reach, supplier).or_else(|| {
+                    let is_there_first = !supplier.scheduled.is_empty()
+                        && need.reach.clusters.iter().all(|cluster| supplier.scheduled.may_have(cluster));
+                    hazards::arrives_late(
+                        entry.handler.filter(|_| !is_there_first)?,
+                        dependency,
+                        &dependency.to_string(),
+                    )
+                }),
             }
         });
         judged.collect::<Vec<_>>()

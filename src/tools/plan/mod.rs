@@ -192,7 +192,7 @@ impl<'a> Planner<'a> {
             warnings.retain(|warning| standing.contains(&warning.message));
         }
         entry.planned.warnings.extend(warnings);
-        ordinals::review(entry);
+        ordinals::review(entry, self.registry);
         jobs::review(entry);
         manifest.read(|object| {
             if manifest.gvk().is("batch", "Job") {

@@ -9,13 +9,14 @@ use super::{
     remedy::{OverridePolicy, UNKNOWN_SHARES},
 };
 use crate::{
+    Registry,
     review::{Code, dividing::strategy_amounts},
     tools::karmada::division::{Tiebreak, webster},
 };
 
 const START: &str = "/spec/ordinals/start";
 
-pub(super) fn review(entry: &mut Entry<'_>) {
+pub(super) fn review(entry: &mut Entry<'_>, registry: &Registry) {
     if !entry.is_split() {
         return;
     }
@@ -23,6 +24,12 @@ pub(super) fn review(entry: &mut Entry<'_>) {
     let partitions = |copy| overrides::read(&copy, entry, |workload| Ok(strategy_amounts(workload, "partition")));
     let forms = entry.copies().chain([entry.manifest.value()]).flat_map(partitions).flatten();
     for pointer in forms.map(|(path, _)| path.to_pointer()).collect::<BTreeSet<_>>() {
+        // The kind's own ReviseReplica divides it.
+        if entry.overridden.is_empty()
+            && overrides::with_share(entry, 1, registry).pointer(&pointer) != entry.manifest.at(&pointer).as_ref()
+        {
+            continue;
+        }
         // A percentage means the same in every member.
         if let Some(partition) = entry.manifest.at(&pointer).map_or(Some(0), |stated| stated.as_i64()) {
             review_partition(entry, &pointer, partition.clamp(0, entry.planned.replicas.unwrap_or(0).max(0)));

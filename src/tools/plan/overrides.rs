@@ -120,14 +120,15 @@ fn labels(object: &Value) -> Vec<(String, String)> {
 
 /// The template with a cluster's share, as Karmada has it before any override.
 fn revised(entry: &Entry<'_>, cluster: &str, registry: &Registry) -> Value {
-    let (template, share) =
-        (&entry.manifest.value(), entry.planned.clusters.iter().find(|share| share.name == cluster));
-    let revision = share
-        .filter(|_| entry.planned.divided)
-        .map(|share| registry.ask(Operation::ReviseReplica, template, json!({"replicas": share.replicas})));
-    match revision {
-        Some(Ok(Answer::Patch(change))) => patched(template, &change.operations).unwrap_or_else(|_| template.clone()),
-        _ => template.clone(),
+    let share = entry.planned.clusters.iter().find(|share| share.name == cluster).filter(|_| entry.planned.divided);
+    share.map_or_else(|| entry.manifest.value(), |share| with_share(entry, share.replicas, registry))
+}
+
+pub(super) fn with_share(entry: &Entry<'_>, share: i64, registry: &Registry) -> Value {
+    let template = entry.manifest.value();
+    match registry.ask(Operation::ReviseReplica, &template, json!({"replicas": share})) {
+        Ok(Answer::Patch(change)) => patched(&template, &change.operations).unwrap_or(template),
+        _ => template,
     }
 }
 

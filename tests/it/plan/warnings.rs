@@ -204,3 +204,27 @@ fn the_job_that_makes_a_secret_must_run_wherever_that_is_needed() {
     let message = "Secret/tls does not reach a, b, since Job default/create, which makes it, does not";
     assert_eq!(found(&copying("patch"), "", "message"), [message]);
 }
+
+#[test]
+fn a_divided_fleet_may_lose_its_games_unless_empty_workloads_are_propagated() {
+    let fleet = object("agones.dev/v1/Fleet", "game", "spec: {replicas: 2}");
+    assert_eq!(codes(&fleet, "--clusters a,b"), ["state-lost"]);
+    assert!(codes(&fleet, "--clusters a").is_empty());
+    assert!(codes(&fleet, "--clusters a,b --enable-empty-workload-propagation").is_empty());
+}
+
+#[test]
+fn a_pipeline_that_only_follows_its_run_may_come_too_late() {
+    let selector = |kind| format!("{{apiVersion: tekton.dev/v1, kind: {kind}}}");
+    let run = object("tekton.dev/v1/PipelineRun", "run", "spec: {pipelineRef: {name: build}}")
+        + &object("tekton.dev/v1/Pipeline", "build", "spec: {}")
+        + &policy_with("runs", &selector("PipelineRun"), COPIED, "propagateDeps: true");
+    assert_eq!(codes(&run, ""), ["dependency-late"]);
+    assert!(codes(&(run + &policy("pipelines", &selector("Pipeline"), COPIED)), "").is_empty());
+}
+
+#[test]
+fn a_partition_that_its_kind_divides_is_not_copied() {
+    let spec = "spec: {replicas: 4, rolloutStrategy: {rollingUpdateConfiguration: {partition: 2}}}";
+    assert!(codes(&object("leaderworkerset.x-k8s.io/v1/LeaderWorkerSet", "llm", spec), "--clusters a,b").is_empty());
+}

@@ -12,6 +12,7 @@ mod erased;
 mod gaps;
 mod gauge;
 mod handover;
+mod hazards;
 mod health;
 mod keeping;
 mod lazy;
@@ -107,6 +108,7 @@ pub(crate) fn compare<'a>(fleet: &Fleet<'_>, proposal: Proposal<'_>, also: Also<
         Also::Removals => {
             comparison.add_removals(&bindings, after, &mut findings)?;
             findings.list.extend(gaps::find(fleet, proposal));
+            findings.list.extend(hazards::find(&comparison, &bindings));
         }
         Also::Running(connect) => comparison.set_aside_standing_harm(&bindings, connect, &mut findings)?,
         Also::Nothing => {}
