@@ -321,6 +321,14 @@ webhooks:
     - InterpretHealth
     - InterpretDependency
   - apiGroups:
+    - bootstrap.cluster.x-k8s.io
+    apiVersions:
+    - "*"
+    kinds:
+    - KubeadmConfig
+    operations:
+    - Retain
+  - apiGroups:
     - cert-manager.io
     apiVersions:
     - v1
@@ -483,6 +491,86 @@ webhooks:
     - InterpretStatus
     - InterpretHealth
     - InterpretDependency
+  - apiGroups:
+    - infrastructure.cluster.x-k8s.io
+    apiVersions:
+    - "*"
+    kinds:
+    - AWSMachinePool
+    operations:
+    - Retain
+  - apiGroups:
+    - infrastructure.cluster.x-k8s.io
+    apiVersions:
+    - "*"
+    kinds:
+    - AWSManagedMachinePool
+    operations:
+    - Retain
+  - apiGroups:
+    - infrastructure.cluster.x-k8s.io
+    apiVersions:
+    - "*"
+    kinds:
+    - AzureASOManagedMachinePool
+    operations:
+    - Retain
+  - apiGroups:
+    - infrastructure.cluster.x-k8s.io
+    apiVersions:
+    - "*"
+    kinds:
+    - AzureMachinePool
+    operations:
+    - Retain
+  - apiGroups:
+    - infrastructure.cluster.x-k8s.io
+    apiVersions:
+    - "*"
+    kinds:
+    - AzureManagedMachinePool
+    operations:
+    - Retain
+  - apiGroups:
+    - infrastructure.cluster.x-k8s.io
+    apiVersions:
+    - "*"
+    kinds:
+    - DevMachinePool
+    operations:
+    - Retain
+  - apiGroups:
+    - infrastructure.cluster.x-k8s.io
+    apiVersions:
+    - "*"
+    kinds:
+    - DockerMachinePool
+    operations:
+    - Retain
+  - apiGroups:
+    - infrastructure.cluster.x-k8s.io
+    apiVersions:
+    - "*"
+    kinds:
+    - GCPMachinePool
+    operations:
+    - Retain
+  - apiGroups:
+    - infrastructure.cluster.x-k8s.io
+    apiVersions:
+    - "*"
+    kinds:
+    - GCPManagedMachinePool
+    operations:
+    - Retain
+  - apiGroups:
+    - infrastructure.cluster.x-k8s.io
+    apiVersions:
+    - "*"
+    kinds:
+    - ROSAMachinePool
+    operations:
+    - Retain
   - apiGroups:
     - jobset.x-k8s.io
     apiVersions:
