@@ -240,6 +240,11 @@ impl Handler {
         self
     }
 
+    pub(crate) fn without_rolled_out(mut self) -> Self {
+        self.functions.rolled_out = None;
+        self
+    }
+
     /// Leaves the kind out of what `register` prints by default, which suits a kind that holds secrets, or that a whole
     /// cluster depends on.
     pub fn opt_in(mut self) -> Self {

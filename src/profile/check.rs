@@ -84,10 +84,8 @@ pub(crate) fn check(profile: &Profile) -> Checked {
     health.expressions("held", &profile.held)?;
     health.expressions("lastGood", &profile.last_good)?;
     top.expressions("rolledOut", &profile.rolled_out)?;
-    let status = &profile.status;
     require(
-        profile.rolled_out.is_none()
-            || status.conditions.is_on() && status.condition_order.is_empty() && status.observed_generation.is_on(),
+        profile.rolled_out.is_none() || profile.status.can_hold_a_record(),
         "rolledOut",
         "this needs a status with an observedGeneration, and with conditions whose order does not matter",
     )?;

@@ -52,7 +52,7 @@ impl Compiled {
                 move |object| profile.health(object, &status, Inherited::default())
             });
         let unoffered = Operation::ALL.into_iter().filter(|operation| !profile.offers(*operation));
-        unoffered.fold(self.with_rolled_out(handler), Handler::without)
+        unoffered.fold(self.with_rolled_out(handler.without_rolled_out()), Handler::without)
     }
 
     pub fn with_rolled_out(&self, handler: Handler) -> Handler {

@@ -254,6 +254,13 @@ pub(crate) struct StatusFields {
     pub omit: OneOrMany<StatusPaths>,
 }
 
+impl StatusFields {
+    /// Whether the template's conditions can carry what `rolledOut` needs to remember.
+    pub fn can_hold_a_record(&self) -> bool {
+        self.conditions.is_on() && self.condition_order.is_empty() && self.observed_generation.is_on()
+    }
+}
+
 /// `first` is the first member by name that has reported. That one also stands in for a `cluster` that has not.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

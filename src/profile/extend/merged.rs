@@ -24,7 +24,10 @@ pub(super) fn extend(mut base: Handler, written: &str, extension: &Parsed) -> Re
     }
     merge(&mut merged, added);
     base.profile = Some(merged.to_string().into());
-    let profile: Profile = serde_json::from_value(merged).map_err(|error| extension.fault(error))?;
+    let mut profile: Profile = serde_json::from_value(merged).map_err(|error| extension.fault(error))?;
+    // The kind's own rule gives way to an extension that leaves it no place for its record.
+    let is_displaced = !profile.status.can_hold_a_record() && extension.value.get("rolledOut").is_none();
+    profile.rolled_out.take_if(|_| is_displaced);
     Ok(Compiled::new(profile).map_err(|mistake| mistake.located(extension))?.answering(base))
 }
 
