@@ -13,7 +13,7 @@ fn every_built_in_profile_has_cases_and_passes_them() {
     let kinds: Vec<_> =
         groups.flat_map(|group| fs::read_dir(group).unwrap()).map(|kind| kind.unwrap().path()).collect();
     assert!(kinds.len() >= 54 && kinds.iter().all(|kind| kind.join("cases.yaml").is_file()));
-    assert!(run("profile test profiles").ok().ends_with(" passed, 0 failed\n"));
+    assert!(run("profile test profiles tests/recorded").ok().ends_with(" passed, 0 failed\n"));
 }
 
 #[test]

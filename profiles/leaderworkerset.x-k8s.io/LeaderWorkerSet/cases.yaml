@@ -102,14 +102,17 @@ cases:
     object: {spec: {leaderWorkerTemplate: {size: 1, leaderTemplate: null}}}
     expect: {requests: {cpu: '2'}}
   - name: it is not Available while a member starts
+    object: &alone {spec: {leaderWorkerTemplate: {leaderTemplate: null}}}
     members:
       ams: &available {conditions: [{type: Available, status: 'True'}, {type: Progressing, status: 'False'}]}
       fra: {conditions: [{type: Progressing, status: 'True'}]}
     expect: {status: {conditions: [{type: Available, status: Unknown}, {type: Progressing, status: 'True'}]}}
-  - name: it is Available once every member is
+  - name: it is Available once every member is, and records what follows it
     members: {ams: *available, fra: *available}
-    expect: {status: *available}
+    expect:
+      status: {conditions: [{type: Available, status: 'True'}, {type: Progressing}, {type: dragoman/Dependencies}]}
   - name: one member's update shows
+    object: *alone
     members:
       ams: *available
       fra: &updating
