@@ -163,6 +163,12 @@ fn replicas(top: &Setting<'_>, count: &Count, profile: &Profile) -> Checked {
     } else {
         top.sources("replicas", &count.operand(), |field| field.count().map(drop))?;
     }
+    require(
+        !count.group || !count.total && !profile.components.is_empty(),
+        "replicas.group",
+        "describe the pods of one replica in `components`, and count the replicas with a path",
+    )?;
+    require(!count.stays_at_zero || !count.total, "replicas.staysAtZero", "a total cannot have this")?;
     require(!count.divisible || count.path.is_some(), "replicas.divisible", "a share needs a path to be written to")?;
     for (key, is_stated) in [("replicas.onlyIfSet", count.only_if_set), ("replicas.revise", !count.revise.is_empty())] {
         require(count.divisible || !is_stated, key, "this is about dividing; add `divisible: true`")?;

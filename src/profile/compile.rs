@@ -76,7 +76,9 @@ impl Profile {
     pub fn offers(&self, operation: Operation) -> bool {
         let has_what_it_takes = match operation {
             Operation::InterpretReplica => self.replicas.is_some(),
-            Operation::InterpretComponent => !self.components.is_empty(),
+            Operation::InterpretComponent => {
+                !self.components.is_empty() && !self.replicas.as_ref().is_some_and(|replicas| replicas.group)
+            }
             Operation::ReviseReplica => self.replicas.as_ref().is_some_and(|replicas| replicas.divisible),
             Operation::InterpretHealth => !self.healthy.is_empty() || self.status.conditions.is_on(),
             Operation::InterpretDependency => {

@@ -114,6 +114,10 @@ pub(crate) struct Count {
     pub divisible: bool,
     /// The share is written only over a whole number: an unset field means no limit.
     pub only_if_set: bool,
+    /// One replica is all the components together, and their needs add up.
+    pub group: bool,
+    /// At 0 a replica needs nothing, so that Karmada leaves the object in its members.
+    pub stays_at_zero: bool,
     /// Fields that are stated against the whole count, each with CEL that gives its `value` for a `share` of `replicas`.
     pub revise: BTreeMap<OnePath, Expression>,
 }

@@ -98,7 +98,14 @@ impl Profile {
     }
 
     pub fn requirements(&self, object: &Object<'_>) -> Result<Requirements> {
-        self.pods().requirements(&Scope::of(object), None)
+        match self.replicas.as_deref() {
+            Some(count) if count.stays_at_zero && self.count(object)? == 0 => Ok(Requirements::default()),
+            Some(count) if count.group => Ok(Replicas::together(self.components(object)?)),
+            Some(count) if count.divisible && !self.components.is_empty() && !self.pods().has_references() => {
+                Ok(Replicas::total(self.components(object)?)?.requirements)
+            }
+            _ => self.pods().requirements(&Scope::of(object), None),
+        }
     }
 
     pub fn total(&self, object: &Object<'_>) -> Result<Replicas> {

@@ -51,13 +51,6 @@ impl Footprint {
             }
             None => self.replicas.iter().map(|replicas| (replicas, count)).collect(),
         };
-        let mut total = Resources::default();
-        for (replicas, count) in parts {
-            for (name, amount) in &replicas.requirements.resource_request.0 {
-                let sum = total.0.entry(name.clone()).or_default();
-                *sum = sum.saturating_add(amount.saturating_mul(count));
-            }
-        }
-        total
+        Resources::of_pods(parts.into_iter().map(|(replicas, count)| (&replicas.requirements, count)))
     }
 }

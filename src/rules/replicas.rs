@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 
+use super::requirements::Resources;
 use crate::{Error, Requirements, Result, json::Path};
 
 /// How many replicas an object has, and what each needs.
@@ -32,6 +33,13 @@ impl Replicas {
         let total =
             total.ok_or_else(|| Error::field(&Path::dotted("spec"), "the components' replicas overflow when added"))?;
         Ok(Self::new(total, Requirements::largest(pods)))
+    }
+
+    /// What all the components' pods request together, with the nodes and the priority of the first to name any.
+    pub(crate) fn together(components: impl IntoIterator<Item = Component>) -> Requirements {
+        let parts: Vec<_> = components.into_iter().map(|part| part.replicas).filter(|part| part.count > 0).collect();
+        let resource_request = Resources::of_pods(parts.iter().map(|part| (&part.requirements, part.count.into())));
+        Requirements { resource_request, ..Requirements::largest(parts.into_iter().map(|part| part.requirements)) }
     }
 }
 

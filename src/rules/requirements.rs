@@ -119,6 +119,18 @@ impl Resources {
         Ok(requested)
     }
 
+    /// What so many pods of each sort request together.
+    pub fn of_pods<'r>(pods: impl IntoIterator<Item = (&'r Requirements, i64)>) -> Self {
+        let mut total = Self::default();
+        for (pod, count) in pods {
+            for (name, amount) in &pod.resource_request.0 {
+                let sum = total.0.entry(name.clone()).or_default();
+                *sum = sum.saturating_add(amount.saturating_mul(count));
+            }
+        }
+        total
+    }
+
     /// The larger of what runs together and what each init container needs in its turn.
     fn of_containers(spec: Field<'_>, mut running: Self, own: Option<&OwnContainer>) -> Result<Self> {
         running.add(own.map(|own| own.requests.clone()).unwrap_or_default(), spec)?;

@@ -3,16 +3,14 @@ kind: Profile
 target: {group: agones.dev, kind: Fleet, versions: [v1]}
 
 # It follows pkg/fleets, pkg/gameservers/controller.go and pkg/apis/agones/v1/gameserver.go in Agones v1.60.0.
-replicas: {path: spec.replicas, default: 0, divisible: true}
-# Each pod gets the SDK's sidecar, which asks for 30m in a default install. At 0 there are no requirements, since
-# Karmada would then delete the Fleet from its members, and with it the servers on which games are still played.
+# Karmada would delete a Fleet of 0 from its members, and with it the servers on which games are still played.
+replicas: {path: spec.replicas, default: 0, divisible: true, staysAtZero: true}
+# Each pod gets the SDK's sidecar, which asks for 30m in a default install.
 podSpec:
   expr: >-
-    spec.replicas == 0 ? null : dyn(overlaid([
+    overlaid([
       {'initContainers': [{'name': 'sdk', 'restartPolicy': 'Always', 'resources': {'requests': {'cpu': '30m'}}}]},
-      spec.template.spec.template.spec], ['append']))
-references:
-  - {path: spec.template.spec.template.spec, as: PodSpec}
+      spec.template.spec.template.spec], ['append'])
 
 retain:
   # A FleetAutoscaler writes the member's count. To keep that over a stated one, use the label retain-replicas.

@@ -56,6 +56,10 @@ fn with_replicas(base: Handler, extension: &Compiled) -> Result<Handler, Mistake
         Some(count) if count.divisible => {
             let profile = Arc::clone(&profile);
             handler = handler.revise_replica(move |object, share, patch| profile.revise(object, share, patch));
+            // What is divided is not placed whole.
+            if !extension.profile.offers(Operation::InterpretComponent) {
+                handler = handler.without(Operation::InterpretComponent);
+            }
         }
         Some(_) => handler = handler.without(Operation::ReviseReplica),
         None => {}
@@ -76,7 +80,17 @@ fn with_replicas(base: Handler, extension: &Compiled) -> Result<Handler, Mistake
         (None, _) => return Ok(handler),
     };
     let requirements = move |object: &Object<'_>| {
-        let Some(replica) = &replica else { return profile.requirements(object) };
+        let count = profile.replicas.as_deref();
+        if count.is_some_and(|count| count.group)
+            || count.is_some_and(|count| count.stays_at_zero) && profile.count(object)? == 0
+        {
+            return profile.requirements(object);
+        }
+        let Some(replica) = &replica else {
+            let parts = component.as_ref().map_or(Ok(Vec::new()), |components| components(object))?;
+            let parts = parts.into_iter().filter(|_| count.is_some_and(|count| count.divisible));
+            return Ok(Requirements::largest([profile.requirements(object)?, Replicas::total(parts)?.requirements]));
+        };
         let mut inherited = replica(object)?.requirements;
         inherited.resource_request.add(profile.pods().added(&Scope::of(object))?.unwrap_or_default(), **object)?;
         Ok(Requirements::largest([inherited, profile.requirements(object)?]))
@@ -86,7 +100,7 @@ fn with_replicas(base: Handler, extension: &Compiled) -> Result<Handler, Mistake
 
 fn with_components(handler: Handler, extension: &Compiled) -> Handler {
     let (profile, inherited) = (extension.profile.clone(), handler.functions().component);
-    if profile.components.is_empty() {
+    if !profile.offers(Operation::InterpretComponent) {
         return handler;
     }
     handler.interpret_component(move |object| {

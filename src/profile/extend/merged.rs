@@ -1,9 +1,9 @@
 //! Extending a profile, by merging the two as they were written.
 
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use crate::{
-    Handler,
+    Handler, Operation,
     input::{Fault, Parsed},
     profile::{compile::Compiled, format::Profile},
 };
@@ -22,7 +22,12 @@ pub(super) fn extend(mut base: Handler, written: &str, extension: &Parsed) -> Re
     if let Some(profile) = merged.as_object_mut() {
         profile.entry("status").or_insert_with(|| Value::Object(Map::new()));
     }
+    let divides = added["replicas"]["divisible"] == true && added["components"].is_null();
     merge(&mut merged, added);
+    if divides {
+        // What is divided is not placed whole. Its components still say where its pods are.
+        merge(&mut merged, json!({"skip": [Operation::InterpretComponent]}));
+    }
     base.profile = Some(merged.to_string().into());
     let mut profile: Profile = serde_json::from_value(merged).map_err(|error| extension.fault(error))?;
     // The kind's own rule gives way to an extension that leaves it no place for its record.

@@ -290,4 +290,26 @@ mod tests {
             assert!(fault(target, keys).contains(expected), "{}", fault(target, keys));
         }
     }
+
+    #[test]
+    fn a_divided_count_takes_the_place_of_components_whose_pods_still_count() {
+        let keys = "replicas: {path: 'spec.tasks[0].replicas', divisible: true, revise: {spec.minAvailable: share}}";
+        let body = format!("spec: {{minAvailable: 4, tasks: [{{name: a, replicas: 4, template: {POD}}}]}}");
+        let job = TestRequest::new("batch.volcano.sh/v1alpha1", "Job", &body)
+            .with_profiles(&[extension("{group: batch.volcano.sh, kind: Job}", keys)]);
+        let (answer, spec) = (job.answer("InterpretReplica"), job.revised(1)["spec"].take());
+        assert!(answer["replicas"] == 4 && answer["replicaRequirements"] == yaml("resourceRequest: {cpu: '1'}"));
+        assert_eq!([&spec["tasks"][0]["replicas"], &spec["minAvailable"]], [1, 1]);
+        assert_eq!(job.dependencies(), ["ServiceAccount/robot"]);
+        assert!(job.refusal("InterpretComponent").contains("does not offer"));
+
+        let keys = "replicas: {path: spec.executor.instances, divisible: true}";
+        let spark =
+            TestRequest::new("sparkoperator.k8s.io/v1beta2", "SparkApplication", "spec: {executor: {instances: 4}}")
+                .with_profiles(&[extension("{group: sparkoperator.k8s.io, kind: SparkApplication}", keys)]);
+        assert!(
+            spark.revised(1)["spec"]["executor"]["instances"] == 1
+                && spark.refusal("InterpretComponent").contains("offer")
+        );
+    }
 }
