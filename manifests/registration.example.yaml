@@ -323,7 +323,8 @@ webhooks:
   - apiGroups:
     - bootstrap.cluster.x-k8s.io
     apiVersions:
-    - "*"
+    - v1beta2
+    - v1beta1
     kinds:
     - KubeadmConfig
     operations:
@@ -494,7 +495,8 @@ webhooks:
   - apiGroups:
     - infrastructure.cluster.x-k8s.io
     apiVersions:
-    - "*"
+    - v1beta2
+    - v1beta1
     kinds:
     - AWSMachinePool
     operations:
@@ -502,7 +504,8 @@ webhooks:
   - apiGroups:
     - infrastructure.cluster.x-k8s.io
     apiVersions:
-    - "*"
+    - v1beta2
+    - v1beta1
     kinds:
     - AWSManagedMachinePool
     operations:
@@ -510,7 +513,8 @@ webhooks:
   - apiGroups:
     - infrastructure.cluster.x-k8s.io
     apiVersions:
-    - "*"
+    - v1beta2
+    - v1beta1
     kinds:
     - AzureASOManagedMachinePool
     operations:
@@ -518,7 +522,8 @@ webhooks:
   - apiGroups:
     - infrastructure.cluster.x-k8s.io
     apiVersions:
-    - "*"
+    - v1beta2
+    - v1beta1
     kinds:
     - AzureMachinePool
     operations:
@@ -526,7 +531,8 @@ webhooks:
   - apiGroups:
     - infrastructure.cluster.x-k8s.io
     apiVersions:
-    - "*"
+    - v1beta2
+    - v1beta1
     kinds:
     - AzureManagedMachinePool
     operations:
@@ -534,7 +540,8 @@ webhooks:
   - apiGroups:
     - infrastructure.cluster.x-k8s.io
     apiVersions:
-    - "*"
+    - v1beta2
+    - v1beta1
     kinds:
     - DevMachinePool
     operations:
@@ -542,7 +549,8 @@ webhooks:
   - apiGroups:
     - infrastructure.cluster.x-k8s.io
     apiVersions:
-    - "*"
+    - v1beta2
+    - v1beta1
     kinds:
     - DockerMachinePool
     operations:
@@ -550,7 +558,8 @@ webhooks:
   - apiGroups:
     - infrastructure.cluster.x-k8s.io
     apiVersions:
-    - "*"
+    - v1beta2
+    - v1beta1
     kinds:
     - GCPMachinePool
     operations:
@@ -558,7 +567,8 @@ webhooks:
   - apiGroups:
     - infrastructure.cluster.x-k8s.io
     apiVersions:
-    - "*"
+    - v1beta2
+    - v1beta1
     kinds:
     - GCPManagedMachinePool
     operations:
@@ -566,7 +576,8 @@ webhooks:
   - apiGroups:
     - infrastructure.cluster.x-k8s.io
     apiVersions:
-    - "*"
+    - v1beta2
+    - v1beta1
     kinds:
     - ROSAMachinePool
     operations:
@@ -755,6 +766,19 @@ webhooks:
     operations:
     - InterpretReplica
     - ReviseReplica
+    - Retain
+    - AggregateStatus
+    - InterpretStatus
+    - InterpretHealth
+    - InterpretDependency
+  - apiGroups:
+    - monitoring.coreos.com
+    apiVersions:
+    - v1
+    kinds:
+    - Prometheus
+    operations:
+    - InterpretReplica
     - Retain
     - AggregateStatus
     - InterpretStatus
@@ -1009,6 +1033,20 @@ webhooks:
     - TrainJob
     operations:
     - InterpretComponent
+    - Retain
+    - AggregateStatus
+    - InterpretStatus
+    - InterpretHealth
+    - InterpretDependency
+  - apiGroups:
+    - workload.serving.volcano.sh
+    apiVersions:
+    - v1alpha1
+    kinds:
+    - ModelServing
+    operations:
+    - InterpretReplica
+    - ReviseReplica
     - Retain
     - AggregateStatus
     - InterpretStatus

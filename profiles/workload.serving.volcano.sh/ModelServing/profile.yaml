@@ -17,9 +17,7 @@ replicas:
       type(value) == int && value > 0 ? math.greatest(1, value * share / replicas) : null
 # In a serving group, each replica of a role is one entry pod and its workers.
 components:
-  - each: spec.template.roles.*
-    replicas: {path: item.replicas, default: 1}
-    podTemplate: item.entryTemplate
+  - {each: spec.template.roles.*, replicas: {path: item.replicas, default: 1}, podTemplate: item.entryTemplate}
   - each: spec.template.roles.*
     when: has(item.workerTemplate)
     replicas: {expr: "item.?replicas.orValue(1) * item.?workerReplicas.orValue(0)"}
@@ -29,7 +27,6 @@ status:
   count: [replicas, currentReplicas, updatedReplicas, availableReplicas]
   same: [currentRevision, updateRevision, labelSelector]
   badWhenTrue: [Progressing]
-
 # The first generation is a first start, which needs every group. An update by roles works on all groups at once.
 healthy: >-
   status.?availableReplicas.orValue(0) >= (metadata.generation == 1 ? replicas :

@@ -71,10 +71,15 @@ fn merge_type(
     let true_is_bad = aggregation.polarity.is_bad_when_true(name);
     let (bad, good) = if true_is_bad { ("True", "False") } else { ("False", "True") };
     let (mut in_bad, mut unknown, mut in_good) = (Vec::new(), Vec::new(), Vec::new());
+    // A state of the kind's own, such as Degraded, lies between the bad one and Unknown.
+    let (mut own_state, mut in_own) = (None, Vec::new());
     for report in reports {
         match report.value.get("status").str()? {
             Some(state) if state == bad => in_bad.push(*report),
             Some(state) if state == good => in_good.push(*report),
+            Some(state) if !["", "Unknown"].contains(&state) && *own_state.get_or_insert(state) == state => {
+                in_own.push(*report)
+            }
             _ => unknown.push(*report),
         }
     }
@@ -85,10 +90,11 @@ fn merge_type(
         (aggregation.members.len() - reports.len()).saturating_sub(excused)
     };
 
-    let (state, deciders) = match (in_bad.is_empty(), unknown.is_empty() && silent == 0) {
-        (false, _) => (bad, in_bad),
-        (true, false) => ("Unknown", unknown),
-        (true, true) => (good, in_good),
+    let (state, deciders) = match own_state {
+        _ if !in_bad.is_empty() => (bad, in_bad),
+        Some(state) => (state, in_own),
+        None if !unknown.is_empty() || silent > 0 => ("Unknown", unknown),
+        None => (good, in_good),
     };
     // Copying a real condition keeps the fields that this kind's schema requires.
     let model = deciders.first().or(reports.first()).map_or(stored, |report| report.value);
