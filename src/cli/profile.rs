@@ -55,8 +55,8 @@ enum Command {
         filename: Vec<PathBuf>,
         #[command(flatten)]
         connection: Connection,
-        /// Names of fields that may be missing, since only other releases of the CRD have them
-        #[arg(long, value_name = "FIELDS", value_delimiter = ',')]
+        /// Fields and values that only other releases of the CRD have, and served versions to pass over
+        #[arg(long, value_name = "NAMES", value_delimiter = ',')]
         ignore: Vec<String>,
     },
     /// Load the profiles in a folder and run the test cases beside them

@@ -154,3 +154,53 @@ fn checking_nothing_is_a_failure() {
     check(&other, "", "").fails(1, "Renderer.media.example.org was not checked").fails(1, "nothing was checked");
     check(&json!({"apiVersion": "v1", "kind": "List", "items": []}), "", "").fails(1, "nothing was checked");
 }
+
+#[test]
+fn a_rule_that_can_never_hold_is_reported() {
+    let crd = with_fields("status", json!({"phase": {"type": "string", "enum": ["Running", "Failed"]}}));
+    assert_finds(
+        &crd,
+        &[
+            (
+                "healthy: status.condition('Ready') == true",
+                "p.yaml:4: healthy: a condition's status is never true; compare it with 'True'",
+            ),
+            (
+                "healthy: \"'true' == status.condition('Ready')\"",
+                "p.yaml:4: healthy: a condition's status is never \"true\"",
+            ),
+            (
+                "healthy: status.conditions.all(c, c.status != 'false')",
+                "p.yaml:4: healthy: a condition's status is never \"false\"",
+            ),
+            (
+                "healthy: status.phase in ['Running', 'Runing']",
+                "p.yaml:4: healthy: the CRD does not allow \"Runing\" in `status.phase`; did you mean `Running`?",
+            ),
+            (
+                "held: spec.?paused.orValue(false) == 'true'",
+                "p.yaml:4: held: `spec.paused` is true or false, so it is never \"true\"",
+            ),
+            (
+                "lastGood: status.size > 0\nhealthy: status.size > 1\nstatus: {conditions: false}",
+                "p.yaml:4: lastGood: this counts only while",
+            ),
+            ("replicas: {path: spec.size, default: 0}", "p.yaml:4: replicas: `spec.size` is 0 by default"),
+        ],
+    );
+    assert_finds(
+        &with_fields("spec", json!({"size": {"default": 0}})),
+        &[("replicas: {path: spec.size, default: 1}", "p.yaml:4: replicas: `spec.size` is 0")],
+    );
+    let sound = "replicas: {path: spec.size, default: 0, staysAtZero: true}
+healthy: [\"status.?phase.orValue('New') != 'New'\", \"status.condition('Ready') in ['True', 'Degraded', '']\"]";
+    check(&crd, sound, "").ok();
+}
+
+#[test]
+fn a_served_version_can_be_ignored() {
+    let mut crd = renderer_crd(json!({}));
+    crd["spec"]["versions"].as_array_mut().unwrap().push(json!({"name": "v1alpha1", "served": true}));
+    check(&crd, "healthy: ready", "").fails(1, "1 problem");
+    check(&crd, "healthy: ready", "--ignore v1alpha1").ok();
+}

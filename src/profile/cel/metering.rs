@@ -23,9 +23,9 @@ use crate::cost;
 // Names that no expression can spell.
 pub(super) const CHECKPOINT: &str = "@checkpoint";
 const FORESEEN: &str = "@foreseen";
-const EQUAL: &str = "@equal";
-const UNEQUAL: &str = "@unequal";
-const WITHIN: &str = "@within";
+pub(super) const EQUAL: &str = "@equal";
+pub(super) const UNEQUAL: &str = "@unequal";
+pub(super) const WITHIN: &str = "@within";
 const DISTINCT: &str = "@distinct";
 
 const RANGE: &str = "lists.range";

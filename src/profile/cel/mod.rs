@@ -4,7 +4,7 @@ mod functions;
 mod metering;
 mod names;
 mod patterns;
-mod reads;
+pub(crate) mod reads;
 mod tree;
 mod values;
 
@@ -31,7 +31,6 @@ use super::scope::Scope;
 use crate::{
     Error, Result, cost,
     error::{excerpt, suggestion},
-    json::Path,
 };
 
 const MAX_LENGTH: usize = 4096;
@@ -113,9 +112,8 @@ impl Expression {
         self.parts().any(|part| part.names.given.contains(variable))
     }
 
-    /// The fields that it reads, each from the name of a variable.
-    pub fn reads(&self) -> Vec<Path> {
-        self.parts().flat_map(|part| reads::paths(&part.tree)).collect()
+    pub fn reads(&self) -> reads::Reads {
+        reads::of(self.parts().map(|part| &part.tree))
     }
 
     /// The value; none if it is null, or the expression names a field that is not there.

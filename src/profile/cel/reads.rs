@@ -5,26 +5,56 @@ use cel::{
     common::ast::{CallExpr, Expr, LiteralValue, operators},
 };
 
-use super::{metering::CHECKPOINT, tree::children};
+use serde_json::Value;
+
+use super::{
+    metering::{CHECKPOINT, EQUAL, UNEQUAL, WITHIN},
+    tree::children,
+};
 use crate::json::{Path, Step};
 
-/// Each path starts with the name of a variable.
-pub(super) fn paths(tree: &IdedExpr) -> Vec<Path> {
+/// What an expression reads. Each path starts with the name of a variable.
+#[derive(Default)]
+pub(crate) struct Reads {
+    pub paths: Vec<Path>,
+    /// The types that it looks up in the status's conditions.
+    pub conditions: Vec<String>,
+    /// Each constant that it compares with a field, or else with the state of a condition.
+    pub comparisons: Vec<(Option<Path>, Value)>,
+}
+
+pub(super) fn of<'t>(trees: impl Iterator<Item = &'t IdedExpr>) -> Reads {
     let mut walk = Walk::default();
-    walk.visit(&mut tree.clone());
-    walk.paths
+    trees.for_each(|tree| walk.visit(&mut tree.clone()));
+    walk.reads
 }
 
 #[derive(Default)]
 struct Walk {
-    paths: Vec<Path>,
+    reads: Reads,
     /// The loop variables in scope, with the fields that they run over if those are known.
     locals: Vec<(String, Option<Path>)>,
 }
 
 impl Walk {
     fn visit(&mut self, node: &mut IdedExpr) {
-        self.paths.extend(self.path_of(node));
+        self.reads.paths.extend(self.path_of(node));
+        if let Expr::Call(CallExpr { func_name, target, args }) = &node.expr {
+            match (func_name.as_str(), args.as_slice()) {
+                (EQUAL | UNEQUAL | WITHIN, [left, right]) => {
+                    self.compare(left, right);
+                    if func_name != WITHIN {
+                        self.compare(right, left);
+                    }
+                }
+                ("condition", [name])
+                    if target.as_deref().and_then(|it| self.path_of(it)) == Some(Path::dotted("status")) =>
+                {
+                    self.reads.conditions.extend(literal(name));
+                }
+                _ => {}
+            }
+        }
         let Expr::Comprehension(each) = &mut node.expr else {
             return children(node).into_iter().for_each(|child| self.visit(child));
         };
@@ -34,6 +64,23 @@ impl Walk {
         self.locals.extend([(each.iter_var.clone(), items), (each.accu_var.clone(), None)]);
         [&mut each.loop_step, &mut each.result].into_iter().for_each(|part| self.visit(part));
         self.locals.truncate(outer);
+    }
+
+    fn compare(&mut self, subject: &IdedExpr, other: &IdedExpr) {
+        let (mut constants, field) = (constants(other), self.path_of(subject));
+        match &unchecked(subject).expr {
+            // A fallback may be a value that the field itself never has.
+            Expr::Call(call) if call.func_name == "orValue" => {
+                constants.retain(|constant| !call.args.iter().flat_map(self::constants).any(|it| it == *constant));
+            }
+            Expr::Call(call) if call.func_name == "condition" => {
+                return self.reads.comparisons.extend(constants.into_iter().map(|constant| (None, constant)));
+            }
+            _ => {}
+        }
+        self.reads
+            .comparisons
+            .extend(constants.into_iter().filter_map(|constant| Some((Some(field.clone()?), constant))));
     }
 
     fn path_of(&self, node: &IdedExpr) -> Option<Path> {
@@ -56,10 +103,25 @@ impl Walk {
     }
 }
 
-fn literal(node: &IdedExpr) -> Option<String> {
+fn unchecked(node: &IdedExpr) -> &IdedExpr {
     match &node.expr {
+        Expr::Call(call) if call.func_name == CHECKPOINT => call.args.first().map_or(node, unchecked),
+        _ => node,
+    }
+}
+
+fn literal(node: &IdedExpr) -> Option<String> {
+    match &unchecked(node).expr {
         Expr::Literal(LiteralValue::String(text)) => Some(text.inner().to_owned()),
-        Expr::Call(call) if call.func_name == CHECKPOINT => literal(call.args.first()?),
         _ => None,
+    }
+}
+
+/// A text or a boolean, or those in a list.
+fn constants(node: &IdedExpr) -> Vec<Value> {
+    match &unchecked(node).expr {
+        Expr::Literal(LiteralValue::Boolean(flag)) => vec![(*flag.inner()).into()],
+        Expr::List(list) => list.elements.iter().flat_map(constants).collect(),
+        _ => literal(node).map(Value::from).into_iter().collect(),
     }
 }

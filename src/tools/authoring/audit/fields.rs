@@ -38,6 +38,14 @@ pub(super) fn mistakes(uses: &[Use], roots: &[Schema<'_>], ignored: &[String]) -
     mistakes
 }
 
+/// Each schema that the field has.
+pub(super) fn schemas<'a>(roots: &[Schema<'a>], field: &Path) -> Vec<Schema<'a>> {
+    match look_up_in(roots, field) {
+        Lookup::Found(schemas) => schemas,
+        Lookup::Missing { .. } => Vec::new(),
+    }
+}
+
 pub(super) fn exists(root: Schema<'_>, field: &Path) -> bool {
     matches!(look_up(root, field.steps(), 0), Lookup::Found(_))
 }

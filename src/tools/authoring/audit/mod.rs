@@ -1,6 +1,7 @@
 //! Holding profiles against CRDs. In a request, a path that the CRD lacks is no error: it reads as an unset field.
 
 mod aggregate;
+mod constants;
 mod fields;
 mod uses;
 
@@ -44,7 +45,7 @@ impl Audit {
         names.is_some_and(|(group, kind)| self.0.iter().any(|loaded| loaded.is_for(group, kind)))
     }
 
-    /// `registry` has the profiles in it. The fields named in `ignored` may be missing.
+    /// `registry` has the profiles in it. The fields, values and versions in `ignored` are passed over.
     pub fn against(&self, crds: &[Crd<'_>], registry: &Registry, ignored: &[String]) -> Report {
         let mut report = Report::default();
         for loaded in &self.0 {
@@ -75,10 +76,11 @@ impl Loaded {
     fn mistakes(&self, crds: &[&Crd<'_>], registry: &Registry, ignored: &[String]) -> Vec<Mistake> {
         let profile = &self.compiled.profile;
         let is_targeted = |version: &&Version<'_>| {
-            profile.target.versions.is_empty() || profile.target.versions.iter().any(|name| name == version.name)
+            let is_among = |names: &[String]| names.iter().any(|name| name == version.name);
+            (profile.target.versions.is_empty() || is_among(&profile.target.versions)) && !is_among(ignored)
         };
         let versions: Vec<_> = crds.iter().flat_map(|crd| &crd.versions).filter(is_targeted).copied().collect();
-        let mut mistakes: Vec<_> = crds.iter().flat_map(|crd| missed_versions(crd, registry)).collect();
+        let mut mistakes: Vec<_> = crds.iter().flat_map(|crd| missed_versions(crd, registry, ignored)).collect();
         if versions.is_empty() {
             mistakes.push(Mistake::at("target.versions", "the CRD serves none of these versions"));
             return mistakes;
@@ -87,7 +89,9 @@ impl Loaded {
         // A reflected value need not be a field of the kind.
         let reflected = profile.status.reflect.keys().filter_map(|field| Some(field.split_key()?.1.to_owned()));
         let ignored: Vec<_> = ignored.iter().cloned().chain(reflected).collect();
-        mistakes.extend(fields::mistakes(&uses::of(profile), &roots, &ignored));
+        let uses = uses::of(profile);
+        mistakes.extend(fields::mistakes(&uses.paths, &roots, &ignored));
+        mistakes.extend(constants::mistakes(&uses.comparisons, &roots, &ignored));
         // The defaults of an extension are those of the kind that it extends.
         for version in versions.iter().filter(|_| !profile.extend) {
             mistakes.extend(self.unmet_defaults(*version, versions.len() > 1));
@@ -119,6 +123,24 @@ impl Loaded {
             );
             mistakes.push(Mistake::at("healthy", problem));
         }
+        let has_conditions =
+            profile.status.conditions.is_on() && !lacks(&status(&self.compiled.status.readiness.conditions));
+        if profile.last_good.is_some() && !has_conditions {
+            let problem = "this counts only while conditions say that the controller is at work, and there are none; move it into `healthy`";
+            mistakes.push(Mistake::at("lastGood", problem));
+        }
+        if let Some(count) = profile.replicas.as_ref().filter(|count| count.expr.is_none() && !count.stays_at_zero)
+            && let Some(path) = &count.path
+            && (count.default == Some(0)
+                || version.schema().at(path).get("default").is_some_and(|default| default == 0))
+        {
+            let problem = format!(
+                "`{}` is 0 by default, and Karmada deletes a workload of 0 from its members; if 0 means something else, \
+                 compute the count with `expr`, and if it means none, add `staysAtZero: true`",
+                **path
+            );
+            mistakes.push(Mistake::at("replicas", problem));
+        }
         let keeps_generation = profile.status.observed_generation.is_on() && profile.offers(Operation::AggregateStatus);
         if keeps_generation && version.has_status_subresource() && lacks(&Path::dotted("status.observedGeneration")) {
             let problem = format!("{name} has no such field; write `observedGeneration: false`");
@@ -128,12 +150,20 @@ impl Loaded {
     }
 }
 
-fn missed_versions<'c>(crd: &'c Crd<'_>, registry: &'c Registry) -> impl Iterator<Item = Mistake> + 'c {
+fn missed_versions<'c>(
+    crd: &'c Crd<'_>,
+    registry: &'c Registry,
+    ignored: &'c [String],
+) -> impl Iterator<Item = Mistake> + 'c {
     let is_missed = |version: &&Version<'_>| {
         registry.find(Gvk { group: crd.group, version: version.name, kind: crd.kind }).is_err()
+            && ignored.iter().all(|name| name != version.name)
     };
     crd.versions.iter().filter(is_missed).map(|Version { name, .. }| {
         let kind = qualified(crd.kind, crd.group);
-        Mistake::at("target.versions", format!("{kind} is also served as {name}, which no profile covers; add it here"))
+        Mistake::at(
+            "target.versions",
+            format!("{kind} is also served as {name}, which no profile covers; add it here, or to --ignore"),
+        )
     })
 }

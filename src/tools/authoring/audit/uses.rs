@@ -2,6 +2,8 @@
 
 use std::slice;
 
+use serde_json::Value;
+
 use crate::{
     json::{Path, Step},
     profile::{
@@ -50,10 +52,21 @@ struct ProfilePlace {
     root: Path,
 }
 
-#[derive(Default)]
-struct Uses(Vec<Use>);
+/// A constant that an expression compares with something.
+pub(super) struct Comparison {
+    pub key: Path,
+    /// None for the state of a condition.
+    pub fields: Option<Vec<Path>>,
+    pub value: Value,
+}
 
-pub(super) fn of(profile: &Profile) -> Vec<Use> {
+#[derive(Default)]
+pub(super) struct Uses {
+    pub paths: Vec<Use>,
+    pub comparisons: Vec<Comparison>,
+}
+
+pub(super) fn of(profile: &Profile) -> Uses {
     let (mut uses, top) = (Uses::default(), ProfilePlace::default());
     if let Some(count) = &profile.replicas {
         let wanted = if count.expr.is_some() || count.only_if_set { Wanted::Anything } else { Wanted::Count };
@@ -79,7 +92,7 @@ pub(super) fn of(profile: &Profile) -> Vec<Use> {
         place.items = retained.path.iter().filter_map(Path::up_to_last_item).collect();
         uses.expressions(&place.at("when"), &retained.when);
     }
-    uses.0
+    uses
 }
 
 impl ProfilePlace {
@@ -123,7 +136,7 @@ impl Uses {
     fn add(&mut self, place: &ProfilePlace, written: &[Path], wanted: Wanted) {
         let fields = written.iter().flat_map(|path| place.resolve(path)).collect();
         let written = written.iter().map(|path| place.root.followed_by(path.steps())).collect();
-        self.0.push(Use { key: place.key.clone(), written, fields, wanted });
+        self.paths.push(Use { key: place.key.clone(), written, fields, wanted });
     }
 
     fn paths(&mut self, place: &ProfilePlace, paths: &Paths, wanted: Wanted) {
@@ -133,9 +146,16 @@ impl Uses {
     }
 
     fn expressions<'e>(&mut self, place: &ProfilePlace, expressions: impl IntoIterator<Item = &'e Expression>) {
-        for path in expressions.into_iter().flat_map(Expression::reads) {
-            let fields = place.resolve_read(&path);
-            self.0.push(Use { key: place.key.clone(), written: vec![path], fields, wanted: Wanted::Anything });
+        for reads in expressions.into_iter().map(Expression::reads) {
+            for path in reads.paths {
+                let fields = place.resolve_read(&path);
+                self.paths.push(Use { key: place.key.clone(), written: vec![path], fields, wanted: Wanted::Anything });
+            }
+            self.comparisons.extend(reads.comparisons.into_iter().map(|(path, value)| Comparison {
+                key: place.key.clone(),
+                fields: path.map(|path| place.resolve_read(&path)),
+                value,
+            }));
         }
     }
 
