@@ -95,7 +95,9 @@ impl Args {
                 let wanted: Vec<_> =
                     manifests.iter().map(Manifest::parsed).filter(|crd| audit.wants(&crd.value)).collect();
                 let crds = wanted.iter().map(Crd::read).collect::<Result<Vec<_>, _>>()?;
-                show(&audit.against(&crds, &registry, &ignore), !folders.is_empty(), screen)
+                let mut report = audit.against(&crds, &registry, &ignore);
+                report.faults.extend(sources.iter().flat_map(profile::quoting::dropped_starts));
+                show(&report, !folders.is_empty(), screen)
             }
             Command::Test { folders, mut registry } => {
                 registry.profiles.extend(folders.iter().cloned());
@@ -164,6 +166,7 @@ fn test(registry: &Registry, folders: &[PathBuf], screen: &mut Screen) -> Result
         screen.heading(format_args!("FAIL {}", failure.case));
         screen.line(DIM, "- expected, + answered");
         screen.diff(&failure.expected, &failure.actual);
+        failure.reason.iter().for_each(|reason| screen.line(PLAIN, format_args!("The reason: {reason}")));
     }
     screen.line(
         if failures.is_empty() { GOOD } else { BAD },

@@ -78,6 +78,22 @@ pub(crate) fn to_string(value: &impl Serialize) -> Result<String, serde_saphyr::
     serde_saphyr::to_string_with_options(value, serde_saphyr::ser_options! { prefer_block_scalars: false })
 }
 
+/// The lines that have a tag which is not one of YAML's own, up to any fault. A value that starts with `!` is one.
+pub(crate) fn tagged_lines(text: &str) -> Vec<u64> {
+    let mut lines = Vec::new();
+    for (event, span) in Parser::new_from_str(text).map_while(Result::ok) {
+        if let Event::Scalar { tag: Some(tag), .. } = event
+            && !tag.is_yaml_core_schema()
+        {
+            // An empty scalar lies where the next thing starts, so go back to its tag.
+            let before = span.byte_range().and_then(|place| text.get(..place.start)).unwrap_or_default();
+            let before = before.rsplit_once('!').map_or(before, |(before, _)| before);
+            lines.push(before.matches('\n').count() as u64 + 1);
+        }
+    }
+    lines
+}
+
 /// Puts each scalar that has a stray control between double quotes, since only there can YAML escape it.
 pub(crate) fn quote_controls(text: &str) -> String {
     let mut rest = 0;

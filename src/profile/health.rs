@@ -1,6 +1,13 @@
 //! A profile's health: held on purpose, else healthy by its checks, else still serving through an update.
 
-use super::{cel::holds, format::Profile, scope::Scope, status};
+use indexmap::IndexSet;
+
+use super::{
+    cel::{Expression, holds},
+    format::Profile,
+    scope::Scope,
+    status,
+};
 use crate::{
     Field, Health, Object, Result,
     rules::{generation, health, readiness::Readiness},
@@ -72,12 +79,34 @@ impl Profile {
             match check.test(&scope)? {
                 Some(true) => {}
                 _ if scope.status.is_none() => return Ok(Health::no_status()),
-                Some(false) => return Ok(Health::new(false, format!("`{check}` is false"))),
-                None => return Ok(Health::new(false, format!("`{check}` names a field that is not set"))),
+                Some(false) => return Ok(Health::new(false, format!("{}`{check}` is false", facts(check, object)))),
+                None => return Ok(Health::new(false, format!("{}`{check}` lacks a value", facts(check, object)))),
             }
         }
         Ok(Health::new(true, "it meets its profile's checks"))
     }
+}
+
+/// What a check found in the status, as the start of a reason.
+fn facts(check: &Expression, object: &Object<'_>) -> String {
+    let (reads, status) = (check.reads(), object.get("status"));
+    let mut facts: IndexSet<_> = reads
+        .conditions
+        .iter()
+        .filter_map(|name| Some(Health::of_condition(false, status, name).ok()?.reason.into_owned()))
+        .collect();
+    for path in reads.paths.iter().filter(|path| path.starts_with("status") && !path.has_wildcard()) {
+        match object.follow(path) {
+            field if !field.exists() => facts.insert(format!("{path} is not set")),
+            // A long text is a message, which may quote anything.
+            field if field.is_scalar() && field.as_str().is_none_or(|text| text.len() <= 40) => {
+                facts.insert(format!("{path} is {}", field.to_value().unwrap_or_default()))
+            }
+            _ => false,
+        };
+    }
+    facts.truncate(3);
+    if facts.is_empty() { String::new() } else { format!("{}, so ", Vec::from_iter(facts).join(" and ")) }
 }
 
 /// A schema may give every object a status that says only that nothing has been observed.

@@ -2,7 +2,7 @@
 
 use std::thread;
 
-use super::compile::Compiled;
+use super::{compile::Compiled, quoting::advised};
 use crate::input::{Fault, Parsed, Source};
 
 /// Each built-in profile's file and text.
@@ -23,7 +23,7 @@ pub(crate) fn built_in_sources() -> Vec<Source> {
 pub(crate) fn load(sources: &[Source]) -> Result<Vec<Loaded>, Fault> {
     let mut loaded = Vec::new();
     for source in sources {
-        let documents = source.documents()?;
+        let documents = source.documents().map_err(|fault| advised(fault, source))?;
         // It may be caught halfway through being written, and its kind would fall back on another's answers.
         if documents.is_empty() {
             return Err(Fault::in_file(&source.name, "is empty; write a profile in it, or remove it"));

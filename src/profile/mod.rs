@@ -9,6 +9,7 @@ mod health;
 pub(crate) mod loaded;
 pub(crate) mod operand;
 pub(crate) mod paths;
+pub(crate) mod quoting;
 mod references;
 mod retain;
 mod scope;
@@ -38,6 +39,7 @@ pub(crate) fn overlay(base: &Registry, sources: &[Source]) -> Result<Registry, F
     with_deep_stack(|| {
         let mut registry = base.clone();
         registry.profiles.extend_from_slice(sources);
+        registry.warnings.extend(sources.iter().flat_map(quoting::dropped_starts).map(|fault| fault.to_string()));
         let (extensions, whole): (Vec<_>, Vec<_>) =
             load(sources)?.into_iter().partition(|loaded| loaded.compiled.profile.extend);
         for loaded in whole {

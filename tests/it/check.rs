@@ -204,3 +204,19 @@ fn a_served_version_can_be_ignored() {
     check(&crd, "healthy: ready", "").fails(1, "1 problem");
     check(&crd, "healthy: ready", "--ignore v1alpha1").ok();
 }
+
+#[test]
+fn cel_that_yaml_misreads_gets_the_advice_to_quote_it() {
+    for lines in [
+        "held: !has(spec.size)\nhealthy: ready",
+        "healthy: !has(status.size) && ready",
+        "healthy: !has(status.size) || ready",
+        "healthy: spec.paused ? true : ready",
+        "replicas: {expr: spec.paused ? 0 : 1}",
+    ] {
+        let ran = check(&renderer_crd(json!({})), lines, "").fails(1, "");
+        let said = ran.stdout + &ran.stderr;
+        assert!(said.contains("p.yaml:4: ") && said.contains("in double quotes"), "{lines}: {said}");
+    }
+    check(&renderer_crd(json!({})), "held: >-\n  !has(spec.size) ? true : false\nhealthy: !!str ready", "").ok();
+}

@@ -159,7 +159,10 @@ fn the_reason_names_the_profiles_rule_that_failed() {
     std::fs::write(profiles.path().join("team.yaml"), profile).unwrap();
     let server = Server::start(&["--profiles", profiles.path().to_str().unwrap()]);
     server.client().post(health_of("web", "ams", 1000)).unwrap();
-    assert_eq!(server.awaited("Unhealthy", 1)[0]["reason"], "`status.readyReplica > 0` names a field that is not set");
+    assert_eq!(
+        server.awaited("Unhealthy", 1)[0]["reason"],
+        "status.readyReplica is not set, so `status.readyReplica > 0` lacks a value"
+    );
 }
 
 #[test]

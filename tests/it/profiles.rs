@@ -108,3 +108,12 @@ fn the_manuals_profile_lets_the_later_of_two_restarts_win() {
         assert_eq!(report["objects"][0]["patched"]["spec"], restarted(sent)["spec"]);
     }
 }
+
+#[test]
+fn a_failing_health_case_shows_what_the_check_found() {
+    let cases = read("examples/profiles/cases.yaml").replace("healthy: false", "healthy: true");
+    let folder =
+        Folder::new().with("p/renderer.yaml", read("examples/profiles/renderer.yaml")).with("p/cases.yaml", cases);
+    let report = folder.run("profile test p").fails(1, "1 case failed").stdout;
+    assert!(report.contains("The reason: status.readyReplicas is 2, so `status.readyReplicas >= "), "{report}");
+}

@@ -63,6 +63,8 @@ pub(crate) struct Verdict {
     /// What was expected and what was answered, as YAML. They are equal if the case passes.
     pub expected: String,
     pub actual: String,
+    /// Why it is healthy or not, if the case expects the other.
+    pub reason: Option<String>,
 }
 
 /// Runs every case in `sources`.
@@ -87,6 +89,7 @@ pub(crate) fn run(registry: &Registry, sources: &[Source]) -> Result<Vec<Verdict
                     .unzip();
                 let as_yaml = |outcome| yaml::to_string(&outcome).map_err(|error| fault(&error.to_string()));
                 verdicts.push(Verdict {
+                    reason: trial.unexpected_reason(),
                     case: fault(&case.name),
                     expected: as_yaml(expected)?,
                     actual: as_yaml(actual)?,
@@ -104,6 +107,14 @@ struct Trial<'a> {
 }
 
 impl Trial<'_> {
+    fn unexpected_reason(&self) -> Option<String> {
+        let expected = self.case.expect.get(&Aspect::Healthy)?;
+        match self.registry.ask(Operation::InterpretHealth, &self.object, json!({})) {
+            Ok(Answer::Health(health)) if *expected != health.healthy => Some(health.reason.into_owned()),
+            _ => None,
+        }
+    }
+
     /// The expectation and the answer in one form.
     fn compare(&self, aspect: Aspect, expected: &Value) -> (Value, Value) {
         let refusal = expected.get("refusal").and_then(Value::as_str);
