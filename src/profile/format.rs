@@ -47,7 +47,8 @@ pub(crate) struct Profile {
     #[serde(default)]
     pub components: Vec<Part>,
     /// Other objects that must follow this one.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "null_as_empty")]
+    #[schemars(with = "Option<Vec<Reference>>")]
     pub references: Vec<Reference>,
     /// CEL that is true of the template's status once no replica of an earlier spec is left. Until then, what earlier
     /// specs named follows too.
@@ -73,6 +74,11 @@ pub(crate) struct Profile {
     /// Operations to leave to Karmada.
     #[serde(default)]
     pub skip: Vec<Operation>,
+}
+
+/// A list whose entries are all commented out is null.
+fn null_as_empty<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<Reference>, D::Error> {
+    Ok(Option::deserialize(deserializer)?.unwrap_or_default())
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]

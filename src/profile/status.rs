@@ -338,6 +338,10 @@ mod tests {
         );
         assert_eq!(status(&["phase: Done", "phase: Novel"]), yaml("phase: Novel"));
         assert_eq!(status(&["phase: Done", "null"]), Value::Null);
+        assert_eq!(
+            aggregated("{worst: {phase: ['*', Running, Done]}}", &["phase: Running", "phase: Novel"]),
+            yaml("phase: Novel")
+        );
     }
 
     #[test]

@@ -68,6 +68,7 @@ fn merge(profile: &mut Value, added: Value) {
 fn items(list: Value) -> Vec<Value> {
     match list {
         Value::Array(items) => items,
+        Value::Null => Vec::new(),
         lone => vec![lone],
     }
 }

@@ -42,8 +42,8 @@ pub enum Combine {
     Same,
     /// The value of the only member. With more, no one value is true of the whole.
     Lone,
-    /// The value that comes first in a list that runs from worst to best. A value that is not in it ranks just worse
-    /// than the best. So does a member without one, which then leaves the field out.
+    /// The value that comes first in a list that runs from worst to best. A value that is not in it ranks where the list
+    /// has `*`, or else just worse than the best. So does a member without one, which then leaves the field out.
     Worst(Vec<Value>),
     /// Like [`Worst`](Self::Worst), but a member without a value counts as having the second.
     WorstOr(Vec<Value>, Value),
@@ -209,7 +209,7 @@ fn worst(
     aggregation: &Aggregation<'_>,
 ) -> Result<Option<Value>> {
     // Listed values get the odd ranks 1, 3, 5 and so on, so that an unlisted one can rank just before the best.
-    let unlisted = 2 * order.len().saturating_sub(1);
+    let unlisted = 2 * order.iter().position(|value| value == "*").unwrap_or(order.len().saturating_sub(1));
     let rank = |position: Option<usize>| position.map_or(unlisted, |position| 2 * position + 1);
     let ranked =
         reports.iter().map(|report| (rank(order.iter().position(|value| report.value.equals(value))), report.value));

@@ -148,6 +148,7 @@ impl Audit<'_> {
         };
         let allowed = schema.texts("enum");
         match value.as_str() {
+            Some("*") => {}
             _ if !is_of_type => self.add(key, format!("`{path}` is {}, so it cannot be {value}", described(schema))),
             Some(text) if !allowed.is_empty() && !allowed.contains(&text) => {
                 self.add(key, format!("the CRD does not allow {value} in `{path}`{}", suggestion(text, allowed)));
