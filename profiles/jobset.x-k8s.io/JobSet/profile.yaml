@@ -29,7 +29,7 @@ retain:
   - {path: spec.volumeClaimPolicies, exactly: true, when: size(spec.volumeClaimPolicies) > 0 && size(value) > 0}
   - path: spec.replicatedJobs
     exactly: true
-    when: spec.replicatedJobs.map(job, job.name) != value.map(job, job.name)
+    when: spec.replicatedJobs.map(job, job.?name) != value.map(job, job.?name)
   - {path: "spec.replicatedJobs.*.{replicas,groupName,dependsOn,template.metadata}", exactly: true}
   - path: spec.replicatedJobs.*.template.spec.*
     exactly: true
