@@ -23,9 +23,12 @@ pub(crate) enum Spread {
 pub(crate) fn warnings_about(handler: &Handler, object: &Object<'_>, footprint: &Footprint) -> Result<Vec<Warning>> {
     let mut warnings = for_spread(handler, object, footprint, Spread::Unknown, handler.is_divisible())?;
     warnings.extend(hazards::runs_again(handler, object));
+    let is_claimed = ["propagationpolicy", "clusterpropagationpolicy"]
+        .iter()
+        .any(|policy| object.label(&format!("{policy}.karmada.io/permanent-id")).exists());
     for dependency in footprint.dependencies.iter().flat_map(|dependencies| &dependencies.followed) {
         warnings.extend(hazards::arrives_late(handler, dependency, &dependency.to_string()));
-        warnings.extend(hazards::second_step(handler, object, dependency));
+        warnings.extend(hazards::second_step(handler, dependency).filter(|_| !is_claimed));
     }
     if handler.name() == "PodDisruptionBudget.policy" {
         warnings.extend(BudgetLimit::of(object)?.map(|limit| limit.copied("")));

@@ -49,14 +49,11 @@ pub(crate) fn arrives_late(handler: &Handler, dependency: &Dependency, called: &
 }
 
 /// For an object that is usually another's dependency, and that no policy has claimed.
-pub(super) fn second_step(handler: &Handler, object: &Object<'_>, dependency: &Dependency) -> Option<Warning> {
+pub(crate) fn second_step(handler: &Handler, dependency: &Dependency) -> Option<Warning> {
     let usually_follows = handler.group == "source.toolkit.fluxcd.io"
         || ["TriggerAuthentication.keda.sh", "Issuer.cert-manager.io", "SecretStore.external-secrets.io"]
             .contains(&handler.name().as_str());
-    let is_claimed = ["propagationpolicy", "clusterpropagationpolicy"]
-        .iter()
-        .any(|policy| object.label(&format!("{policy}.karmada.io/permanent-id")).exists());
-    (usually_follows && !is_claimed).then(|| {
+    usually_follows.then(|| {
         let message = format!("if this only follows another object, {dependency} does not follow with it");
         Warning::new(Code::DependencyNotFollowing, message)
     })

@@ -129,21 +129,24 @@ pub(super) fn review(entries: &mut [Entry<'_>], index: &Index) {
             match supplier {
                 None if need.is_optional || dependency.kind == "ConfigMap" && name == ROOT_CA => None,
                 None => Some(Warning::new(Code::DependencyMissing, format!("{dependency} is not in the input"))),
-                Some(supplier) => left_behind(entry, dependency, &need.reach, supplier).or_else(|| {
-                    let is_there_first = !supplier.scheduled.is_empty()
-                        && need.reach.clusters.iter().all(|cluster| supplier.scheduled.may_have(cluster));
-                    hazards::arrives_late(
-                        entry.handler.filter(|_| !is_there_first)?,
-                        dependency,
-                        &dependency.to_string(),
-                    )
-                }),
+                Some(supplier) => left_behind(entry, dependency, &need.reach, supplier)
+                    .or_else(|| only_follows(entry, dependency, &need.reach, supplier)),
             }
         });
         judged.collect::<Vec<_>>()
     };
     let all: Vec<_> = entries.iter().map(warnings).collect();
     entries.iter_mut().zip(all).for_each(|(entry, warnings)| entry.planned.warnings.extend(warnings));
+}
+
+/// The hazards of a dependency that no policy of its own takes to these clusters, as none does in an input without policies.
+fn only_follows(entry: &Entry<'_>, dependency: &Dependency, needed: &Reach, supplier: &Entry<'_>) -> Option<Warning> {
+    let is_placed =
+        supplier.policy.is_some() && needed.clusters.iter().all(|cluster| supplier.scheduled.may_have(cluster));
+    let handler = entry.handler.filter(|_| !is_placed)?;
+    let is_assumed = entry.policy.is_none() && !entry.scheduled.is_empty();
+    hazards::arrives_late(handler, dependency, &dependency.to_string())
+        .or_else(|| hazards::second_step(handler, dependency).filter(|_| is_assumed))
 }
 
 struct Need {

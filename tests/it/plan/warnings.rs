@@ -228,3 +228,14 @@ fn a_partition_that_its_kind_divides_is_not_copied() {
     let spec = "spec: {replicas: 4, rolloutStrategy: {rollingUpdateConfiguration: {partition: 2}}}";
     assert!(codes(&object("leaderworkerset.x-k8s.io/v1/LeaderWorkerSet", "llm", spec), "--clusters a,b").is_empty());
 }
+
+#[test]
+fn without_policies_a_dependency_is_not_taken_to_have_one_of_its_own() {
+    let credentials =
+        object("keda.sh/v1alpha1/TriggerAuthentication", "auth", "spec: {secretTargetRef: [{name: token}]}")
+            + &object("v1/Secret", "token", "data: {}");
+    assert_eq!(codes(&credentials, "--clusters a"), ["dependency-not-following"]);
+    let run = object("tekton.dev/v1/PipelineRun", "run", "spec: {pipelineRef: {name: build}}")
+        + &object("tekton.dev/v1/Pipeline", "build", "spec: {}");
+    assert_eq!(codes(&run, "--clusters a"), ["dependency-late"]);
+}
