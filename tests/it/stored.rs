@@ -44,3 +44,12 @@ fn a_note_of_version_1_still_says_who_suspended_a_copy() {
         [json!({"suspend": true}), json!({})]
     );
 }
+
+#[test]
+fn a_note_of_version_1_still_says_that_a_queue_holds_a_job() {
+    let metadata = json!({"name": "sweep", "annotations": {"resourcetemplate.karmada.io/generation": "2"}});
+    let job = json!({"apiVersion": "batch/v1", "kind": "Job", "metadata": metadata, "spec": {"suspend": false}});
+    let copy = in_repository("tests/stored/note-v1-hold.yaml");
+    let line = format!("interpret --operation Retain -f - --observed-file {} -o json", copy.display());
+    assert_eq!(Folder::new().pipe(job.to_string(), &line).json()["objects"][0]["patched"]["spec"]["suspend"], true);
+}

@@ -15,7 +15,7 @@ from injector import injector
 from installation import PROFILES
 from objects import MERGE_PATCH, becomes
 from servers import DRAGOMAN, ROOT, run
-from templates import BOTH, DUPLICATED, HALVED, MEMBER1_THEN_MEMBER2, container, policy, pool, template, workload
+from templates import BOTH, DUPLICATED, HALVED, MEMBER1_THEN_MEMBER2, container, job, policy, pool, template, workload
 
 pytestmark = pytest.mark.usefixtures("registered")
 MEMBERS = ["member1", "member2"]
@@ -207,6 +207,18 @@ def test_an_override_of_the_count_is_named_with_its_policy(fleet, explain):
 
     explained = explain.until("deploy/web", {"overridden": MEMBERS})
     assert re.search(r"from 2 to 1.*\(small\)", said(explained, "overridden"))
+
+
+def test_an_edit_that_a_copy_cannot_take_is_named_with_its_field(fleet, explain):
+    fleet.hub.create(policy(DUPLICATED), job("sweep"))
+    fleet.wait_in_members("Job/sweep", "status.ready", 1)
+
+    # The control plane would refuse this edit in the template itself.
+    edit = {"path": "/spec/template/spec/containers/0/image", "operator": "replace", "value": "example.invalid/app:2"}
+    rules = [{"targetCluster": BOTH, "overriders": {"plaintext": [edit]}}]
+    fleet.hub.create(template("OverridePolicy", "newer", spec={"overrideRules": rules}))
+
+    assert "/spec/template" in said(explain.until("job/sweep", {"notApplied": MEMBERS}), "notApplied")
 
 
 def test_a_refused_work_gives_the_members_message(fleet, explain):

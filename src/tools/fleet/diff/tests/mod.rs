@@ -1,6 +1,7 @@
 //! Fleets as kubectl prints them, each with what `diff` must say of it.
 
 mod borrowing;
+mod hazards;
 mod removing;
 mod sizes;
 
