@@ -2,12 +2,14 @@
 
 mod certs;
 mod choice;
+mod crds;
 mod diff;
 mod explain;
 mod failure;
 mod findings;
 mod flags;
 mod gate;
+mod infer;
 mod interpret;
 mod kinds;
 mod pause;

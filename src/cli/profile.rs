@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
 use super::{
+    crds::{self, crds_and_others, report_skipped},
     failure::Failure,
     flags::RegistryArgs,
     screen::{self, BAD, DIM, Format, GOOD, PLAIN, Screen},
@@ -8,16 +9,15 @@ use super::{
 use crate::{
     Registry,
     error::counted,
-    input::{Manifest, read_manifests, read_sources},
+    input::{Manifest, read_sources},
     profile,
     tools::{
         authoring::{
             audit::{Audit, Report},
             cases,
             crd::Crd,
-            infer::infer,
         },
-        fleet::{Connection, manifests},
+        fleet::Connection,
     },
 };
 
@@ -33,15 +33,7 @@ pub(super) struct Args {
 
 #[derive(clap::Subcommand)]
 enum Command {
-    /// Print a first profile for each CRD, with its guesses marked
-    #[command(after_help = "Examples:
-  dragoman profile infer crd.yaml
-  kubectl get crd widgets.example.org -o yaml | dragoman profile infer")]
-    Infer {
-        /// Files or folders with CRDs; - for stdin
-        #[arg(value_name = "CRD-FILE", default_value = "-")]
-        files: Vec<PathBuf>,
-    },
+    Infer(super::infer::Args),
     /// Hold profiles against their CRDs, to find wrong paths and statuses that the API server would refuse
     #[command(after_help = "Examples:
   dragoman profile check my-profiles -f crds/
@@ -78,19 +70,16 @@ enum Command {
 impl Args {
     pub fn run(self, base: Registry, screen: &mut Screen) -> Result<(), Failure> {
         match self.command {
-            Command::Infer { files } => infer_all(&files, screen),
+            Command::Infer(infer) => infer.run(&base, screen),
             Command::Check { folders, filename, connection, ignore } => {
                 let sources = read_sources(&folders)?;
                 let (registry, audit) = (profile::overlay(&base, &sources)?, Audit::of(&sources)?);
                 let manifests = if filename.is_empty() {
-                    manifests::list(
-                        &connection.open()?,
-                        "apiextensions.k8s.io/v1",
-                        "CustomResourceDefinition",
-                        |crd| audit.wants(crd),
-                    )?
+                    crds::served(&connection.open()?, |crd| audit.wants(crd))?
                 } else {
-                    read_crds(&filename)?
+                    let (crds, others) = crds_and_others(&filename)?;
+                    report_skipped(others.len());
+                    crds
                 };
                 let wanted: Vec<_> =
                     manifests.iter().map(Manifest::parsed).filter(|crd| audit.wants(&crd.value)).collect();
@@ -106,22 +95,6 @@ impl Args {
             Command::Schema => Ok(screen.data(Format::Json, &profile::schema())?),
         }
     }
-}
-
-fn read_crds(files: &[PathBuf]) -> Result<Vec<Manifest>, Failure> {
-    let (crds, others): (Vec<_>, Vec<_>) = read_manifests(files, "")?
-        .into_iter()
-        .partition(|manifest| manifest.gvk().is("apiextensions.k8s.io", "CustomResourceDefinition"));
-    match (crds.first(), others.first()) {
-        (None, Some(other)) => {
-            return Err(other
-                .fault(format_args!("expected a CustomResourceDefinition, found a {}", other.gvk().kind))
-                .into());
-        }
-        (_, Some(_)) => screen::inform(format_args!("Skipped {} of other kinds", counted(others.len(), "object"))),
-        (_, None) => {}
-    }
-    Ok(crds)
 }
 
 /// A user's profile is meant to be checked, and most built-in ones are for kinds that a cluster does not have.
@@ -143,14 +116,6 @@ fn show(
         format_args!("Checked {}: {problems}.", counted(*checked, "profile")),
     );
     if faults.is_empty() { Ok(()) } else { Err(Failure::Failed(format!("found {problems}"))) }
-}
-
-fn infer_all(files: &[PathBuf], screen: &mut Screen) -> Result<(), Failure> {
-    let crds: Vec<_> = read_crds(files)?.iter().map(Manifest::parsed).collect();
-    // All or nothing, since the output is usually redirected into a folder that a server reads.
-    let crds = crds.iter().map(Crd::read).collect::<Result<Vec<_>, _>>()?;
-    crds.iter().flat_map(infer).for_each(|profile| screen.document(&profile));
-    Ok(())
 }
 
 fn test(registry: &Registry, folders: &[PathBuf], screen: &mut Screen) -> Result<(), Failure> {

@@ -7,20 +7,50 @@ use crate::{
     crds::{renderer_crd, with_fields},
 };
 
-/// The profile as text, and as data once it has been seen to load.
-fn inferred(crd: &Value) -> (String, Value) {
-    let text = Folder::new().pipe(crd.to_string(), "profile infer").ok();
-    Folder::new().with("p/inferred.yaml", &text).run("kinds --profiles p").ok();
-    let profile = serde_saphyr::from_str(&text).unwrap();
-    (text, profile)
+const WORKING: &str = "examples/working/renderers.yaml";
+
+/// The draft and its cases, once they have been seen to pass, and each suggested line to load.
+#[track_caller]
+fn draft(crd: &Value, examples: &str) -> String {
+    let text = Folder::new().pipe(format!("{crd}\n---\n{examples}"), "profile infer").ok();
+    let command = if text.contains("kind: ProfileTest") { "profile test p" } else { "kinds --profiles p" };
+    Folder::new().with("p/inferred.yaml", &text).run(command).ok();
+    for line in text.lines().filter(|line| is_suggestion(line)) {
+        let edited = text.replacen(line, &line.replacen("# ", "", 1), 1);
+        Folder::new().with("p/edited.yaml", edited).run("kinds --profiles p").ok();
+    }
+    text
+}
+
+fn is_suggestion(line: &str) -> bool {
+    let is_key = |word: &str| word.ends_with(':') && word.starts_with(char::is_lowercase);
+    line.trim_start()
+        .strip_prefix("# ")
+        .and_then(|rest| rest.split(' ').next())
+        .is_some_and(|word| word == "-" || is_key(word))
+}
+
+fn profile(draft: &str) -> Value {
+    serde_saphyr::from_str(draft.split("\n---\n").next().unwrap()).unwrap()
+}
+
+fn inferred(crd: &Value) -> Value {
+    profile(&draft(crd, ""))
 }
 
 #[test]
-fn the_inferred_profile_passes_the_cases_of_the_written_one() {
-    let (text, _) = inferred(&renderer_crd(json!({})));
-    assert!(text.contains("# GUESS"));
+fn a_schema_alone_gives_no_count_and_no_verdict_and_suggests_both() {
+    let text = draft(&renderer_crd(json!({})), "");
+    let profile = profile(&text);
+    assert!(profile["replicas"].is_null() && profile["healthy"].is_null(), "{text}");
+    assert_eq!(profile["skip"], json!(["InterpretHealth"]));
+    assert!(text.contains("\n# replicas: {path: spec.size") && text.contains("\n# healthy: "), "{text}");
+}
+
+#[test]
+fn with_a_working_object_the_draft_passes_the_cases_of_the_written_profile() {
     Folder::new()
-        .with("p/renderer.yaml", text)
+        .with("p/renderer.yaml", draft(&renderer_crd(json!({})), &read(WORKING)))
         .with("p/cases.yaml", read("examples/profiles/cases.yaml"))
         .run("profile test p")
         .ok();
@@ -30,20 +60,32 @@ fn the_inferred_profile_passes_the_cases_of_the_written_one() {
 fn only_a_scalable_kind_with_pods_and_no_claims_is_divisible() {
     let claims = json!({"storage": {"type": "array", "items": {"properties": {"spec": {"properties": {"accessModes": {}, "resources": {}}}}}}});
     assert_eq!(
-        inferred(&renderer_crd(json!({}))).1["replicas"],
-        json!({"path": "spec.size", "default": 1, "divisible": true})
+        profile(&draft(&renderer_crd(json!({})), &read(WORKING)))["replicas"],
+        json!({"path": "spec.size", "default": 1, "divisible": true, "staysAtZero": true})
     );
     for crd in [
         with_fields("spec", claims),
         with_fields("spec", json!({"runtime": null})),
         renderer_crd(json!({"subresources": {"scale": null}})),
     ] {
-        let (text, profile) = inferred(&crd);
-        assert!(
-            profile["replicas"]["divisible"].is_null() && text.contains("full copy") && text.contains("maxGroups: 1"),
-            "{text}"
-        );
+        let text = draft(&crd, &read(WORKING));
+        assert_eq!(profile(&text)["replicas"], json!({"path": "spec.size", "default": 1, "staysAtZero": true}));
+        assert!(text.contains("maxGroups"), "{text}");
     }
+}
+
+#[test]
+fn a_count_that_the_pods_contradict_is_only_suggested() {
+    let text = draft(&renderer_crd(json!({})), &read(WORKING).replace("      size: 2", "      size: 5"));
+    assert!(profile(&text)["replicas"].is_null(), "{text}");
+}
+
+#[test]
+fn a_draft_for_a_built_in_kind_says_that_it_replaces_it() {
+    let crd = renderer_crd(json!({"name": "v1alpha1"})).to_string();
+    let rollout = crd.replace("media.example.org", "argoproj.io").replace("Renderer", "Rollout");
+    assert!(Folder::new().pipe(rollout, "profile infer").ok().contains("would replace"));
+    assert!(!Folder::new().pipe(crd, "profile infer").ok().contains("would replace"));
 }
 
 #[test]
@@ -66,23 +108,23 @@ fn references_are_found_by_name_and_shape_but_not_what_is_produced() {
         {"kind": "Secret", "path": ["spec.adminSecret", "spec[\"odd: key/secretName\"]", "spec.password.name"]},
         {"kind": "ServiceAccount", "path": "spec.serviceAccountName"},
     ]);
-    assert_eq!(inferred(&with_fields("spec", fields)).1["references"], expected);
+    assert_eq!(inferred(&with_fields("spec", fields))["references"], expected);
 }
 
 #[test]
 fn status_rules_follow_from_names_and_types() {
     let time = json!({"type": "string", "format": "date-time"});
-    let fields = json!({"conditions": null, "observedGeneration": {"type": "string"}, "startTime": time, "lastSync": time, "port": {"type": "integer"}, "phase": {"enum": ["Running", "Pending", "Failed"]}});
+    let fields = json!({"conditions": null, "observedGeneration": {"type": "string"}, "startTime": time, "lastSync": time, "port": {"type": "integer"}, "maxSize": {"type": "integer"}, "phase": {"enum": ["Running", "Pending", "Failed"]}});
     let expected = json!({
         "sum": ["readyReplicas", "size"],
         "earliest": "startTime",
         "latest": "lastSync",
-        "same": ["port", "selector"],
+        "same": ["maxSize", "port", "selector"],
         "worst": {"phase": ["Failed", "Pending", "Running"]},
         "conditions": false,
         "observedGeneration": "string",
     });
-    assert_eq!(inferred(&with_fields("status", fields)).1["status"], expected);
+    assert_eq!(inferred(&with_fields("status", fields))["status"], expected);
 }
 
 #[test]
@@ -97,13 +139,27 @@ fn several_crds_are_read_from_a_list_and_anything_else_is_an_error() {
         .fails(1, "sweep.yaml:1: expected a CustomResourceDefinition, found a Job");
 }
 
-/// Runs cases against the profile that is inferred from a version of a CRD, which must also pass `profile check`.
+/// Runs cases against the draft for a version of a CRD, which must also pass `profile check`. Each line of `working` is a
+/// Renderer, or with a `kind` something that the Renderer above it owns.
 #[track_caller]
-fn answers(version: &str, cases: &str) -> String {
+fn answers(version: &str, working: &str, cases: &str) -> String {
     let mut crd = renderer_crd(json!({}));
     crd["spec"]["versions"][0] =
         serde_saphyr::from_str(&format!("{{name: v1, served: true, {}}}", spelt_out(version))).unwrap();
-    let (text, _) = inferred(&crd);
+    let mut owner = String::new();
+    let examples = working.lines().filter(|line| !line.trim().is_empty()).enumerate().map(|(number, line)| {
+        let (name, fields) = (format!("x{number}"), serde_saphyr::from_str::<Value>(&format!("{{{line}}}")).unwrap());
+        let mut object = match fields["kind"].is_null() {
+            true => {
+                owner.clone_from(&name);
+                json!({"apiVersion": "media.example.org/v1", "kind": "Renderer", "metadata": {"name": name}})
+            }
+            false => json!({"apiVersion": "v1", "metadata": {"name": name, "ownerReferences": [{"kind": "Renderer", "name": owner}]}}),
+        };
+        json_patch::merge(&mut object, &fields);
+        format!("{object}\n---\n")
+    });
+    let text = draft(&crd, &examples.collect::<String>());
     let object = "{apiVersion: media.example.org/v1, kind: Renderer, metadata: {namespace: shop}}";
     let cases: Vec<_> = cases
         .lines()
@@ -158,6 +214,7 @@ fn a_pod_that_lies_flat_is_the_replica_and_an_override_or_a_helper_is_not() {
             "instances: {type: integer, description: 'The pods. Defaults to 3.'}, resources: RESOURCES, backup: {FIELDS: {podTemplate: POD}},
              scheduling: {FIELDS: {nodeSelector: {type: object, additionalProperties: TEXT}}}, override: {FIELDS: {template: POD}}",
         ),
+        "spec: {instances: 2}",
         "object: {spec: {resources: {requests: {cpu: 4}}, scheduling: {nodeSelector: {a: b}}}}, expect: {replicas: 3, requests: {cpu: '4'}, nodes: {nodeSelector: {a: b}}}
          object: {spec: {override: {template: &pod {spec: {serviceAccountName: a, containers: [{resources: {requests: {cpu: 1}}}]}}}, backup: {podTemplate: *pod}}}, expect: {requests: {}, dependencies: [v1/ServiceAccount/a]}",
     );
@@ -167,6 +224,7 @@ fn a_pod_that_lies_flat_is_the_replica_and_an_override_or_a_helper_is_not() {
 fn a_setting_with_two_places_counts_wherever_it_is_set() {
     answers(
         &of_spec("replicas: COUNT, resources: RESOURCES, kubernetesConfig: {FIELDS: {resources: RESOURCES}}"),
+        "spec: {replicas: 2}",
         "object: {spec: {resources: {requests: {cpu: 2}}}}, expect: {requests: {cpu: '2'}}
          object: {spec: {kubernetesConfig: {resources: {requests: {cpu: 3}}}}}, expect: {requests: {cpu: '3'}}
          object: {spec: {}}, expect: {requests: {}}",
@@ -177,6 +235,7 @@ fn a_setting_with_two_places_counts_wherever_it_is_set() {
 fn a_template_without_a_schema_is_the_replica() {
     answers(
         &of_spec("replicas: COUNT, serverTemplate: OPAQUE, serviceTemplate: OPAQUE"),
+        "spec: {replicas: 2}",
         "object: {spec: {serverTemplate: {spec: {containers: [{resources: {requests: {cpu: 2}}}]}}}}, expect: {requests: {cpu: '2'}}",
     );
 }
@@ -187,12 +246,15 @@ fn what_is_unsure_is_commented_out_and_loads_once_it_is_not() {
         &of_spec(
             "replicas: COUNT, leaderTemplate: POD, workerTemplate: POD, clientSecret: TEXT, vault: {FIELDS: {secretName: TEXT}}",
         ),
+        "spec: {replicas: 2}",
         "object: {spec: {clientSecret: hunter2, vault: {secretName: a}, leaderTemplate: {spec: {containers: [{resources: {requests: {cpu: 2}}}]}}}}, expect: {requests: {}, dependencies: []}",
     );
-    assert!(text.contains("# UNSURE") && text.contains("\n# podTemplate: spec.workerTemplate\n"), "{text}");
-    let chosen = text.replace("# podTemplate: spec.w", "podTemplate: spec.w").replace("# - {", "- {");
-    assert!(chosen.contains("\n  - {path: spec.clientSecret, kind: Secret}"), "{chosen}");
-    Folder::new().with("p/chosen.yaml", chosen).run("kinds --profiles p").ok();
+    for suggested in [
+        "\n# podSpec: [spec.leaderTemplate.spec, spec.workerTemplate.spec]\n",
+        "# - {path: spec.clientSecret, kind: Secret}",
+    ] {
+        assert!(text.contains(suggested), "{text}");
+    }
 }
 
 #[test]
@@ -205,6 +267,7 @@ fn claims_and_references_are_found_wherever_they_lie() {
              ca: {FIELDS: {name: TEXT, type: {type: string, enum: [Secret, ConfigMap]}}},
              tls: {FIELDS: {secretName: TEXT, secretNamespace: TEXT}}",
         ),
+        "",
         "object: {spec: {hooks: {secrets: [{name: alias, secretRef: {name: real}}]}}}, expect: {dependencies: [v1/Secret/real]}
          object: {spec: {cache: {existingClaim: a}, oidc: {claimName: email}, extraVolumes: [{persistentVolumeClaim: {claimName: b}}]}}, expect: {dependencies: [v1/PersistentVolumeClaim/a, v1/PersistentVolumeClaim/b]}
          object: {spec: {login: a, ca: {name: b, type: ConfigMap}}}, expect: {dependencies: [v1/Secret/a, v1/ConfigMap/b]}
@@ -218,6 +281,7 @@ fn a_reference_may_name_a_file_in_what_it_names() {
         &of_spec(
             "script: {FIELDS: {configMap: {FIELDS: {name: TEXT, file: TEXT}}, volumeClaim: {FIELDS: {name: TEXT, fileName: TEXT}}}}",
         ),
+        "",
         "object: {spec: {script: {configMap: {name: a, file: b}}}}, expect: {dependencies: [v1/ConfigMap/a]}
          object: {spec: {script: {volumeClaim: {name: a, fileName: b}}}}, expect: {dependencies: [v1/PersistentVolumeClaim/a]}",
     );
@@ -227,6 +291,7 @@ fn a_reference_may_name_a_file_in_what_it_names() {
 fn good_counts_do_not_outweigh_a_ready_condition_that_is_false() {
     answers(
         &of_status(&[], "readyReplicas: COUNT, conditions: CONDITIONS"),
+        "spec: {replicas: 2}, status: {readyReplicas: 2}",
         "object: {metadata: {generation: 2}, spec: {replicas: 4}, status: {readyReplicas: 3}}, expect: {healthy: true}
          object: {spec: {replicas: 4}, status: {readyReplicas: 3}}, expect: {healthy: false}
          object: {metadata: {generation: 2}, spec: {replicas: 4}, status: {readyReplicas: 1}}, expect: {healthy: false}
@@ -245,19 +310,25 @@ fn health_comes_from_the_printed_conditions() {
     };
     answers(
         &printed("AllNodesReady"),
+        "status: {conditions: [{type: AllNodesReady, status: 'True'}]}",
         &(case("AllNodesReady", "True", true) + &case("AllNodesReady", "Unknown", false)),
     );
-    answers(&printed("Succeeded"), &(case("Succeeded", "Unknown", true) + &case("Succeeded", "False", false)));
+    answers(
+        &printed("Succeeded"),
+        "status: {conditions: [{type: Succeeded, status: 'True'}]}",
+        &(case("Succeeded", "Unknown", true) + &case("Succeeded", "False", false)),
+    );
 }
 
 #[test]
 fn a_phase_is_judged_and_merged_by_the_usual_names() {
     answers(
         &of_status(&[".status.phase"], "phase: TEXT"),
-        "object: {status: {phase: All is well}}, expect: {healthy: true}
+        "status: {phase: Running}",
+        "object: {status: {phase: Succeeded}}, expect: {healthy: true}
          object: {status: {phase: CreateFailed}}, expect: {healthy: false}
          object: {status: {phase: initializing}}, expect: {healthy: false}
-         members: {a: {phase: ready}, b: {phase: error}, c: null}, expect: {status: {phase: error}}
+         members: {a: {phase: Running}, b: {phase: error}, c: null}, expect: {status: {phase: error}}
          members: {a: {phase: Succeeded}, b: {phase: Running}}, expect: {status: {phase: Running}}
          members: {a: {phase: Running}, b: null}, expect: {status: {phase: null}}",
     );
@@ -270,6 +341,7 @@ fn a_stage_is_a_phase() {
             &[],
             "stage: {type: string, enum: [initialization, started, finished, error]}, conditions: CONDITIONS",
         ),
+        "status: {stage: started}",
         "object: {status: {stage: started}}, expect: {healthy: true}
          object: {status: {stage: error}}, expect: {healthy: false}
          object: {status: {stage: initialization}}, expect: {healthy: false}
@@ -286,6 +358,7 @@ fn counters_add_up_inside_nested_objects() {
             &[],
             "proxy: {FIELDS: {ready: COUNT, port: COUNT}}, roles: {type: object, additionalProperties: {FIELDS: {active: COUNT}}}",
         ),
+        "",
         &format!(
             "members: {{a: {member}, b: {member}}}, expect: {{status: {{proxy: {{ready: 2, port: 80}}, roles: {{worker: {{active: 4}}}}}}}}"
         ),
@@ -296,5 +369,58 @@ fn counters_add_up_inside_nested_objects() {
 fn a_kind_in_lower_case_gets_a_profile() {
     let mut crd = renderer_crd(json!({}));
     crd["spec"]["names"]["kind"] = "renderer".into();
-    assert_eq!(inferred(&crd).1["target"]["kind"], "renderer");
+    assert_eq!(inferred(&crd)["target"]["kind"], "renderer");
+}
+
+fn running(replicas: u32, cpu: &str) -> String {
+    let pod = format!("{{spec: {{containers: [{{name: app, resources: {{requests: {{cpu: {cpu}}}}}}}]}}}}");
+    format!("\nkind: Deployment, spec: {{replicas: {replicas}, template: {pod}}}\n")
+}
+
+#[test]
+fn a_default_of_no_shards_is_one_shard() {
+    answers(
+        &of_spec("replicaCount: COUNT, shardCount: {type: integer, default: 0}, resources: RESOURCES"),
+        &format!(
+            "spec: {{replicaCount: 2, shardCount: 0}}{}spec: {{replicaCount: 1, shardCount: 3}}{}",
+            running(2, "0"),
+            running(3, "0")
+        ),
+        "object: {spec: {replicaCount: 3, shardCount: 0}}, expect: {replicas: 3}
+         object: {spec: {replicaCount: 3, shardCount: 4}}, expect: {replicas: 12}",
+    );
+}
+
+#[test]
+fn what_the_operator_adds_or_defaults_to_is_learnt_from_the_pods() {
+    answers(
+        &of_spec("replicas: COUNT, resources: RESOURCES"),
+        &format!(
+            "spec: {{replicas: 2, resources: {{requests: {{cpu: 1}}}}}}{}spec: {{replicas: 1}}{}",
+            running(2, "1100m"),
+            running(1, "300m")
+        ),
+        "object: {spec: {resources: {requests: {cpu: 4}}}}, expect: {requests: {cpu: 4100m}}
+         object: {spec: {}}, expect: {requests: {cpu: 300m}}",
+    );
+}
+
+#[test]
+fn a_kind_that_works_without_a_status_is_not_judged() {
+    let version = of_status(&[".status.conditions[?(@.type=='Ready')].status"], "conditions: CONDITIONS");
+    let text = answers(&version, "spec: {replicas: 2}", "object: {spec: {replicas: 3}}, expect: {replicas: 3}");
+    assert_eq!(profile(&text)["skip"], json!(["InterpretHealth"]));
+}
+
+#[test]
+fn an_object_that_does_not_serve_teaches_nothing() {
+    answers(
+        &of_status(&[".status.phase"], "phase: TEXT"),
+        "status: {phase: Serving}
+         status: {phase: Pending}
+         metadata: {deletionTimestamp: '2026-01-01T00:00:00Z'}, status: {phase: Draining}",
+        "object: {status: {phase: Serving}}, expect: {healthy: true}
+         object: {status: {phase: Pending}}, expect: {healthy: false}
+         object: {status: {phase: Draining}}, expect: {healthy: false}",
+    );
 }

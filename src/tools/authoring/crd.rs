@@ -19,7 +19,7 @@ pub(crate) struct Crd<'a> {
 #[derive(Clone, Copy)]
 pub(super) struct Version<'a> {
     pub name: &'a str,
-    definition: &'a Value,
+    pub definition: &'a Value,
 }
 
 impl<'a> Crd<'a> {
@@ -53,6 +53,10 @@ impl<'a> Crd<'a> {
 }
 
 impl<'a> Version<'a> {
+    pub fn new(name: &'a str, definition: &'a Value) -> Self {
+        Self { name, definition }
+    }
+
     pub fn schema(self) -> Schema<'a> {
         Schema::new(self.definition.pointer("/schema/openAPIV3Schema"))
     }

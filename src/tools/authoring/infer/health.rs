@@ -1,114 +1,245 @@
-//! What healthy means, going by the printer columns and the usual names.
+//! What healthy means: what the statuses of working objects have in common, among what the schema points to.
 
 use super::{
+    count::Count,
+    examples::Example,
     phase,
     place::Words,
-    text::{Text, literal, optional},
+    text::{Text, literal, optional, quoted},
 };
-use crate::{
-    json::Path,
-    tools::authoring::crd::{Schema, Version},
-};
+use crate::{json::Path, tools::authoring::crd::Version};
 
 /// Condition types that say by themselves whether an object serves, the most telling first.
 const SERVING: [&str; 4] = ["Ready", "Available", "Programmed", "Healthy"];
-/// The last words of other types that a kind may print for that.
+/// The last words of other types that may say so.
 const GOOD_ENDINGS: [&str; 9] =
-    ["ready", "available", "healthy", "success", "reconciled", "synced", "established", "accepted", "valid"];
-const FINISHED: [&str; 3] = ["Succeeded", "Complete", "Completed"];
+    ["available", "ready", "healthy", "success", "reconciled", "synced", "established", "accepted", "valid"];
+/// A job is in one of these states unless it has yet to start, or has failed.
+const OF_JOBS: [&str; 4] = ["Running", "Succeeded", "Complete", "Completed"];
 const READY_COUNTERS: [&str; 7] =
     ["availableReplicas", "readyReplicas", "readyInstances", "availableNodes", "readyNodes", "readyPods", "ready"];
 /// A replica that is in use may no longer count as ready.
 const BUSY_COUNTERS: [&str; 2] = ["allocatedReplicas", "reservedReplicas"];
+const HOLDS: [&str; 6] = ["suspend", "suspended", "paused", "pause", "stopped", "hibernate"];
 
-/// Says whether the CRD gave any evidence of what healthy means.
-pub(super) fn write(version: Version<'_>, has_count: bool, text: &mut Text) -> bool {
-    let status = version.schema().property("status");
-    let has_conditions = !status.exists() || status.is_open() || status.property("conditions").is_conditions();
-    let printed = printed_conditions(version);
-    let is_named = |name: &&str| has_conditions && (printed.contains(name) || is_described(name, status));
-    let is_true = |name: &str| format!("status.condition('{name}') == 'True'");
+#[derive(Default)]
+pub(super) struct Rule {
+    /// There are none for the Ready condition, which is the default.
+    checks: Vec<String>,
+    basis: Vec<String>,
+    /// The field that holds the phase, with its good values.
+    pub phase: Option<(Path, Vec<String>)>,
+}
 
-    let checks = match SERVING.into_iter().find(|name| printed.contains(name)).or(SERVING.into_iter().find(is_named)) {
-        Some("Ready") => {
-            text.comment("GUESS: it is healthy when Ready, and neither Reconciling nor Stalled. That needs no line.");
-            return true;
+/// The examples, of which there may be none. Whatever is true of all of them is then only a guess.
+#[derive(Clone, Copy)]
+struct Evidence<'e> {
+    version: Version<'e>,
+    examples: &'e [Example<'e>],
+}
+
+impl Rule {
+    /// None unless every example has a status, and they share a sign of serving. `count` is one that they bear out.
+    pub fn learn(version: Version<'_>, count: Option<&Count>, examples: &[Example<'_>]) -> Option<Self> {
+        let are_reported = !examples.is_empty() && examples.iter().all(Example::has_status);
+        are_reported.then(|| Evidence { version, examples }.rule(count, "replicas"))?
+    }
+
+    fn of(check: String, basis: String) -> Self {
+        Self { checks: vec![check], basis: vec![basis], phase: None }
+    }
+
+    fn and(mut self, other: Self) -> Self {
+        self.checks.extend(other.checks);
+        self.basis.extend(other.basis);
+        self
+    }
+
+    pub fn write(&self, version: Version<'_>, text: &mut Text) {
+        text.comment(&self.basis.join(" "));
+        text.list("healthy", &self.checks);
+        let spec = version.schema().property("spec");
+        let holds: Vec<_> =
+            HOLDS.iter().filter(|name| spec.property(name).is("boolean")).map(|name| format!("spec.{name}")).collect();
+        if holds.iter().any(|field| field != "spec.suspend") {
+            text.comment(
+                "By the schema, this stops it on purpose, and it would then be stopped in any other cluster too.",
+            );
+            text.line(format_args!("held: {}", quoted(holds.join(" || "))));
         }
-        Some(name) => vec![is_true(name), "status.condition('Ready') != 'False'".to_owned()],
-        None => {
-            let good = printed.iter().filter(|name| Words::of(name).ends_with(&GOOD_ENDINGS));
-            let mut checks: Vec<_> = good.map(|name| is_true(name)).collect();
-            if checks.is_empty() {
-                checks.extend(by_phase(version).into_iter().flatten().chain(by_fields(status, has_count)));
-            }
-            if has_conditions {
-                checks.extend(objections(FINISHED.iter().any(is_named) || status.has("completionTime")));
-            }
-            checks
+    }
+}
+
+/// Says why health is left to Karmada, and what the schema suggests.
+pub(super) fn suggest(version: Version<'_>, count: Option<&Count>, examples: &[Example<'_>], text: &mut Text) {
+    let (why, may_guess) = match examples.iter().filter(|example| example.has_status()).count() {
+        _ if examples.is_empty() => ("No object shows what a good status looks like", true),
+        reported if reported < examples.len() => ("Objects of this kind work without a status", false),
+        _ => ("The objects' statuses share no sign of serving", false),
+    };
+    text.comment(&format!("{why}, so Karmada takes the kind for healthy."));
+    let expression = count.map(|count| format!("({})", count.expression())).unwrap_or_default();
+    if let Some(Rule { checks, .. }) =
+        (Evidence { version, examples: &[] }).rule(count, &expression).filter(|_| may_guess)
+    {
+        text.comment("The schema suggests this rule. To use it, also take InterpretHealth out of the list below.");
+        text.suggestion(format_args!(
+            "healthy: {}",
+            if checks.is_empty() { "ready".to_owned() } else { quoted(checks.join(" && ")) }
+        ));
+    }
+}
+
+impl<'e> Evidence<'e> {
+    fn all(self, holds: impl Fn(&Example<'e>) -> bool) -> bool {
+        self.examples.iter().all(holds)
+    }
+
+    /// `replicas` is CEL for the count.
+    fn rule(self, count: Option<&Count>, replicas: &str) -> Option<Rule> {
+        let (phase, by_phase) = self.by_phase().unzip();
+        let by_fields = || {
+            let by_counter = count.and_then(|count| self.by_counter(count, replicas));
+            [by_phase, self.by_flag(), by_counter].into_iter().flatten().reduce(Rule::and)
+        };
+        let rule =
+            self.by_conditions().or_else(|| self.as_job()).or_else(by_fields).or_else(|| self.by_good_ending())?;
+        Some(Rule { phase, ..rule })
+    }
+
+    /// The types in columns such as `.status.conditions[?(@.type=="Ready")].status`, and the first if that is printed.
+    fn printed(self) -> Vec<&'e str> {
+        let filters = self
+            .version
+            .columns()
+            .filter_map(|(_, path)| path.strip_prefix(".status.conditions[")?.strip_suffix(".status"));
+        let first = self.examples.first().and_then(|example| example.condition_types().next());
+        filters.filter_map(|filter| if filter == "0]" { first } else { filter.split(['"', '\'']).nth(1) }).collect()
+    }
+
+    fn all_true(self, types: &[&str]) -> Option<Rule> {
+        let basis = format!("Each object has {} True.", types.join(" and "));
+        match types {
+            [] => None,
+            ["Ready"] => Some(Rule {
+                basis: vec![format!("{basis} That is the default rule, and needs no line.")],
+                ..Rule::default()
+            }),
+            _ => Some(Rule {
+                checks: types.iter().map(|name| is(name, "== 'True'")).collect(),
+                basis: vec![basis],
+                phase: None,
+            }),
         }
-    };
-    if !checks.is_empty() {
-        text.comment("GUESS: what healthy means. Application failover acts on this, where a policy asks for it.");
-        text.list("healthy", &checks);
     }
-    !checks.is_empty()
-}
 
-/// The types in columns such as `.status.conditions[?(@.type=="Ready")].status`.
-fn printed_conditions(version: Version<'_>) -> Vec<&str> {
-    let filters = version.columns().filter_map(|(_, path)| path.strip_prefix(".status.conditions["));
-    let types =
-        filters.filter(|filter| filter.ends_with(".status")).filter_map(|filter| filter.split(['"', '\'']).nth(1));
-    types.filter(|name| name.chars().all(char::is_alphanumeric)).collect()
-}
-
-/// Whether the schema of the conditions names a type. The text that generators copy from Kubernetes does not count.
-fn is_described(name: &str, status: Schema<'_>) -> bool {
-    let (list, of_type) = (status.property("conditions"), status.property("conditions").entry().property("type"));
-    let texts =
-        [list.text("description"), of_type.text("description")].into_iter().filter(|text| !text.contains("CamelCase"));
-    of_type.texts("enum").contains(&name)
-        || texts.flat_map(|text| text.split(|c: char| !c.is_alphanumeric())).any(|word| word == name)
-}
-
-/// What no count and no phase may outweigh.
-fn objections(is_job: bool) -> [String; 2] {
-    let good = if is_job { "['Succeeded']" } else { "['Ready', 'Available']" };
-    [
-        format!("{good}.all(name, status.condition(name) != 'False')"),
-        "['Failed', 'NotReady', 'Stalled'].all(name, status.condition(name) != 'True')".to_owned(),
-    ]
-}
-
-/// The field that holds the object's phase: one that is printed as that, else one that is named so.
-fn by_phase(version: Version<'_>) -> Option<Vec<String>> {
-    let root = version.schema();
-    let printed = |wanted: &&str| {
-        let mut columns = version.columns().filter(|(name, _)| Words::of(name).ends_with(&[wanted]));
-        let path = columns.find_map(|(_, path)| path.parse::<Path>().ok())?;
-        let is_text = root.at(&path).is("string") || !root.at(&path).exists();
-        let is_prose = path.split_key().is_none_or(|(_, name)| Words::of(name).ends_with(&["message", "reason"]));
-        (path.starts_with("status") && path.keys().is_some() && is_text && !is_prose).then_some(path)
-    };
-    let mut named = phase::FIELDS.iter().map(|name| Path::dotted("status").join(name));
-    let path = phase::FIELDS.iter().find_map(printed).or_else(|| named.find(|path| root.at(path).is("string")))?;
-    let (field, phases) = (optional(&path), root.at(&path).texts("enum"));
-    if phases.is_empty() {
-        return Some(phase::are_healthy(&field).into());
+    fn by_conditions(self) -> Option<Rule> {
+        let is_true = |name: &&str| self.all(|example| example.condition(name) == "True");
+        let mut printed = self.printed();
+        printed.retain(|name| is_true(name) && (SERVING.contains(name) || Words::of(name).ends_with(&GOOD_ENDINGS)));
+        let usual =
+            |name: &&str| printed.contains(name) || printed.is_empty() && !self.examples.is_empty() && is_true(name);
+        self.all_true(&SERVING.into_iter().find(usual).map_or(printed.clone(), |name| vec![name]))
     }
-    let healthy: Vec<_> = phases.into_iter().filter(|phase| phase::is_healthy(phase)).map(literal).collect();
-    (!healthy.is_empty()).then(|| vec![format!("{field}.orValue('') in [{}]", healthy.join(", "))])
+
+    fn by_good_ending(self) -> Option<Rule> {
+        let types: Vec<_> = self
+            .examples
+            .first()?
+            .condition_types()
+            .filter(|name| self.all(|it| it.condition(name) == "True"))
+            .collect();
+        let is_good = |name: &str, ending| Words::of(name).ends_with(&[ending]) && !Words::of(name).has(&["not", "no"]);
+        self.all_true(&[GOOD_ENDINGS
+            .into_iter()
+            .find_map(|ending| types.iter().copied().find(|name| is_good(name, ending)))?])
+    }
+
+    fn as_job(self) -> Option<Rule> {
+        let is_seen = !self.examples.is_empty();
+        let has_running = self.examples.iter().any(|example| example.condition_types().any(|name| name == "Running"));
+        // Knative's convention has one condition, which is Unknown while the job runs.
+        let says_succeeded = self.all(|example| ["True", "Unknown"].contains(&example.condition("Succeeded")));
+        if says_succeeded && !has_running && self.printed().contains(&"Succeeded") {
+            let basis = "Each object has Succeeded True or Unknown, as a job does that has not failed.";
+            return Some(Rule::of(is("Succeeded", "in ['True', 'Unknown']"), basis.to_owned()));
+        }
+        // Without having seen how a job says that it runs, a running one would be unhealthy.
+        let runs_or_is_done = self.all(|example| OF_JOBS.iter().any(|name| example.condition(name) == "True"));
+        (is_seen && has_running && runs_or_is_done).then(|| {
+            let states = OF_JOBS.map(literal).join(", ");
+            let mut rule = Rule::of(
+                is("Failed", "!= 'True'"),
+                "Each object has a condition that says that it runs or has finished.".to_owned(),
+            );
+            rule.checks.push(format!("[{states}].exists(name, status.condition(name) == 'True')"));
+            rule
+        })
+    }
+
+    /// By the field that holds the phase: one that is printed as that, else one that is named so.
+    fn by_phase(self) -> Option<((Path, Vec<String>), Rule)> {
+        let root = self.version.schema();
+        let printed = phase::FIELDS.iter().flat_map(|wanted| {
+            let columns = self.version.columns().filter(|(name, _)| Words::of(name).ends_with(&[wanted]));
+            columns.filter_map(|(_, path)| path.parse::<Path>().ok())
+        });
+        let named = phase::FIELDS
+            .iter()
+            .flat_map(|name| ["", ".phase", ".state"].map(|part| Path::dotted(&format!("status.{name}{part}"))));
+        let path = printed.chain(named).find(|path| {
+            let is_prose = path.split_key().is_none_or(|(_, name)| Words::of(name).ends_with(&["message", "reason"]));
+            let is_in_status =
+                path.starts_with("status") && path.keys().is_some() && !path.to_pointer().contains("/conditions/");
+            is_in_status
+                && !is_prose
+                && root.at(path).is("string")
+                && self.all(|example| example.at(path).as_str().is_some_and(|phase| !phase.is_empty()))
+        })?;
+        let mut seen: Vec<_> = self.examples.iter().filter_map(|example| example.at(&path).as_str()).collect();
+        seen.sort_unstable();
+        seen.dedup();
+        let listed = root.at(&path).texts("enum");
+        let good = phase::good(if seen.is_empty() && listed.is_empty() { &["Running"] } else { &seen }, &listed);
+        let literals: Vec<_> = good.iter().map(|phase| literal(phase)).collect();
+        let check = format!("{}.orValue('') in [{}]", optional(&path), literals.join(", "));
+        let others = if good.len() > seen.len() { " The other values are there for what their names say." } else { "" };
+        let basis =
+            format!("The objects have {} in {path}.{others}", seen.iter().map(quoted).collect::<Vec<_>>().join(" or "));
+        (!good.is_empty()).then(|| ((path, good), Rule::of(check, basis)))
+    }
+
+    fn by_flag(self) -> Option<Rule> {
+        let has_flag = self.version.schema().property("status").property("ready").is("boolean");
+        (has_flag && self.all(|example| example.object["status"]["ready"] == true)).then(|| {
+            Rule::of("status.?ready.orValue(false)".to_owned(), "Each object has status.ready true.".to_owned())
+        })
+    }
+
+    fn by_counter(self, count: &Count, replicas: &str) -> Option<Rule> {
+        let status = self.version.schema().property("status");
+        let busy: Vec<_> = BUSY_COUNTERS.into_iter().filter(|name| status.property(name).is("integer")).collect();
+        let ready = READY_COUNTERS.into_iter().filter(|name| status.property(name).is("integer")).find(|ready| {
+            let serving = |example: &Example<'_>| {
+                busy.iter()
+                    .chain([ready])
+                    .filter_map(|name| example.object["status"][name].as_i64())
+                    .fold(0, i64::saturating_add)
+            };
+            self.all(|example| serving(example) >= count.of(example))
+        })?;
+        let terms: Vec<_> = [ready].iter().chain(&busy).map(|name| format!("status.?{name}.orValue(0)")).collect();
+        let floor = format!("availabilityFloor({replicas}, {{}}, {{'maxUnavailable': '25%'}})");
+        let check = format!("{} >= (metadata.?generation.orValue(1) > 1 ? {floor} : {replicas})", terms.join(" + "));
+        let basis = format!(
+            "Each object's {ready} reaches its count. A first start needs every replica, and an update three quarters."
+        );
+        let mut rule = Rule::of(check, basis);
+        rule.checks.extend(status.property("conditions").is_conditions().then(|| is("Ready", "!= 'False'")));
+        Some(rule)
+    }
 }
 
-fn by_fields(status: Schema<'_>, has_count: bool) -> Option<String> {
-    if status.property("ready").is("boolean") {
-        return Some("status.ready".to_owned());
-    }
-    let is_counter = |name: &&str| status.property(name).is("integer");
-    let ready = READY_COUNTERS.into_iter().find(is_counter).filter(|_| has_count)?;
-    let terms = [ready].into_iter().chain(BUSY_COUNTERS.into_iter().filter(is_counter));
-    let serving = terms.map(|name| format!("status.?{name}.orValue(0)")).collect::<Vec<_>>().join(" + ");
-    // A first start needs every replica, and a rolling update must stay healthy.
-    let floor = "availabilityFloor(replicas, {}, {'maxUnavailable': '25%'})";
-    Some(format!("{serving} >= (metadata.?generation.orValue(1) > 1 ? {floor} : replicas)"))
+fn is(condition: &str, comparison: &str) -> String {
+    format!("status.condition({}) {comparison}", literal(condition))
 }

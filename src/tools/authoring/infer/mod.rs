@@ -1,55 +1,108 @@
-//! Writing a first profile from a CRD's schema.
+//! Writing a first profile from a CRD's schema, and from objects that work.
 //!
-//! A wrong requirement or dependency does harm, and a missing one is only what Karmada had before. So a line of which
-//! the schema leaves us unsure is written as a comment.
+//! A wrong count or verdict does harm, and a missing one is only what Karmada had before. A schema cannot vouch for
+//! either, so without objects that bear it out, each is only suggested in a comment.
 
 mod count;
+mod examples;
 mod health;
+mod needs;
 mod phase;
 mod place;
 mod pods;
 mod references;
+mod shape;
 mod spec;
 mod status;
 mod text;
+mod trial;
 
+pub(crate) use self::examples::Seen;
 use self::{
     count::Count,
+    examples::Example,
+    health::Rule,
     spec::Findings,
     text::{Text, flow, quoted},
+    trial::Trial,
 };
 use super::crd::{Crd, Version};
+use crate::{Registry, error::counted, gvk::Gvk};
 
-/// A commented profile for each set of served versions that share one.
-pub(crate) fn infer(crd: &Crd<'_>) -> Vec<String> {
-    let mut bodies: Vec<(String, Vec<&str>)> = Vec::new();
-    for version in &crd.versions {
-        let body = body(*version, crd.is_namespaced);
-        match bodies.iter_mut().find(|(known, _)| *known == body) {
-            Some((_, names)) => names.push(version.name),
-            None => bodies.push((body, vec![version.name])),
-        }
-    }
-    let profiles = bodies.into_iter().map(|(body, versions)| {
-        let mut head = Text::default();
-        head.comment("Inferred from the CRD. Check each line marked GUESS against the kind's documentation.");
-        head.line("apiVersion: dragoman/v1alpha1\nkind: Profile");
-        let (group, kind) = (quoted(crd.group), quoted(crd.kind));
-        head.line(format_args!("target: {{group: {group}, kind: {kind}, versions: {}}}", flow(versions)));
-        head.0 + &body
-    });
-    profiles.collect()
+#[derive(Default)]
+pub(crate) struct Drafts {
+    /// Profiles with their comments, each followed by its cases if it has any.
+    pub documents: Vec<String>,
+    /// What became of the examples.
+    pub notes: Vec<String>,
 }
 
-fn body(version: Version<'_>, is_namespaced: bool) -> String {
-    let Findings { mut pods, mut references } = Findings::in_spec(version.schema().property("spec"));
-    let count = Count::find(version, &pods);
+/// A profile for each set of served versions that share one. `seen` may hold objects of any kind.
+pub(crate) fn infer(crd: &Crd<'_>, seen: &[Seen], known: &Registry) -> Drafts {
+    let mut drafts = Drafts::default();
+    let examples = examples::gather(crd, seen, &mut drafts.notes);
+    for versions in alike(crd) {
+        let is_at = |version: &Version<'_>, example: &Example<'_>| example.version() == version.name;
+        let shown = versions.iter().find(|version| examples.iter().any(|example| is_at(version, example)));
+        let Some(version) = shown.or(versions.first()) else { continue };
+        let examples: Vec<_> =
+            examples.iter().filter(|example| versions.iter().any(|version| is_at(version, example))).cloned().collect();
+        let definition = shape::spelt_out(*version, &examples);
+        let version = Version::new(version.name, &definition);
+
+        let head = head(crd, &versions, examples.len(), known);
+        let draft = |judges| head.clone() + &body(version, crd.is_namespaced, &examples, judges);
+        // Every example serves, so a rule that finds one unhealthy is wrong.
+        let profile = Some(draft(true))
+            .filter(|profile| Trial::of(profile).is_some_and(|trial| !trial.faults_any(&examples)))
+            .unwrap_or_else(|| draft(false));
+        drafts.documents.push(profile);
+    }
+    drafts
+}
+
+/// The served versions, grouped by what their schemas say.
+fn alike<'a>(crd: &Crd<'a>) -> Vec<Vec<Version<'a>>> {
+    let mut groups: indexmap::IndexMap<String, Vec<_>> = indexmap::IndexMap::new();
+    for version in &crd.versions {
+        groups.entry(body(*version, crd.is_namespaced, &[], false)).or_default().push(*version);
+    }
+    groups.into_values().collect()
+}
+
+fn head(crd: &Crd<'_>, versions: &[Version<'_>], examples: usize, known: &Registry) -> String {
+    let mut text = Text::default();
+    match examples {
+        0 => text.comment(
+            "Inferred from the CRD alone. Give it a few objects that work, and it can count and judge them too.",
+        ),
+        _ => text.comment(&format!("Inferred from the CRD and {}.", counted(examples, "working object"))),
+    }
+    let gvk =
+        |version: &Version<'_>| known.find(Gvk { group: crd.group, version: version.name, kind: crd.kind }).is_ok();
+    if versions.iter().any(gvk) {
+        text.comment(
+            "Dragoman knows this kind already, and this profile would replace all that it answers for it. \
+             To change only a part, write that part in a profile that extends the kind.",
+        );
+    }
+    text.line("apiVersion: dragoman/v1alpha1\nkind: Profile");
+    let (group, kind, versions) =
+        (quoted(crd.group), quoted(crd.kind), flow(versions.iter().map(|version| version.name)));
+    text.line(format_args!("target: {{group: {group}, kind: {kind}, versions: {versions}}}"));
+    text.0
+}
+
+fn body(version: Version<'_>, is_namespaced: bool, examples: &[Example<'_>], judges: bool) -> String {
+    let Findings { pods, mut references } = Findings::in_spec(version.schema().property("spec"));
+    let count = Count::find(version, &pods, examples);
+    let learnt = count.as_ref().filter(|count| count.basis.is_some());
+    let replica = count.as_ref().map(|count| needs::find(version, &pods, count, examples)).unwrap_or_default();
     let (mut text, mut skipped) = (Text::default(), Vec::new());
 
-    let replica = count.as_ref().map(|count| pods.take_replica(version.schema(), &count.holder()));
-    count::write(count.as_ref(), replica.as_ref(), &pods, &mut text);
-    replica.iter().for_each(|replica| replica.write(&mut text));
-    pods.write_rest(&mut references, &mut text);
+    count::write(count.as_ref(), &replica, pods.has_storage || examples.iter().any(Example::has_storage), &mut text);
+    replica.write(&mut text);
+    pods.write_rest(&replica, &mut references, &mut text);
     text.gap();
     if is_namespaced {
         references.write(&mut text);
@@ -63,13 +116,14 @@ fn body(version: Version<'_>, is_namespaced: bool) -> String {
         text.comment("The kind has no status, so Karmada takes it for healthy.");
         skipped.extend(["AggregateStatus", "InterpretStatus", "InterpretHealth"]);
     } else {
-        status::write(version, &mut text);
+        let rule = Rule::learn(version, learnt, examples).filter(|_| judges);
+        status::write(version, rule.as_ref().and_then(|rule| rule.phase.as_ref()), examples, &mut text);
         text.gap();
-        if !health::write(version, count.is_some(), &mut text) {
-            text.comment("Nothing in the CRD says what healthy means, so Karmada takes the kind for healthy.");
-            text.comment("To change that, write `healthy:` and stop skipping InterpretHealth.");
-            skipped.push("InterpretHealth");
+        match &rule {
+            Some(rule) => rule.write(version, &mut text),
+            None => health::suggest(version, count.as_ref(), examples, &mut text),
         }
+        skipped.extend(rule.is_none().then_some("InterpretHealth"));
         if !version.has_status_subresource() {
             text.comment("Karmada writes an aggregate through the status subresource, and this CRD has none.");
             skipped.push("AggregateStatus");

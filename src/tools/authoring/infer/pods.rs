@@ -5,10 +5,11 @@ use std::iter::successors;
 use super::{
     place::{Read, SchemaPlace, Words},
     references::{References, reads_as_container},
-    text::{Text, optional, quoted},
+    text::{Text, flow, literal, optional, quoted},
 };
 use crate::{
     json::{Path, Step},
+    rules::requirements::Resources,
     tools::authoring::crd::Schema,
 };
 
@@ -60,7 +61,8 @@ pub(super) struct Pods {
     pub are_likely: bool,
 }
 
-struct Pod {
+#[derive(Clone)]
+pub(super) struct Pod {
     path: Path,
     is_template: bool,
     /// It is not in a list, and neither a change to a pod nor a mere set of sidecars.
@@ -68,13 +70,24 @@ struct Pod {
 }
 
 /// What gives the requirements of one replica.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Replica {
-    pod: Option<Pod>,
-    /// CEL entries that build a pod spec from fields that lie flat.
-    flat: Vec<String>,
-    /// Any one of these might be it.
-    candidates: Vec<String>,
+    pub pod: Option<Pod>,
+    pub flat: Option<Flat>,
+    /// CEL for a container that the operator adds.
+    pub added: Option<String>,
+    /// Any one of these pod specs might be it.
+    pub candidates: Vec<Path>,
+    pub basis: String,
+}
+
+/// A pod spec from fields that lie flat, as CEL.
+#[derive(Clone, Default)]
+pub(super) struct Flat {
+    resources: String,
+    /// What is appended to the list of containers.
+    sidecars: String,
+    entries: Vec<String>,
 }
 
 impl Pods {
@@ -102,57 +115,114 @@ impl Pods {
         Some(Read::Fields(if is_template { &["spec"] } else { &POD_FIELDS }))
     }
 
-    /// `holder` is the object that has the count.
-    pub fn take_replica(&mut self, root: Schema<'_>, holder: &Path) -> Replica {
-        let place = SchemaPlace::new(holder.clone(), root.at(holder));
-        let flat = flat_pod(&place);
+    /// What the schema points to. `holder` is the object that has the count.
+    pub fn likeliest(&self, root: Schema<'_>, holder: &Path) -> Replica {
+        let flat = flat_pod(&SchemaPlace::new(holder.clone(), root.at(holder)));
         let within = |pod: &&Pod| pod.may_be_replica && pod.path.steps().starts_with(holder.steps());
         let candidates: Vec<_> = self.found.iter().filter(within).collect();
         let is_usual = |pod: &&&Pod| ["template", "podTemplate"].iter().any(|name| pod.path == holder.join(name));
         let chosen = match candidates.as_slice() {
-            [only] if flat.is_empty() && !is_for_a_helper(&only.path, holder) => Some(only),
+            [only] if flat.is_none() && !is_for_a_helper(&only.path, holder) => Some(only),
             _ => candidates.iter().find(is_usual),
         };
-        match chosen.and_then(|chosen| self.found.iter().position(|pod| pod.path == chosen.path)) {
-            Some(position) => Replica { pod: Some(self.found.remove(position)), flat, candidates: Vec::new() },
-            None if flat.is_empty() => {
-                Replica { candidates: candidates.into_iter().map(Pod::line).collect(), ..Replica::default() }
-            }
-            None => Replica { flat, ..Replica::default() },
+        match (chosen, flat) {
+            (None, None) if candidates.is_empty() => Replica::default(),
+            (None, None) => Replica {
+                candidates: candidates.into_iter().map(Pod::spec).collect(),
+                ..Replica::unknown(
+                    "Any of these pods may be a replica. Until you choose, Karmada takes it to need nothing.",
+                )
+            },
+            (pod, flat) => Replica {
+                pod: pod.copied().cloned(),
+                flat,
+                ..Replica::unknown("The schema says that a replica's pod is made from this.")
+            },
         }
     }
 
+    pub fn each_alone(&self) -> impl Iterator<Item = Replica> {
+        let pods = self.found.iter().filter(|pod| pod.path.keys().is_some());
+        pods.map(|pod| Replica { pod: Some(pod.clone()), ..Replica::default() })
+    }
+
     /// The other pods give only dependencies.
-    pub fn write_rest(&self, references: &mut References, text: &mut Text) {
-        for pod in &self.found {
-            references.add_part("PodSpec", if pod.is_template { pod.path.join("spec") } else { pod.path.clone() });
-        }
+    pub fn write_rest(&self, replica: &Replica, references: &mut References, text: &mut Text) {
+        let others = self.found.iter().filter(|pod| replica.pod.as_ref().is_none_or(|own| own.path != pod.path));
+        others.for_each(|pod| references.add_part("PodSpec", pod.spec()));
         text.list("claimTemplates", &self.claim_templates);
     }
 }
 
 impl Pod {
-    fn line(&self) -> String {
-        format!("{}: {}", if self.is_template { "podTemplate" } else { "podSpec" }, quoted(&self.path))
+    fn spec(&self) -> Path {
+        if self.is_template { self.path.join("spec") } else { self.path.clone() }
     }
 }
 
 impl Replica {
+    pub fn unknown(basis: &str) -> Self {
+        Self { basis: basis.to_owned(), ..Self::default() }
+    }
+
     pub fn is_stamped_from_a_template(&self) -> bool {
-        self.pod.is_some() && self.flat.is_empty()
+        self.pod.is_some() && self.flat.is_none()
+    }
+
+    /// A pod that lies flat, with its own container's resources here.
+    pub fn with_resources_at(&self, path: &Path) -> Self {
+        Self {
+            flat: Some(Flat { resources: optional(path), ..self.flat.clone().unwrap_or_default() }),
+            ..Self::default()
+        }
+    }
+
+    /// With what the operator adds, and what it gives its own container where the spec states nothing.
+    pub fn completed(&self, added: &Resources, default: &Resources) -> Self {
+        let requesting = |amounts: &Resources| {
+            let entries: Vec<_> =
+                amounts.0.iter().map(|(name, amount)| format!("{}: '{amount}'", literal(name))).collect();
+            (!entries.is_empty()).then(|| format!("{{'requests': {{{}}}}}", entries.join(", ")))
+        };
+        let mut completed =
+            Self { added: requesting(added).map(|it| format!("{{'resources': {it}}}")), ..self.clone() };
+        if let Some((flat, default)) = completed.flat.as_mut().zip(requesting(default)) {
+            flat.resources =
+                format!("optional.ofNonZeroValue({}.orValue({{}})).or(optional.of({default}))", flat.resources);
+        }
+        completed
+    }
+
+    /// Its keys in a profile.
+    pub fn lines(&self) -> String {
+        let flat = self.flat.as_ref().map(|Flat { resources, sidecars, entries }| {
+            let added = self.added.as_ref().map(|added| format!(",\n                    {added}")).unwrap_or_default();
+            let entries: String = entries.iter().map(|entry| format!(",\n     {entry}")).collect();
+            format!("{{'containers': [{{?'resources': {resources}}}{added}]{sidecars}{entries}}}")
+        });
+        let built = |expression: String| format!("podSpec:\n  expr: >-\n    {expression}\n");
+        match (&self.pod, flat, &self.added) {
+            (None, flat, _) => flat.map(built).unwrap_or_default(),
+            (Some(pod), Some(flat), _) if pod.is_template => {
+                format!("podTemplate: {}\n{}", quoted(&pod.path), built(flat))
+            }
+            (Some(pod), Some(flat), _) => built(format!("[?{}, {flat}]", optional(&pod.path))),
+            (Some(pod), None, Some(added)) => {
+                built(format!("overlaid([{}, {{'containers': [{added}]}}], ['append'])", optional(&pod.spec())))
+            }
+            (Some(pod), None, None) => {
+                format!("{}: {}\n", if pod.is_template { "podTemplate" } else { "podSpec" }, quoted(&pod.path))
+            }
+        }
     }
 
     pub fn write(&self, text: &mut Text) {
         text.gap();
+        text.comment(&self.basis);
         if !self.candidates.is_empty() {
-            text.comment("UNSURE: which pod is a replica. Until you choose, Karmada takes it to need nothing.");
-            self.candidates.iter().for_each(|line| text.comment(line));
+            text.suggestion(format_args!("podSpec: {}", flow(&self.candidates)));
         }
-        self.pod.iter().for_each(|pod| text.line(pod.line()));
-        if !self.flat.is_empty() {
-            text.comment("GUESS: the operator builds a replica's pod from these fields.");
-            text.line(format_args!("podSpec:\n  expr: >-\n    {{{}}}", self.flat.join(",\n     ")));
-        }
+        text.0 += &self.lines();
     }
 }
 
@@ -163,7 +233,7 @@ fn is_for_a_helper(pod: &Path, holder: &Path) -> bool {
 }
 
 /// Nothing, unless there are `resources` that can only be those of the replica's own container.
-fn flat_pod(holder: &SchemaPlace<'_>) -> Vec<String> {
+fn flat_pod(holder: &SchemaPlace<'_>) -> Option<Flat> {
     let levels = successors(Some(vec![holder.clone()]), |outer| {
         let inner = outer.iter().flat_map(SchemaPlace::fields).map(|(_, field)| field);
         Some(inner.filter(|field| field.name.starts_with(&GROUPINGS) && !field.name.has(&CHANGES)).collect())
@@ -175,14 +245,11 @@ fn flat_pod(holder: &SchemaPlace<'_>) -> Vec<String> {
         let fields = groups.iter().map(|group| group.field(name)).filter(|field| fits(field.schema));
         fields.map(|field| optional(&field.path)).reduce(|first, next| format!("{first}.or({next})"))
     };
-    let Some(resources) = find("resources", |field| field.has("requests") || field.is("object") && field.is_opaque())
-    else {
-        return Vec::new();
-    };
+    let resources = find("resources", |field| field.has("requests") || field.is("object") && field.is_opaque())?;
     let are_containers: fn(Schema<'_>) -> bool = |list| list.is("array") && reads_as_container(list.entry());
     let sidecars =
         SIDECARS.iter().filter_map(|name| find(name, are_containers)).map(|list| format!(" + {list}.orValue([])"));
-    let mut entries = vec![format!("'containers': [{{?'resources': {resources}}}]{}", sidecars.collect::<String>())];
+    let (sidecars, mut entries) = (sidecars.collect(), Vec::new());
     for (name, found) in [
         ("initContainers", find("initContainers", are_containers)),
         ("nodeSelector", find("nodeSelector", |field| field.is("object") && field.entry().is("string"))),
@@ -192,13 +259,16 @@ fn flat_pod(holder: &SchemaPlace<'_>) -> Vec<String> {
     ] {
         entries.extend(found.map(|field| format!("?'{name}': {field}")));
     }
-    entries
+    Some(Flat { resources, sidecars, entries })
 }
 
 /// Whether the shared rules can read it as a pod spec.
 fn is_pod_spec(schema: Schema<'_>) -> bool {
-    let is_list_of_objects =
-        |name| !schema.has(name) || schema.property(name).is("array") && !schema.property(name).entry().is("string");
+    // A field may have no schema at all, as a Rollout's `volumes` has not.
+    let is_list_of_objects = |name| {
+        let field = schema.property(name);
+        field.text("type").is_empty() || field.is("array") && !field.entry().is("string")
+    };
     schema.property("containers").is("array")
         && reads_as_container(schema.property("containers").entry())
         && ["imagePullSecrets", "volumes", "initContainers"].into_iter().all(is_list_of_objects)

@@ -9,7 +9,7 @@ use super::{
 use crate::{json::Path, tools::authoring::crd::Schema};
 
 /// How a name, run together, or a description speaks of each kind.
-const KINDS: [(&str, &[&str]); 4] = [
+pub(super) const KINDS: [(&str, &[&str]); 4] = [
     ("Secret", &["secret"]),
     ("ConfigMap", &["configmap"]),
     ("ServiceAccount", &["serviceaccount"]),
@@ -76,12 +76,18 @@ const PRODUCED: [&str; 14] = [
     "created by the",
 ];
 
+const IS_PRODUCED: &str = "By the schema, the object produces these, and then they must not follow it.";
+
 #[derive(Default)]
 pub(super) struct References {
     /// The paths of each entry, under the entry's other lines.
-    sure: BTreeMap<Vec<String>, Vec<Path>>,
-    /// Whole entries, under the reason to doubt them.
-    unsure: BTreeMap<&'static str, Vec<String>>,
+    pub sure: BTreeMap<Vec<String>, Vec<Path>>,
+    /// The same of entries that only the examples have shown.
+    pub learnt: BTreeMap<Vec<String>, Vec<Path>>,
+    /// Each entry's path and other lines, under the reason to doubt it.
+    pub unsure: BTreeMap<&'static str, Vec<(Path, Vec<String>)>>,
+    /// Names of objects of kinds that the schema does not tell.
+    of_other_kinds: Vec<Path>,
 }
 
 impl References {
@@ -177,14 +183,14 @@ impl References {
                 self.record(place, path, vec![format!("kind: {kind}")], is_plainly_a_name);
             }
             None if is_key_selector => self.record(place, path, vec!["kind: Secret".to_owned()], false),
-            None if schema.has("kind") || place.name.ends_with(&["ref", "refs"]) => {
-                let own = |name: &str, blank: &str| {
-                    if schema.has(name) { format!("{{path: item.{name}}}") } else { blank.to_owned() }
-                };
-                let (kind, api_version) = (own("kind", "KIND"), own("apiVersion", "GROUP/VERSION"));
-                let entry = format!("{{path: {}, kind: {kind}, apiVersion: {api_version}}}", quoted(path));
-                self.unsure.entry("these name other kinds. Fill in those that must follow it").or_default().push(entry);
+            None if schema.has("kind") && schema.has("apiVersion") => {
+                let lines = ["kind", "apiVersion"].map(|name| format!("{name}: {{path: item.{name}}}")).into();
+                self.unsure
+                    .entry("These name objects of other kinds, which may have a placement of their own.")
+                    .or_default()
+                    .push((path, lines));
             }
+            None if schema.has("kind") || place.name.ends_with(&["ref", "refs"]) => self.of_other_kinds.push(path),
             None => {}
         }
         Read::Fields(&["name"])
@@ -200,30 +206,42 @@ impl References {
             && place.name.0 != ["service", "account", "name"]
             && !mentions(&place.description, &["kubernetes", "k8s", "namespace"]);
         let doubt = if is_produced(place) {
-            "the object seems to produce these, and then they must not follow it"
+            IS_PRODUCED
         } else if !is_plainly_a_name || is_of_a_store {
-            "these may not be the names of objects in the cluster"
+            "These may not be the names of objects in the cluster."
         } else {
             return self.sure.entry(lines).or_default().push(path);
         };
-        let entry = format!("{{path: {}, {}}}", quoted(path), lines.join(", "));
-        self.unsure.entry(doubt).or_default().push(entry);
+        self.unsure.entry(doubt).or_default().push((path, lines));
     }
 
     pub fn write(&self, text: &mut Text) {
-        if !self.sure.is_empty() {
-            text.comment("GUESS: references, going by names and descriptions. Remove any that the object produces.");
+        let sections = [
+            (&self.sure, "By their names and descriptions in the schema, these name objects that must follow."),
+            (&self.learnt, "These name objects that the examples use, and do not own."),
+        ];
+        let entries = |section: &BTreeMap<_, Vec<Path>>| section.values().any(|paths| !paths.is_empty());
+        if sections.iter().any(|(section, _)| entries(section))
+            || self.unsure.values().any(|entries| !entries.is_empty())
+        {
             text.line("references:");
-        } else if !self.unsure.is_empty() {
-            text.comment("references:");
         }
-        for (lines, paths) in &self.sure {
-            text.line(format_args!("  - {}", lines.join("\n    ")));
-            text.list("    path", paths);
+        for (section, basis) in sections.into_iter().filter(|(section, _)| entries(section)) {
+            text.indented_comment("  ", basis);
+            for (lines, paths) in section.iter().filter(|(_, paths)| !paths.is_empty()) {
+                text.line(format_args!("  - {}", lines.join("\n    ")));
+                text.list("    path", paths);
+            }
         }
-        for (doubt, entries) in &self.unsure {
-            text.line(format_args!("  # UNSURE: {doubt}."));
-            entries.iter().for_each(|entry| text.line(format_args!("  # - {entry}")));
+        for (doubt, entries) in self.unsure.iter().filter(|(_, entries)| !entries.is_empty()) {
+            text.indented_comment("  ", doubt);
+            for (path, lines) in entries {
+                text.line(format_args!("  # - {{path: {}, {}}}", quoted(path), lines.join(", ")));
+            }
+        }
+        if !self.of_other_kinds.is_empty() {
+            let paths: Vec<_> = self.of_other_kinds.iter().map(quoted).collect();
+            text.comment(&format!("The schema does not tell what kinds are named by {}.", paths.join(", ")));
         }
     }
 }
@@ -333,7 +351,9 @@ fn namespace_beside(place: &SchemaPlace<'_>) -> Option<Path> {
 fn is_produced(place: &SchemaPlace<'_>) -> bool {
     let is_conditional = |sentence: &str| mentions(sentence, &["if ", "when ", "otherwise", "unless ", "by default"]);
     let descriptions = [place.description.clone(), place.schema.property("name").description()];
-    place.name.starts_with(&["write", "output", "generated", "publish", "destination"])
+    // A template for a Secret is there to make one.
+    place.name.0 == ["secret", "name"] && place.holder.has("secretTemplate")
+        || place.name.starts_with(&["write", "output", "generated", "publish", "destination"])
         || descriptions
             .iter()
             .flat_map(|text| text.split(". "))

@@ -5,9 +5,10 @@ use std::{collections::BTreeMap, fmt};
 use serde_json::{Value, json};
 
 use super::{
+    examples::Example,
     phase,
     place::{SchemaPlace, mentions},
-    text::{Text, flow, optional, quoted},
+    text::{Text, flow, quoted},
 };
 use crate::{
     json::Path,
@@ -37,7 +38,10 @@ const COUNTERS: [&str; 20] = [
     "completed",
     "failed",
 ];
-const NO_COUNTERS: [&str; 21] = [
+const NO_COUNTERS: [&str; 24] = [
+    "max",
+    "min",
+    "limit",
     "generation",
     "revision",
     "version",
@@ -70,38 +74,34 @@ struct Fields {
     conditions: Vec<Path>,
     /// Entries of `worst`, `keys`, `maxItems` and `required`, as YAML.
     settings: BTreeMap<&'static str, Vec<String>>,
-    /// Phases whose values the schema does not list.
-    open_phases: Vec<Path>,
+    /// The field that holds the phase, with the values that were learnt to be good.
+    phase: Option<(Path, Vec<String>)>,
     /// The scale subresource says that this field counts replicas, whatever its name.
     scaled: Option<Path>,
 }
 
-pub(super) fn write(version: Version<'_>, text: &mut Text) {
+pub(super) fn write(
+    version: Version<'_>,
+    phase: Option<&(Path, Vec<String>)>,
+    examples: &[Example<'_>],
+    text: &mut Text,
+) {
     let status = version.schema().property("status");
     if !status.exists() || status.is_opaque() {
-        return text.comment(
-            "GUESS: the CRD does not spell out the status. Its conditions and observedGeneration are merged.",
-        );
+        text.comment("The CRD does not spell out the status. Its conditions and observedGeneration are merged.");
+        return text.line("status: {}");
     }
-    let scaled =
-        version.scale("statusReplicasPath").map(|path| path.steps().iter().skip(1).cloned().collect::<Vec<_>>().into());
-    let mut fields = Fields { scaled, ..Fields::default() };
+    let inside = |path: &Path| Path::from(path.steps().iter().skip(1).cloned().collect::<Vec<_>>());
+    let mut fields = Fields {
+        scaled: version.scale("statusReplicasPath").as_ref().map(inside),
+        phase: phase.map(|(path, good)| (inside(path), good.clone())),
+        ..Fields::default()
+    };
     fields.add_fields(&SchemaPlace::new(Path::default(), status));
 
     let mut rules = Text::default();
     fields.combined.iter().for_each(|(key, paths)| rules.list(&format!("  {key}"), paths));
     fields.settings.iter().for_each(|(key, entries)| rules.line(format_args!("  {key}: {{{}}}", entries.join(", "))));
-    if !fields.open_phases.is_empty() {
-        rules.line("  # The worst of the members' values, going by the usual names.\n  expr:");
-    }
-    for path in &fields.open_phases {
-        let of_member = format!("m.{}", optional(&Path::dotted("status").followed_by(path.steps())));
-        rules.line(format_args!(
-            "    {}: >-\n      {}",
-            quoted(path),
-            phase::worst(&of_member).replace('\n', "\n      ")
-        ));
-    }
     match fields.conditions.as_slice() {
         [] if status.is_open() => {}
         [] => rules.line("  conditions: false"),
@@ -112,15 +112,21 @@ pub(super) fn write(version: Version<'_>, text: &mut Text) {
         rules.line("  badWhenTrue: [Created, Running]");
         rules.line("  conditionOrder: [Created, Running, Suspended, Complete, Succeeded, Failed]");
     }
+    // An operator may have the field, and not keep it up.
+    let lags = |example: &Example<'_>| {
+        let observed = example.object["status"]["observedGeneration"].as_i64().unwrap_or(0);
+        example.has_status() && observed < example.object["metadata"]["generation"].as_i64().unwrap_or(0)
+    };
     match status.property("observedGeneration") {
         generation if generation.is("string") => rules.line("  observedGeneration: string"),
-        generation if !generation.exists() => rules.line("  observedGeneration: false"),
+        generation if !generation.exists() || examples.iter().any(lags) => rules.line("  observedGeneration: false"),
         _ => {}
     }
-    if !rules.0.is_empty() {
-        text.comment("GUESS: how each field adds up, going by its name and type. A `same` field shows only while the members agree.");
-        text.line(format_args!("status:\n{}", rules.0.trim_end()));
+    if rules.0.is_empty() {
+        return text.line("status: {}");
     }
+    text.comment("How each field adds up, by its name and type in the schema. A `same` field shows only while the members agree.");
+    text.line(format_args!("status:\n{}", rules.0.trim_end()));
 }
 
 impl Fields {
@@ -168,8 +174,11 @@ impl Fields {
             let mut phases = phases;
             phases.sort_by_cached_key(|phase| phase::rank(phase));
             self.set("worst", &path, flow(phases));
-        } else if is_phase && schema.is("string") && path.steps().len() == 1 && !path.starts_with("status") {
-            self.open_phases.push(path);
+        } else if let Some((_, good)) =
+            self.phase.as_ref().filter(|(phase, _)| *phase == path && !path.starts_with("status"))
+        {
+            let order = flow(["*"].into_iter().chain(good.iter().map(String::as_str)));
+            self.set("worst", &path, order);
         } else if schema.is("boolean") && field.name.ends_with(&["ready", "available", "healthy"]) {
             self.set("worst", &path, "[false, true]");
         } else {
@@ -204,7 +213,8 @@ fn is_counter(field: &SchemaPlace<'_>) -> bool {
 fn is_tally(field: &SchemaPlace<'_>) -> bool {
     let has_quantities = field.schema.entry().get("x-kubernetes-int-or-string").is_some();
     field.schema.is("object")
-        && (is_counter(&field.entry()) || has_quantities && field.name.has(&["allocated", "used", "total"]))
+        && (is_counter(&field.entry())
+            || has_quantities && field.name.has(&["allocated", "used", "total", "resources"]))
 }
 
 fn is_summed(field: &SchemaPlace<'_>) -> bool {

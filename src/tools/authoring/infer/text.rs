@@ -4,6 +4,8 @@ use serde_json::Value;
 
 use crate::json::{Path, Step};
 
+const WIDTH: usize = 118;
+
 /// YAML written by hand, since no serializer keeps comments.
 #[derive(Default)]
 pub(super) struct Text(pub String);
@@ -13,8 +15,25 @@ impl Text {
         self.0 += &format!("{line}\n");
     }
 
+    /// Prose, in lines that fit a screen.
     pub fn comment(&mut self, comment: &str) {
-        comment.lines().for_each(|line| self.line(format_args!("# {line}")));
+        self.indented_comment("", comment);
+    }
+
+    pub fn indented_comment(&mut self, indent: &str, comment: &str) {
+        let mut lines: Vec<String> = Vec::new();
+        for word in comment.split_whitespace() {
+            match lines.last_mut().filter(|line| line.len() + word.len() < WIDTH) {
+                Some(line) => *line += &format!(" {word}"),
+                None => lines.push(format!("{indent}# {word}")),
+            }
+        }
+        lines.iter().for_each(|line| self.line(line));
+    }
+
+    /// One line that is valid by itself once its `#` is gone.
+    pub fn suggestion(&mut self, line: impl fmt::Display) {
+        self.line(format_args!("# {line}"));
     }
 
     pub fn gap(&mut self) {
@@ -54,7 +73,11 @@ pub(super) fn flow(items: impl IntoIterator<Item = impl fmt::Display>) -> String
 
 /// A string in CEL.
 pub(super) fn literal(text: &str) -> String {
-    if text.chars().all(char::is_alphanumeric) { format!("'{text}'") } else { Value::from(text).to_string() }
+    if text.chars().all(|c| c.is_alphanumeric() || " ._-/".contains(c)) {
+        format!("'{text}'")
+    } else {
+        Value::from(text).to_string()
+    }
 }
 
 /// CEL that reads the field at a path without wildcards, as an optional.

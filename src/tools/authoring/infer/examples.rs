@@ -1,0 +1,187 @@
+//! Objects that work, each with what it owns.
+
+use std::collections::{BTreeMap, HashMap};
+
+use serde_json::Value;
+
+use super::{phase, place::Words};
+use crate::{
+    error::counted,
+    gvk::Gvk,
+    json::{Path, Step},
+    tools::authoring::crd::Crd,
+};
+
+/// How many owners may lie between an example and what it makes, as a Deployment and its ReplicaSet do.
+const MAX_OWNERS: usize = 4;
+
+/// An object as a cluster has it.
+pub(crate) struct Seen {
+    /// Empty for one from a file.
+    pub cluster: String,
+    pub object: Value,
+    /// What the cluster was sent, if that is known.
+    pub sent: Option<Value>,
+}
+
+#[derive(Clone)]
+pub(super) struct Example<'a> {
+    pub object: &'a Value,
+    pub sent: Option<Value>,
+    /// What it owns, directly or not.
+    pub owned: Vec<&'a Value>,
+    /// The other objects of its namespace.
+    pub beside: Vec<&'a Value>,
+}
+
+/// The pods that have the same containers.
+pub(super) struct Sort<'a> {
+    pub spec: &'a Value,
+    pub count: i64,
+}
+
+/// The objects of the CRD's kind that serve, as far as can be told. A note says why any other is left out.
+pub(super) fn gather<'a>(crd: &Crd<'_>, seen: &'a [Seen], notes: &mut Vec<String>) -> Vec<Example<'a>> {
+    let (mut examples, mut left_out) = (Vec::new(), BTreeMap::<_, usize>::new());
+    for one in seen.iter().filter(|one| gvk(&one.object).is(crd.group, crd.kind)) {
+        let place = |other: &'a Seen| (&other.cluster, &other.object["metadata"]["namespace"]);
+        let others = seen.iter().filter(|other| place(other) == place(one) && !std::ptr::eq(*other, one));
+        let example = Example::among(one, others.map(|other| &other.object).collect());
+        let is_served = crd.versions.iter().any(|version| version.name == example.version());
+        match example.doubt().or((!is_served).then_some("the CRD does not serve its version")) {
+            Some(doubt) => *left_out.entry(doubt).or_default() += 1,
+            None => examples.push(example),
+        }
+    }
+    notes
+        .extend(left_out.iter().map(|(doubt, count)| format!("Left out {}, since {doubt}", counted(*count, crd.kind))));
+    examples
+}
+
+impl<'a> Example<'a> {
+    fn among(seen: &'a Seen, others: Vec<&'a Value>) -> Self {
+        let by_name: HashMap<_, _> = others.iter().map(|other| (identity(other), *other)).collect();
+        let (owned, beside) = others.iter().partition(|other| is_owned(other, &seen.object, &by_name, MAX_OWNERS));
+        let applied =
+            seen.object["metadata"]["annotations"]["kubectl.kubernetes.io/last-applied-configuration"].as_str();
+        let sent = seen.sent.clone().or_else(|| serde_json::from_str(applied?).ok());
+        Self { object: &seen.object, sent, owned, beside }
+    }
+
+    pub fn version(&self) -> &'a str {
+        gvk(self.object).version
+    }
+
+    pub fn at(&self, path: &Path) -> &'a Value {
+        self.object.pointer(&path.to_pointer()).unwrap_or(&Value::Null)
+    }
+
+    pub fn has_status(&self) -> bool {
+        self.object["status"].as_object().is_some_and(|status| !status.is_empty())
+    }
+
+    /// The state of one of its conditions, or nothing.
+    pub fn condition(&self, name: &str) -> &'a str {
+        state(self.object, name)
+    }
+
+    pub fn condition_types(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        items(&self.object["status"]["conditions"]).filter_map(|condition| condition["type"].as_str())
+    }
+
+    fn of_kind(&self, kinds: &'static [&str]) -> impl Iterator<Item = &'a Value> {
+        self.owned.iter().copied().filter(|owned| kinds.iter().any(|kind| owned["kind"] == *kind))
+    }
+
+    fn pods(&self) -> impl Iterator<Item = &'a Value> {
+        let has_ended = |pod: &Value| ["Succeeded", "Failed"].iter().any(|phase| pod["status"]["phase"] == *phase);
+        self.of_kind(&["Pod"]).filter(move |pod| !has_ended(pod) && pod["metadata"]["deletionTimestamp"].is_null())
+    }
+
+    /// What it runs, going by its pods or else by its workloads.
+    pub fn sorts(&self) -> Vec<Sort<'a>> {
+        let mut pods: Vec<_> = self.pods().map(|pod| (&pod["spec"], 1)).collect();
+        if pods.is_empty() {
+            let workloads = self.of_kind(&["Deployment", "StatefulSet"]).map(|workload| &workload["spec"]);
+            pods.extend(workloads.map(|spec| (&spec["template"]["spec"], spec["replicas"].as_i64().unwrap_or(1))));
+        }
+        let mut sorts = BTreeMap::new();
+        for (spec, count) in pods.into_iter().filter(|(_, count)| *count > 0) {
+            let names: Vec<_> = items(&spec["containers"]).map(|container| container["name"].as_str()).collect();
+            let sort = sorts.entry(names).or_insert(Sort { spec, count: 0 });
+            sort.count = sort.count.saturating_add(count);
+        }
+        sorts.into_values().collect()
+    }
+
+    pub fn has_storage(&self) -> bool {
+        let has_claim =
+            |sort: &Sort<'_>| items(&sort.spec["volumes"]).any(|volume| volume["persistentVolumeClaim"].is_object());
+        self.sorts().iter().any(has_claim)
+            || self.of_kind(&["StatefulSet"]).any(|set| items(&set["spec"]["volumeClaimTemplates"]).next().is_some())
+    }
+
+    /// Each field of its spec, with `*` for a list's items.
+    pub fn fields(&self) -> Vec<(Path, &'a Value)> {
+        let (mut found, mut pending) = (Vec::new(), vec![(Path::dotted("spec"), &self.object["spec"])]);
+        while let Some((path, value)) = pending.pop() {
+            pending.extend(value.as_object().into_iter().flatten().map(|(key, field)| (path.join(key), field)));
+            pending.extend(items(value).map(|item| (path.then(Step::Every), item)));
+            found.push((path, value));
+        }
+        found
+    }
+
+    /// Why it cannot be taken to serve.
+    fn doubt(&self) -> Option<&'static str> {
+        let has_bad_phase = self.object["status"].as_object().into_iter().flatten().any(|(name, value)| {
+            Words::of(name).ends_with(&phase::FIELDS) && value.as_str().is_some_and(phase::is_bad)
+        });
+        let says_so = has_bad_phase
+            || ["Ready", "Available", "Succeeded"].iter().any(|name| self.condition(name) == "False")
+            || ["Failed", "Stalled", "NotReady"].iter().any(|name| self.condition(name) == "True");
+        let waits = |pod: &Value| pod["status"]["phase"] == "Pending" || state(pod, "Ready") == "False";
+        [
+            (!self.object["metadata"]["deletionTimestamp"].is_null(), "it is being deleted"),
+            (self.object["spec"]["suspend"] == true, "it is suspended"),
+            (says_so, "its status says that it does not serve"),
+            (self.pods().any(waits), "one of its pods is not ready"),
+        ]
+        .into_iter()
+        .find_map(|(applies, doubt)| applies.then_some(doubt))
+    }
+}
+
+type Identity<'a> = (Option<&'a str>, Option<&'a str>);
+
+fn identity(object: &Value) -> Identity<'_> {
+    (object["kind"].as_str(), object["metadata"]["name"].as_str())
+}
+
+/// Where a pod's owner was not seen, a label with the example's name tells whose it is.
+fn is_owned(object: &Value, example: &Value, others: &HashMap<Identity<'_>, &Value>, steps: usize) -> bool {
+    let name = &example["metadata"]["name"];
+    let is_labelled =
+        || object["metadata"]["labels"].as_object().is_some_and(|labels| labels.values().any(|it| it == name));
+    items(&object["metadata"]["ownerReferences"]).any(|owner| {
+        let owner = (owner["kind"].as_str(), owner["name"].as_str());
+        owner == identity(example)
+            || match others.get(&owner) {
+                Some(owner) => steps > 0 && is_owned(owner, example, others, steps - 1),
+                None => object["kind"] == "Pod" && is_labelled(),
+            }
+    })
+}
+
+fn gvk(object: &Value) -> Gvk<'_> {
+    Gvk::new(object["apiVersion"].as_str().unwrap_or_default(), object["kind"].as_str().unwrap_or_default())
+}
+
+fn state<'v>(object: &'v Value, name: &str) -> &'v str {
+    let condition = items(&object["status"]["conditions"]).find(|condition| condition["type"] == name);
+    condition.and_then(|condition| condition["status"].as_str()).unwrap_or_default()
+}
+
+pub(super) fn items(list: &Value) -> impl Iterator<Item = &Value> {
+    list.as_array().into_iter().flatten()
+}
