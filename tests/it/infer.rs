@@ -424,3 +424,29 @@ fn an_object_that_does_not_serve_teaches_nothing() {
          object: {status: {phase: Draining}}, expect: {healthy: false}",
     );
 }
+
+#[test]
+fn what_the_operator_makes_does_not_follow_and_what_its_pods_mount_does() {
+    answers(
+        &of_spec("tls: {FIELDS: {secretName: TEXT}}, licence: TEXT"),
+        "spec: {tls: {secretName: made}, licence: paid}
+         kind: Secret, metadata: {name: made}
+         kind: Pod, spec: {containers: [{name: app}], volumes: [{secret: {secretName: paid}}]}",
+        "object: {spec: {tls: {secretName: a}, licence: b}}, expect: {dependencies: [v1/Secret/b]}",
+    );
+}
+
+#[test]
+fn what_admission_added_is_retained_and_no_password_reaches_the_cases() {
+    let applied = r#"{kubectl.kubernetes.io/last-applied-configuration: '{"spec": {"password": "hunter2"}}'}"#;
+    let text = answers(
+        &of_spec("password: TEXT, zone: TEXT, tier: {type: string, default: low}, passwordSecretRef: NAMED"),
+        &format!(
+            "metadata: {{annotations: {applied}}}, spec: {{password: hunter2, zone: a, tier: low}}
+             kind: Secret, stringData: {{password: hunter2}}"
+        ),
+        "object: {}, expect: {dependencies: []}",
+    );
+    assert_eq!(profile(&text)["retain"], json!([{"unlessSet": "default", "path": "spec.zone"}]));
+    assert!(text.contains("kind: ProfileTest") && !text.contains("hunter2"), "{text}");
+}

@@ -3,9 +3,12 @@
 //! A wrong count or verdict does harm, and a missing one is only what Karmada had before. A schema cannot vouch for
 //! either, so without objects that bear it out, each is only suggested in a comment.
 
+mod admission;
+mod cases;
 mod count;
 mod examples;
 mod health;
+mod named;
 mod needs;
 mod phase;
 mod place;
@@ -56,7 +59,8 @@ pub(crate) fn infer(crd: &Crd<'_>, seen: &[Seen], known: &Registry) -> Drafts {
         let profile = Some(draft(true))
             .filter(|profile| Trial::of(profile).is_some_and(|trial| !trial.faults_any(&examples)))
             .unwrap_or_else(|| draft(false));
-        drafts.documents.push(profile);
+        let suite = cases::write(&profile, &examples, &mut drafts.notes);
+        drafts.documents.extend([profile].into_iter().chain(suite));
     }
     drafts
 }
@@ -105,11 +109,13 @@ fn body(version: Version<'_>, is_namespaced: bool, examples: &[Example<'_>], jud
     pods.write_rest(&replica, &mut references, &mut text);
     text.gap();
     if is_namespaced {
+        references.learn(examples);
         references.write(&mut text);
     } else {
         text.comment("The kind is cluster-scoped, so it has no namespace whose objects could follow it.");
         skipped.push("InterpretDependency");
     }
+    admission::write(version, count.as_ref(), examples, &mut text);
 
     text.gap();
     if !version.schema().has("status") && !version.schema().is_open() {
