@@ -10,9 +10,9 @@ from pathlib import Path
 
 import servers
 from programs import Program, karmada, karmada_source, resolving_dragoman_to
-from servers import Cluster, Endpoint, eventually, free_ports, run
+from servers import ROOT, Cluster, Endpoint, eventually, free_ports, run
 
-CRDS = Path(__file__).parent / "crds.yaml"
+CRDS = "\n---\n".join((ROOT / file).read_text() for file in ("tests/karmada/crds.yaml", "examples/profiles/crd.yaml"))
 CLUSTERS = "/apis/cluster.karmada.io/v1alpha1/clusters"
 AGGREGATED_NAME = "karmada-aggregated-apiserver.karmada-system.svc"
 # Dragoman's Service name leads here from the control plane.
@@ -86,7 +86,7 @@ def karmada_api(home: Path, certificates: Path, cluster: Cluster) -> Iterator[No
     crds = shutil.copytree(karmada_source("charts/karmada/_crds"), home / "crds", copy_function=shutil.copyfile)
     for patch in crds.glob("patches/*.yaml"):
         patch.write_text(localized(patch.read_text()))
-    install_crds(cluster, f"{run('kubectl', 'kustomize', crds).stdout}\n---\n{CRDS.read_text()}")
+    install_crds(cluster, f"{run('kubectl', 'kustomize', crds).stdout}\n---\n{CRDS}")
     flags = [
         f"--kubeconfig={cluster.kubeconfig}",
         "--bind-address=127.0.0.1",

@@ -18,7 +18,7 @@ MEMBER_ADDRESS = "127.0.0.2"
 def member(home: Path, certificates: Path) -> Iterator[Cluster]:
     # No controller here would take the taint off a new node.
     with servers.cluster(home, certificates, "--disable-admission-plugins=TaintNodesByCondition") as cluster:
-        install_crds(cluster, CRDS.read_text())
+        install_crds(cluster, CRDS)
         controllers = kube_controllers(
             home, cluster, "deployment", "replicaset", "statefulset", "job", "pvc-protection"
         )

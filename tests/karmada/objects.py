@@ -18,6 +18,7 @@ TEMPLATE_KINDS = {
     "Job": "batch/v1",
     "Pool": "test.example.org/v1",
     "Report": "test.example.org/v1",
+    "Renderer": "media.example.org/v1",
 }
 API_VERSIONS = TEMPLATE_KINDS | {
     "Event": "v1",

@@ -2,6 +2,7 @@
 
 mod api;
 pub(crate) mod diff;
+pub(crate) mod examples;
 pub(crate) mod explain;
 mod findings;
 pub(crate) mod manifests;

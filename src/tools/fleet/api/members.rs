@@ -14,6 +14,12 @@ const PATIENCE: Duration = Duration::from_secs(10);
 
 type Outcome = Result<Option<Box<RawValue>>, ApiError>;
 
+impl Resource {
+    pub(in crate::tools::fleet) fn in_member(&self, cluster: &str) -> Self {
+        Self { proxy: format!("/apis/{CLUSTER_VERSION}/clusters/{cluster}/proxy"), ..self.clone() }
+    }
+}
+
 impl Api {
     /// Each object in the member that is named beside it. A member that has failed to answer is not asked again.
     pub(in crate::tools::fleet) fn get_in_members(&self, wanted: &[(Resource, &Reference, &str)]) -> Vec<Outcome> {
@@ -33,8 +39,7 @@ impl Api {
     }
 
     async fn get_in_member(&self, resource: &Resource, object: &Reference, cluster: &str) -> Outcome {
-        let mut request = resource.request(&object.namespace);
-        request.url_path.insert_str(0, &format!("/apis/{CLUSTER_VERSION}/clusters/{cluster}/proxy"));
+        let request = resource.in_member(cluster).request(&object.namespace);
         let action = format!("get {}", resource.name());
         let mut outcome = self.call_within(PATIENCE, request.get(&object.name, &GetParams::default()), &action).await;
         if resource.has_status && matches!(outcome, Err(ApiError::Forbidden { .. })) {

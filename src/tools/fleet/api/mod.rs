@@ -64,6 +64,8 @@ pub(super) struct Resource {
     pub has_status: bool,
     /// What narrows a list of it.
     selectors: ListParams,
+    /// The way to a member through Karmada's cluster proxy, or nothing.
+    proxy: String,
 }
 
 /// How much of each object a list brings.
@@ -83,7 +85,7 @@ impl Resource {
         } else {
             String::new()
         };
-        Request::new(format!("/{root}/{}{scope}/{}", self.api_version, self.plural))
+        Request::new(format!("{}/{root}/{}{scope}/{}", self.proxy, self.api_version, self.plural))
     }
 
     pub fn with_labels(&self, selector: &str) -> Self {
@@ -139,6 +141,7 @@ impl Api {
             is_namespaced: resource.namespaced,
             has_status: served.iter().any(|other| other.name.strip_suffix("/status") == Some(&resource.name)),
             selectors: ListParams::default(),
+            proxy: String::new(),
         }))
     }
 

@@ -29,10 +29,8 @@ pub(super) fn find(fleet: &Fleet<'_>, proposal: Proposal<'_>) -> Vec<Finding> {
             || Operation::ALL.into_iter().any(|operation| after.who(gvk, operation).is_some());
         if *count > 0 && !has_interpreter && is_custom(gvk.group) {
             let summary = format!("nothing interprets {gvk}, with {} propagated", counted(*count, "object"));
-            let command = format!(
-                "kubectl get crd {} -o yaml | dragoman profile infer",
-                fleet.source.resource_name(api_version, kind)
-            );
+            let name = fleet.source.resource_name(api_version, kind);
+            let command = format!("dragoman profile infer --kind {name} > {}.yaml", kind.to_lowercase());
             findings.push(Finding::general(Consequence::Gap, summary).with_detail(command));
         }
     }

@@ -350,10 +350,7 @@ fn a_custom_kind_that_nothing_interprets_comes_with_the_command_that_infers_its_
         .with("example.org/v1/Policy", "", "placement: {}")
         .with("networking.k8s.io/v1/NetworkPolicy", "", "placement: {}")
         .with("example.org/v1/Follower", "", "");
-    assert_eq!(
-        dump.says(Consequence::Gap, ""),
-        ["kubectl get crd policies.example.org -o yaml | dragoman profile infer"]
-    );
+    assert_eq!(dump.says(Consequence::Gap, ""), ["dragoman profile infer --kind policies.example.org > policy.yaml"]);
 }
 
 #[test]

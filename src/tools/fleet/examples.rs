@@ -1,0 +1,77 @@
+//! The members' copies of one kind, with what lies beside them, for a profile to be learnt from.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
+
+use super::{
+    api::{Api, Detail},
+    diff::{Observed, Sight},
+    propagated::Fleet,
+    source::{Source, SourceError},
+};
+
+/// Enough to learn from. Each further namespace costs a list of every kind below.
+const MAX_OBJECTS: usize = 12;
+/// What an operator makes, or its objects name. Of those that may hold secrets, only the metadata is asked for.
+const BESIDE: [(&str, &str, Detail); 8] = [
+    ("v1", "Pod", Detail::Whole),
+    ("apps/v1", "Deployment", Detail::Whole),
+    ("apps/v1", "StatefulSet", Detail::Whole),
+    ("apps/v1", "ReplicaSet", Detail::Metadata),
+    ("v1", "Secret", Detail::Metadata),
+    ("v1", "ConfigMap", Detail::Metadata),
+    ("v1", "ServiceAccount", Detail::Metadata),
+    ("v1", "PersistentVolumeClaim", Detail::Metadata),
+];
+
+#[derive(Default)]
+pub(crate) struct Sightings {
+    /// Each object with its member, and for a copy what Karmada has sent.
+    pub objects: Vec<(String, Value, Option<Value>)>,
+    /// What could not be read.
+    pub obstacles: BTreeSet<String>,
+}
+
+/// An empty namespace stands for all.
+pub(crate) fn read(api: &Api, group: &str, kind: &str, namespace: &str) -> Result<Sightings, SourceError> {
+    let fleet = Fleet::read(Source::Live(api), "", namespace, None)?;
+    let bindings: Vec<_> = fleet.bindings_of(|gvk| gvk.is(group, kind)).into_iter().take(MAX_OBJECTS).collect();
+    let works = fleet.works(bindings.iter().copied())?;
+    let copies = bindings.iter().flat_map(|binding| {
+        let works = binding.metadata.binding_id().and_then(|id| works.get(id));
+        works.into_iter().flatten().map(|work| (binding.template(), work))
+    });
+    let observed = Observed::read(api, copies.clone().map(|(template, work)| (template, work.cluster())))?;
+
+    let (mut found, mut places) = (Sightings::default(), BTreeSet::new());
+    for (template, work) in copies {
+        match observed.of(template, work.cluster()) {
+            Sight::Present(copy) => {
+                places.extend((!template.namespace.is_empty()).then_some((work.cluster(), &template.namespace)));
+                found.objects.push((work.cluster().to_owned(), copy, Some(work.manifest())));
+            }
+            Sight::Unread(reason) => {
+                found.obstacles.insert(format!("the copies in {}: {reason}", work.cluster()));
+            }
+            Sight::Absent | Sight::NotSought => {}
+        }
+    }
+    for (cluster, namespace) in places {
+        for (api_version, kind, detail) in BESIDE {
+            let Some(resource) = api.resource(api_version, kind)? else { continue };
+            let listed = api.list(&resource.in_member(cluster), namespace, detail, |raw| {
+                // A list's items have no kind, and an annotation may repeat a Secret's data.
+                let mut object: Value = serde_json::from_str(raw.get())?;
+                json_patch::merge(
+                    &mut object,
+                    &json!({"apiVersion": api_version, "kind": kind, "metadata": {"annotations": null}}),
+                );
+                found.objects.push((cluster.to_owned(), object, None));
+                Ok(())
+            });
+            found.obstacles.extend(listed.err().map(|_| format!("the {} in {cluster}", resource.name())));
+        }
+    }
+    Ok(found)
+}

@@ -1,0 +1,96 @@
+"""Teaching Dragoman a kind: from `diff`'s gap to a registered draft, and from a Lua script to a profile."""
+
+import contextlib
+import re
+import shlex
+
+import pytest
+
+from control_plane import HUB_ADDRESS
+from fleet import binding
+from installation import server
+from members import MEMBER_ADDRESS
+from objects import becomes
+from programs import karmada
+from servers import DRAGOMAN, ROOT, run
+from templates import HALVED, container, pods, policy, template
+
+WEB = "Renderer/web"
+
+
+def operate(member, ready):
+    """Does what a Renderer's operator would, with this many of its pods ready."""
+    copy = member.get(WEB)
+    size, owner = copy["spec"]["size"], {key: copy["metadata"][key] for key in ("name", "uid")}
+    owner |= {key: copy[key] for key in ("apiVersion", "kind")}
+    for name in {f"web-{number}" for number in range(size)} - member.names("Pod"):
+        pod = template("Pod", name, spec=copy["spec"]["runtime"]["pods"]["spec"])
+        pod["metadata"]["ownerReferences"] = [owner]
+        member.create(pod)
+    becomes("the pods' phases", lambda: {pod["status"]["phase"] for pod in member.items("Pod")}, {"Running"})
+    status = {"observedGeneration": copy["metadata"]["generation"], "size": size, "readyReplicas": ready}
+    member.merge(f"{WEB}/status", {"status": status})
+
+
+@contextlib.contextmanager
+def serving(dragoman, home, profiles):
+    with (
+        dragoman.in_hub.program.stopped(),
+        dragoman.in_member.program.stopped(),
+        server(home, dragoman.certificates, HUB_ADDRESS, dragoman.port, profiles),
+        server(home, dragoman.certificates, MEMBER_ADDRESS, dragoman.port, profiles),
+    ):
+        try:
+            yield
+        finally:
+            dragoman.unregister()
+    dragoman.in_hub.wait_until_ready()
+    dragoman.in_member.wait_until_ready()
+
+
+@pytest.mark.usefixtures("unregistered")
+def test_a_kind_goes_from_a_gap_to_divided_and_healthy_with_no_edit_to_its_draft(fleet, dragoman, tmp_path):
+    pod = {"containers": [container(resources={"requests": {"cpu": "100m"}})]}
+    spec = {"size": 4, "runtime": {"pods": {"spec": pods("web", pod)["spec"]}}}
+    fleet.hub.create(policy(HALVED), template("Renderer", "web", spec=spec))
+    fleet.wait_in_members(WEB, "spec.size", 4)
+    for member in fleet.members:
+        operate(member, 4)
+
+    gaps = dragoman.command("diff", f"--namespace={fleet.hub.namespace}").stdout
+    (command,) = re.findall(r"dragoman (profile infer .*) > renderer.yaml", gaps)
+    inferred = dragoman.command(*shlex.split(command))
+    assert "Learnt from 2 Renderers, and 2 of 2 cases pass" in inferred.stderr, inferred.stderr
+    assert "The pods of 2 objects bear this count out" in inferred.stdout
+    folder = tmp_path / "profiles"
+    folder.mkdir()
+    (folder / "renderer.yaml").write_text(inferred.stdout)
+    # The probe that tells when Karmada asks is a Pool.
+    (folder / "pool.yaml").symlink_to(ROOT / "tests/karmada/profiles/pool.yaml")
+    profiles = f"--profiles={folder}"
+
+    with serving(dragoman, tmp_path, profiles):
+        check = f"--check-address=127.0.0.1:{dragoman.port}"
+        registered = dragoman.command("register", "--apply", "--force", profiles, *dragoman.address, check)
+        assert registered.returncode == 0, registered.stderr
+        dragoman.wait_until_karmada_asks(True)
+        fleet.hub.touch(WEB)
+
+        fleet.wait_in_members(WEB, "spec.size", 2)
+        assert fleet.hub.get(binding(WEB), "spec.replicaRequirements.resourceRequest") == {"cpu": "100m"}
+        operate(fleet.member1, 2)
+        operate(fleet.member2, 0)
+        fleet.wait_for_health(WEB, member1="Healthy", member2="Unhealthy")
+        operate(fleet.member2, 2)
+        fleet.wait_for_health(WEB, member1="Healthy", member2="Healthy")
+        fleet.hub.wait_for(WEB, "status.readyReplicas", 4)
+
+
+def test_the_manuals_recipe_shows_a_script_and_a_profile_to_agree_offline():
+    (recipe,) = re.findall(r"```sh\n(script=.*?)```", (ROOT / "docs/lua.md").read_text(), re.DOTALL)
+    tools = f"karmadactl() {{ {karmada('karmadactl')} \"$@\"; }}; dragoman() {{ {DRAGOMAN} \"$@\"; }}"
+
+    said = run("bash", "-ec", f"cd {ROOT}; {tools}; {recipe}").stdout
+
+    assert re.findall(r"^(\+?) +paused: true$", said, re.MULTILINE) == ["", "+"], said
+    assert re.findall(r"^false$|unhealthy", said, re.MULTILINE) == ["false", "unhealthy"], said
