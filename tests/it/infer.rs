@@ -450,3 +450,23 @@ fn what_admission_added_is_retained_and_no_password_reaches_the_cases() {
     assert_eq!(profile(&text)["retain"], json!([{"unlessSet": "default", "path": "spec.zone"}]));
     assert!(text.contains("kind: ProfileTest") && !text.contains("hunter2"), "{text}");
 }
+
+#[test]
+fn an_update_that_takes_a_replica_away_is_healthy_although_the_condition_is_false() {
+    let status = |ready, available, progressing| {
+        let conditions =
+            format!("[{{type: Available, status: '{available}'}}, {{type: Progressing, status: '{progressing}'}}]");
+        format!("spec: {{replicas: 4}}, status: {{readyReplicas: {ready}, conditions: {conditions}}}")
+    };
+    let cases = [(2, 3, "True", true), (1, 3, "True", false), (2, 1, "True", false), (2, 4, "False", false)].map(
+        |(generation, ready, progressing, healthy)| {
+            let object = status(ready, "False", progressing);
+            format!("object: {{metadata: {{generation: {generation}}}, {object}}}, expect: {{healthy: {healthy}}}\n")
+        },
+    );
+    answers(
+        &of_status(&[], "readyReplicas: COUNT, conditions: CONDITIONS"),
+        &status(4, "True", "False"),
+        &cases.concat(),
+    );
+}

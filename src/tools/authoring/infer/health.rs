@@ -20,6 +20,9 @@ const READY_COUNTERS: [&str; 7] =
     ["availableReplicas", "readyReplicas", "readyInstances", "availableNodes", "readyNodes", "readyPods", "ready"];
 /// A replica that is in use may no longer count as ready.
 const BUSY_COUNTERS: [&str; 2] = ["allocatedReplicas", "reservedReplicas"];
+/// Condition types that are True while the operator carries out a change.
+const CHANGING: [&str; 6] = ["Progressing", "UpdateInProgress", "Updating", "Upgrading", "RollingOut", "ScalingUp"];
+const IS_CHANGED: &str = "metadata.?generation.orValue(1) > 1";
 const HOLDS: [&str; 6] = ["suspend", "suspended", "paused", "pause", "stopped", "hibernate"];
 
 #[derive(Default)]
@@ -56,7 +59,8 @@ impl Rule {
     }
 
     pub fn write(&self, version: Version<'_>, text: &mut Text) {
-        text.comment(&self.basis.join(" "));
+        let default = if self.checks.is_empty() { " That is the default rule, and needs no line." } else { "" };
+        text.comment(&(self.basis.join(" ") + default));
         text.list("healthy", &self.checks);
         let spec = version.schema().property("spec");
         let holds: Vec<_> =
@@ -102,8 +106,8 @@ impl<'e> Evidence<'e> {
             let by_counter = count.and_then(|count| self.by_counter(count, replicas));
             [by_phase, self.by_flag(), by_counter].into_iter().flatten().reduce(Rule::and)
         };
-        let rule =
-            self.by_conditions().or_else(|| self.as_job()).or_else(by_fields).or_else(|| self.by_good_ending())?;
+        let by_conditions = self.by_conditions().map(|rule| self.allowing_updates(rule, count, replicas));
+        let rule = by_conditions.or_else(|| self.as_job()).or_else(by_fields).or_else(|| self.by_good_ending())?;
         Some(Rule { phase, ..rule })
     }
 
@@ -119,18 +123,8 @@ impl<'e> Evidence<'e> {
 
     fn all_true(self, types: &[&str]) -> Option<Rule> {
         let basis = format!("Each object has {} True.", types.join(" and "));
-        match types {
-            [] => None,
-            ["Ready"] => Some(Rule {
-                basis: vec![format!("{basis} That is the default rule, and needs no line.")],
-                ..Rule::default()
-            }),
-            _ => Some(Rule {
-                checks: types.iter().map(|name| is(name, "== 'True'")).collect(),
-                basis: vec![basis],
-                phase: None,
-            }),
-        }
+        let checks = types.iter().filter(|_| types != ["Ready"]).map(|name| is(name, "== 'True'")).collect();
+        (!types.is_empty()).then(|| Rule { checks, basis: vec![basis], phase: None })
     }
 
     fn by_conditions(self) -> Option<Rule> {
@@ -216,28 +210,52 @@ impl<'e> Evidence<'e> {
         })
     }
 
-    fn by_counter(self, count: &Count, replicas: &str) -> Option<Rule> {
+    /// Some operators call an object unavailable as soon as an update takes one replica away.
+    fn allowing_updates(self, mut rule: Rule, count: Option<&Count>, replicas: &str) -> Rule {
+        let is_seen = |name: &&str| self.examples.iter().any(|example| !example.condition(name).is_empty());
+        let changing: Vec<_> = CHANGING.into_iter().filter(is_seen).map(|name| is(name, "== 'True'")).collect();
+        let Some((ready, serving)) = count.and_then(|count| self.serving(count)).filter(|_| !changing.is_empty())
+        else {
+            return rule;
+        };
+        let at_rest = if rule.checks.is_empty() { is("Ready", "== 'True'") } else { rule.checks.join(" && ") };
+        let enough = format!("{serving} >= {}", floor(replicas));
+        rule.checks = vec![format!("{at_rest} || {IS_CHANGED} && ({}) && {enough}", changing.join(" || "))];
+        rule.basis.push(format!("During an update, three quarters of its count in {ready} are enough."));
+        rule
+    }
+
+    /// The counter that reaches each example's count, and CEL for it together with the replicas that are in use.
+    fn serving(self, count: &Count) -> Option<(&'static str, String)> {
         let status = self.version.schema().property("status");
         let busy: Vec<_> = BUSY_COUNTERS.into_iter().filter(|name| status.property(name).is("integer")).collect();
         let ready = READY_COUNTERS.into_iter().filter(|name| status.property(name).is("integer")).find(|ready| {
             let serving = |example: &Example<'_>| {
-                busy.iter()
-                    .chain([ready])
-                    .filter_map(|name| example.object["status"][name].as_i64())
-                    .fold(0, i64::saturating_add)
+                let counters = busy.iter().chain([ready]).filter_map(|name| example.object["status"][name].as_i64());
+                counters.fold(0, i64::saturating_add)
             };
             self.all(|example| serving(example) >= count.of(example))
         })?;
         let terms: Vec<_> = [ready].iter().chain(&busy).map(|name| format!("status.?{name}.orValue(0)")).collect();
-        let floor = format!("availabilityFloor({replicas}, {{}}, {{'maxUnavailable': '25%'}})");
-        let check = format!("{} >= (metadata.?generation.orValue(1) > 1 ? {floor} : {replicas})", terms.join(" + "));
-        let basis = format!(
-            "Each object's {ready} reaches its count. A first start needs every replica, and an update three quarters."
+        Some((ready, terms.join(" + ")))
+    }
+
+    fn by_counter(self, count: &Count, replicas: &str) -> Option<Rule> {
+        let (ready, serving) = self.serving(count)?;
+        let mut rule = Rule::of(
+            format!("{serving} >= ({IS_CHANGED} ? {} : {replicas})", floor(replicas)),
+            format!(
+                "Each object's {ready} reaches its count. A first start needs every replica, and an update three quarters."
+            ),
         );
-        let mut rule = Rule::of(check, basis);
-        rule.checks.extend(status.property("conditions").is_conditions().then(|| is("Ready", "!= 'False'")));
+        let has_conditions = self.version.schema().property("status").property("conditions").is_conditions();
+        rule.checks.extend(has_conditions.then(|| is("Ready", "!= 'False'")));
         Some(rule)
     }
+}
+
+fn floor(replicas: &str) -> String {
+    format!("availabilityFloor({replicas}, {{}}, {{'maxUnavailable': '25%'}})")
 }
 
 fn is(condition: &str, comparison: &str) -> String {

@@ -6,7 +6,7 @@ const FAILED: &str =
     "(?i)fail|error|degraded|invalid|unhealthy|unavailable|unready|unrecoverable|not.?(ready|running)|^red$";
 const STARTING: &str = "(?i)unknown|pending|waiting|creating|initiali[sz](ing|ation)|provisioning|starting|^new$";
 /// Another cluster would do no better at these.
-const PASSING: &str = "(?i)updating|upgrading|paused|suspended|stopped|hibernat|cancel";
+const PASSING: &str = "(?i)updating|upgrading|scaling|resizing|paused|suspended|stopped|hibernat|cancel";
 const SERVING: &str = "(?i)running|^active|available|ready|healthy|green|^started$";
 const DONE: &str = "(?i)succe|^complete|finished|^done$";
 
