@@ -88,7 +88,7 @@ def test_a_kind_goes_from_a_gap_to_divided_and_healthy_with_no_edit_to_its_draft
 
 def test_the_manuals_recipe_shows_a_script_and_a_profile_to_agree_offline():
     (recipe,) = re.findall(r"```sh\n(script=.*?)```", (ROOT / "docs/lua.md").read_text(), re.DOTALL)
-    tools = f"karmadactl() {{ {karmada('karmadactl')} \"$@\"; }}; dragoman() {{ {DRAGOMAN} \"$@\"; }}"
+    tools = f'karmadactl() {{ {karmada("karmadactl")} "$@"; }}; dragoman() {{ {DRAGOMAN} "$@"; }}'
 
     said = run("bash", "-ec", f"cd {ROOT}; {tools}; {recipe}").stdout
 
