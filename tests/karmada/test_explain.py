@@ -9,6 +9,7 @@ from datetime import datetime
 
 import pytest
 
+from accounts import GROUPS, account, bind
 from control_plane import CLUSTERS
 from fleet import report_ready
 from injector import injector
@@ -19,29 +20,6 @@ from templates import BOTH, DUPLICATED, HALVED, MEMBER1_THEN_MEMBER2, container,
 
 pytestmark = pytest.mark.usefixtures("registered")
 MEMBERS = ["member1", "member2"]
-# The proxy impersonates a service account's groups too.
-GROUPS = ["--group=system:serviceaccounts", "--group=system:serviceaccounts:default"]
-
-
-def bind(cluster, role, *whom):
-    name = f"{role}-{whom[0].rpartition(':')[2]}"
-    cluster.kubectl("create", "clusterrolebinding", name, f"--clusterrole=dragoman-{role}", *whom)
-
-
-def account(clusters, name, role, members):
-    """The kubeconfig of an account that has one command's role, and may read the copies in these members."""
-    hub, whom = clusters["hub"], f"--serviceaccount=default:{name}"
-    hub.kubectl("apply", "-f", ROOT / "manifests/rbac")
-    hub.kubectl("create", "serviceaccount", name)
-    bind(hub, role, whom)
-    for member in members:
-        clusters[member].kubectl("apply", "-f", ROOT / "manifests/rbac/explain.yaml")
-        bind(clusters[member], "read-copies", whom)
-    config = json.loads(hub.kubeconfig.read_text())
-    config["users"][0]["user"]["token"] = hub.kubectl("create", "token", name).stdout.strip()
-    file = hub.kubeconfig.with_name(name)
-    file.write_text(json.dumps(config))
-    return file
 
 
 @pytest.fixture(scope="module")

@@ -6,15 +6,17 @@ import shlex
 
 import pytest
 
+from accounts import GROUPS, account, bind
 from control_plane import HUB_ADDRESS
 from fleet import binding
 from installation import server
 from members import MEMBER_ADDRESS
-from objects import becomes
+from objects import PATIENCE_SECONDS, becomes
 from programs import karmada
-from servers import DRAGOMAN, ROOT, run
+from servers import DRAGOMAN, ROOT, eventually, run
 from templates import HALVED, container, pods, policy, template
 
+MEMBERS = ["member1", "member2"]
 WEB = "Renderer/web"
 
 
@@ -30,6 +32,17 @@ def operate(member, ready):
     becomes("the pods' phases", lambda: {pod["status"]["phase"] for pod in member.items("Pod")}, {"Running"})
     status = {"observedGeneration": copy["metadata"]["generation"], "size": size, "readyReplicas": ready}
     member.merge(f"{WEB}/status", {"status": status})
+
+
+@pytest.fixture
+def author(clusters):
+    kubeconfig, whom = account(clusters, "author", "diff", MEMBERS), "--serviceaccount=default:author"
+    bind(clusters["hub"], "infer", whom)
+    bind(clusters["hub"], "cluster-proxy", whom, *GROUPS)
+    for member in MEMBERS:
+        clusters[member].kubectl("apply", "-f", ROOT / "manifests/rbac/infer.yaml")
+        bind(clusters[member], "read-examples", whom)
+    return f"--kubeconfig={kubeconfig}"
 
 
 @contextlib.contextmanager
@@ -49,7 +62,7 @@ def serving(dragoman, home, profiles):
 
 
 @pytest.mark.usefixtures("unregistered")
-def test_a_kind_goes_from_a_gap_to_divided_and_healthy_with_no_edit_to_its_draft(fleet, dragoman, tmp_path):
+def test_a_kind_goes_from_a_gap_to_divided_and_healthy_with_no_edit_to_its_draft(fleet, dragoman, author, tmp_path):
     pod = {"containers": [container(resources={"requests": {"cpu": "100m"}})]}
     spec = {"size": 4, "runtime": {"pods": {"spec": pods("web", pod)["spec"]}}}
     fleet.hub.create(policy(HALVED), template("Renderer", "web", spec=spec))
@@ -59,8 +72,11 @@ def test_a_kind_goes_from_a_gap_to_divided_and_healthy_with_no_edit_to_its_draft
 
     gaps = dragoman.command("diff", f"--namespace={fleet.hub.namespace}").stdout
     (command,) = re.findall(r"dragoman (profile infer .*) > renderer.yaml", gaps)
-    inferred = dragoman.command(*shlex.split(command))
-    assert "Learnt from 2 Renderers, and 2 of 2 cases pass" in inferred.stderr, inferred.stderr
+    words = [DRAGOMAN, *shlex.split(command), author]
+    # Karmada passes a new account's rights on to the members a moment later.
+    eventually("both copies are read", lambda: "Learnt from 2 Renderers" in run(*words).stderr, PATIENCE_SECONDS)
+    inferred = run(*words)
+    assert "2 of 2 cases pass" in inferred.stderr, inferred.stderr
     assert "The pods of 2 objects bear this count out" in inferred.stdout
     folder = tmp_path / "profiles"
     folder.mkdir()
