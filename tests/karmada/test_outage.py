@@ -95,5 +95,5 @@ def test_the_controller_manager_and_the_agent_call_a_loopback_address_as_they_wo
         program = dragoman.in_hub.program
         log = program.home / f"{program.name}-{program.starts}.log"
         for cluster in BOTH["clusterNames"]:
-            line = f'object="{fleet.hub.namespace}/web" cluster="{cluster}" reason="`status.?ready'
+            line = f'object="{fleet.hub.namespace}/web" cluster="{cluster}" reason="status.ready is 1, so'
             eventually(f"the verdict on {cluster} is logged", lambda line=line: line in log.read_text(), 10)
