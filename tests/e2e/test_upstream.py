@@ -91,7 +91,9 @@ def sparse(value, schema, dice):
         return [sparse(item, schema["items"], dice) for item in value]
     if not isinstance(value, dict) or "properties" not in schema or "x-kubernetes-validations" in schema:
         return value
-    kept = [key for key in value if key in schema.get("required", []) or dice.random() < 0.6] or list(value)
+    # A member's API server fills in the defaults.
+    always = schema.get("required", []) + [key for key, field in schema["properties"].items() if "default" in field]
+    kept = [key for key in value if key in always or dice.random() < 0.6] or list(value)
     return {key: sparse(value[key], schema["properties"][key], dice) for key in kept}
 
 
