@@ -336,7 +336,9 @@ def test_unregistering_needs_force_where_a_workload_grows_and_clears_what_would_
 
 
 def test_a_status_that_may_not_be_written_stops_unregister_and_force_clears_the_others(karmada, address):
-    dragoman(karmada.kubeconfig, "register", "--apply", *address, "--skip-operations=ReviseReplica", "--force")
+    # Withdrawing the Renderer's count would be refused as harm first.
+    only_deployments = run(DRAGOMAN, "register", *address, "--kinds=Deployment").stdout
+    karmada.kubectl("apply", "-f", "-", stdin=only_deployments)
     write_status(karmada, RENDERER, {"": {"readyReplicas": 4}})
     write_status(karmada, DEPLOYMENT, {"": {"conditions": [{"type": "Available", "status": "True"}]}})
     config = allowed(karmada, "reads-apps", RENDERERS, {"apiGroups": ["apps"], "resources": ["*"], "verbs": ["list"]})
@@ -344,6 +346,7 @@ def test_a_status_that_may_not_be_written_stops_unregister_and_force_clears_the_
     assert refused.returncode == 1 and "forbidden to patch deployments.apps/status" in refused.stderr, refused
     assert registered(karmada) != {}
 
+    dragoman(karmada.kubeconfig, "register", "--apply", *address)
     forced = dragoman(config, "unregister", "--force")
     assert registered(karmada) == {} and "status" not in karmada.api.json("GET", RENDERER)
     assert "in 1 object" in forced.stdout and "1 object could not be cleared" in forced.stderr
