@@ -47,6 +47,7 @@ struct Compiled {
     names: Names,
     patterns: Vec<Pattern>,
     needs: OnceLock<Vec<Variable>>,
+    reads: OnceLock<reads::Reads>,
 }
 
 /// A named expression, which others use as `variables.NAME`.
@@ -78,6 +79,7 @@ impl Expression {
             names,
             patterns,
             needs: OnceLock::new(),
+            reads: OnceLock::new(),
         })))
     }
 
@@ -112,8 +114,8 @@ impl Expression {
         self.parts().any(|part| part.names.given.contains(variable))
     }
 
-    pub fn reads(&self) -> reads::Reads {
-        reads::of(self.parts().map(|part| &part.tree))
+    pub fn reads(&self) -> &reads::Reads {
+        self.0.reads.get_or_init(|| reads::of(self.parts().map(|part| &part.tree)))
     }
 
     /// The value; none if it is null, or the expression names a field that is not there.

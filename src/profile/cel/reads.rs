@@ -14,7 +14,7 @@ use super::{
 use crate::json::{Path, Step};
 
 /// What an expression reads. Each path starts with the name of a variable.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Reads {
     pub paths: Vec<Path>,
     /// The types that it looks up in the status's conditions.

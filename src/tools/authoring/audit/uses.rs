@@ -147,11 +147,11 @@ impl Uses {
 
     fn expressions<'e>(&mut self, place: &ProfilePlace, expressions: impl IntoIterator<Item = &'e Expression>) {
         for reads in expressions.into_iter().map(Expression::reads) {
-            for path in reads.paths {
+            for path in reads.paths.iter().cloned() {
                 let fields = place.resolve_read(&path);
                 self.paths.push(Use { key: place.key.clone(), written: vec![path], fields, wanted: Wanted::Anything });
             }
-            self.comparisons.extend(reads.comparisons.into_iter().map(|(path, value)| Comparison {
+            self.comparisons.extend(reads.comparisons.iter().cloned().map(|(path, value)| Comparison {
                 key: place.key.clone(),
                 fields: path.map(|path| place.resolve_read(&path)),
                 value,
