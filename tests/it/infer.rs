@@ -470,3 +470,57 @@ fn an_update_that_takes_a_replica_away_is_healthy_although_the_condition_is_fals
         &cases.concat(),
     );
 }
+
+#[test]
+fn what_the_schema_leaves_open_is_read_from_the_examples_but_for_a_programs_own_settings() {
+    let spec = |name| {
+        format!(
+            "spec: {{task: {{steps: [{{env: [{{name: A, valueFrom: {{secretKeyRef: {{name: {name}}}}}}}]}}]}},
+              chart: {{values: {{secretName: inner}}}}, mounts: [{{source: {{configMap: {{name: {name}}}}}}}]}}"
+        )
+        .replace('\n', " ")
+    };
+    answers(
+        &of_spec("task: OPAQUE, chart: OPAQUE, mounts: {type: array, items: {FIELDS: {source: OPAQUE}}}"),
+        &spec("a"),
+        &format!("object: {{{}}}, expect: {{dependencies: [v1/Secret/b, v1/ConfigMap/b]}}", spec("b")),
+    );
+}
+
+#[test]
+fn fields_that_an_operator_adds_to_a_pod_or_a_volume_are_read_too() {
+    answers(
+        &of_spec(
+            "template: {FIELDS: {spec: {FIELDS: {containers: {type: array, items: OPAQUE}, envFrom: {type: array, items: OPAQUE},
+               login: {FIELDS: {secretRef: NAMED}}}}}},
+             disks: {type: array, items: {FIELDS: {secret: OPAQUE, configMap: OPAQUE, persistentVolumeClaim: OPAQUE,
+               cloudInit: {FIELDS: {secretRef: NAMED}}}}},
+             model: {type: string, description: 'An s3:// or a pvc:// URL.'}",
+        ),
+        "",
+        "object: {spec: {template: {spec: {envFrom: [{configMapRef: {name: a}}], login: {secretRef: {name: b}}}}}}, expect: {dependencies: [v1/ConfigMap/a, v1/Secret/b]}
+         object: {spec: {disks: [{cloudInit: {secretRef: {name: a}}}, {secret: {secretName: b}}]}}, expect: {dependencies: [v1/Secret/a, v1/Secret/b]}
+         object: {spec: {model: 'pvc://weights/small'}}, expect: {dependencies: [v1/PersistentVolumeClaim/weights]}
+         object: {spec: {model: 's3://weights/small'}}, expect: {dependencies: []}",
+    );
+}
+
+#[test]
+fn a_field_that_points_to_an_object_beside_it_is_a_reference_unless_that_is_placed_apart() {
+    let beside = |kind, name| {
+        format!("\napiVersion: media.example.org/v2, kind: {kind}, metadata: {{name: {name}, ownerReferences: null}}")
+    };
+    let typed = "{FIELDS: {kind: TEXT, name: TEXT}}";
+    answers(
+        &of_spec(&format!("sourceRef: {typed}, targetRef: {typed}, profile: TEXT, title: TEXT, users: {{type: array, items: NAMED}}")),
+        &format!(
+            "spec: {{sourceRef: {{kind: Library, name: films}}, targetRef: {{kind: Channel, name: news}}, profile: fast, title: fast, users: [{{name: ann}}]}}{}{}{}
+             kind: Secret, metadata: {{name: ann, ownerReferences: null}}",
+            beside("Library", "films"),
+            beside("Channel", "news"),
+            beside("CodecProfile", "fast"),
+        ),
+        "object: {spec: {sourceRef: {kind: Library, name: a}, profile: b, users: [{name: c}]}}, expect: {dependencies: [media.example.org/v2/Library/a, media.example.org/v2/CodecProfile/b, v1/Secret/c]}
+         object: {spec: {sourceRef: {kind: Camera, name: a}, targetRef: {kind: Channel, name: b}, title: c}}, expect: {dependencies: []}",
+    );
+}

@@ -8,6 +8,9 @@ use crate::{
     json::{Path, Step},
 };
 
+/// Marks an object's schema whose fields are only those that some examples have.
+pub(super) const SEEN: &str = "x-dragoman-seen";
+
 pub(crate) struct Crd<'a> {
     pub group: &'a str,
     pub kind: &'a str,
@@ -145,12 +148,12 @@ impl<'a> Schema<'a> {
 
     /// An object that may have more fields than the CRD spells out.
     pub fn is_open(self) -> bool {
-        self.get("x-kubernetes-preserve-unknown-fields") == Some(&Value::Bool(true))
+        self.get("x-kubernetes-preserve-unknown-fields") == Some(&Value::Bool(true)) || self.get(SEEN).is_some()
     }
 
     /// An object of whose fields the CRD spells out none.
     pub fn is_opaque(self) -> bool {
-        self.is_open() && self.get("properties").is_none()
+        self.is_open() && self.get("properties").is_none() || self.get(SEEN).is_some()
     }
 
     pub fn is_conditions(self) -> bool {

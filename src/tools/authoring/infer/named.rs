@@ -6,7 +6,9 @@ use serde_json::Value;
 
 use super::{
     examples::Example,
+    place::Words,
     references::{KINDS, References},
+    text::{literal, quoted},
 };
 use crate::{
     Dependencies, Field,
@@ -18,15 +20,19 @@ const IS_OWNED: &str = "The objects own what these name, so their operator makes
 /// The shared rules read the references within these.
 const POD_FIELDS: [&str; 7] =
     ["containers", "initContainers", "volumes", "imagePullSecrets", "env", "envFrom", "serviceAccountName"];
+/// An object acts on what these name, or is a part of it. That has a placement of its own.
+const PLACED_APART: [&str; 7] = ["target", "targets", "parent", "parents", "owner", "cluster", "gateway"];
 
-/// The fields that name an object, each with that object's kind.
+/// A field that names an object, with the other lines of a reference to that.
+type Entry = (Path, Vec<String>);
+
 #[derive(Default)]
 struct Naming {
-    owned: BTreeSet<(Path, &'static str)>,
+    owned: BTreeSet<Entry>,
     /// It lies beside the example, which may be by chance.
-    present: BTreeSet<(Path, &'static str)>,
-    /// The example's pods use it.
-    used: BTreeSet<(Path, &'static str)>,
+    present: BTreeSet<Entry>,
+    /// The example's pods use it, or the field has the form of a reference to it.
+    meant: BTreeSet<Entry>,
 }
 
 impl Naming {
@@ -36,48 +42,127 @@ impl Naming {
             // A pod that cannot be read is evidence of nothing.
             let _ = Field::reading(sort.spec, |pod| used.add_pod(pod));
         }
-        for (path, name) in example.fields().into_iter().filter(|(_, value)| value.is_string()) {
+        for text in Mention::all(example) {
+            let is_named = |object: &&&Value| object["metadata"]["name"] == text.value;
+            let entry = |kind: &str| (text.path.clone(), vec![format!("kind: {kind}")]);
+            // Operators name what they make after the object, and any field may hold that name.
+            let is_telling = example.object["metadata"]["name"] != text.value;
             for (kind, _) in KINDS {
-                let is_it = |object: &&Value| object["kind"] == kind && object["metadata"]["name"] == *name;
+                let is_it = |object: &&Value| is_named(&object) && object["kind"] == kind;
                 let is_used = used
                     .followed
                     .iter()
-                    .any(|it| it.kind == kind && matches!(&it.target, Target::Name(used) if name == used));
-                let sets = match example.owned.iter().any(is_it) {
-                    true => vec![&mut self.owned],
-                    // Operators name what they make after the object, and any field may hold that name.
-                    false if is_used && example.object["metadata"]["name"] != *name => {
-                        vec![&mut self.used, &mut self.present]
-                    }
-                    false if example.beside.iter().any(is_it) => vec![&mut self.present],
-                    false => Vec::new(),
-                };
-                for set in sets {
-                    set.insert((path.clone(), kind));
+                    .any(|it| it.kind == kind && matches!(&it.target, Target::Name(name) if name == text.value));
+                let is_present = example.beside.iter().any(is_it);
+                if example.owned.iter().any(is_it) {
+                    self.owned.insert(entry(kind));
+                } else if is_telling && is_used {
+                    self.present.insert(entry(kind));
+                    self.meant.insert(entry(kind));
+                } else if is_present {
+                    self.present.insert(entry(kind));
+                    self.meant.extend((is_telling && text.may_name(kind)).then(|| text.reference(kind, None)));
                 }
             }
+            let others = example.beside.iter().filter(is_named).filter(|other| is_a_setting(other));
+            for other in others.filter(|_| !text.lies_within(&PLACED_APART)) {
+                let kind = other["kind"].as_str().unwrap_or_default();
+                self.meant.extend(text.speaks_of(kind).then(|| text.reference(kind, other["apiVersion"].as_str())));
+            }
         }
+    }
+}
+
+/// Whether it is of a custom kind, and neither made by an operator nor something that runs pods.
+fn is_a_setting(object: &Value) -> bool {
+    let group = object["apiVersion"].as_str().and_then(|version| version.split_once('/')).map(|(group, _)| group);
+    group.is_some_and(|group| group.contains('.') && !group.ends_with(".k8s.io"))
+        && object["metadata"]["ownerReferences"].is_null()
+        && ["replicas", "image", "resources"].iter().all(|field| object["spec"][field].is_null())
+}
+
+/// A string in an example's spec.
+struct Mention<'a> {
+    path: Path,
+    value: &'a str,
+    /// The object that has the field, if that is its `name`.
+    holder: &'a Value,
+}
+
+impl<'a> Mention<'a> {
+    fn all(example: &Example<'a>) -> Vec<Self> {
+        let fields = example.fields();
+        let texts = fields.iter().flat_map(|(path, field)| {
+            let is_name = path.split_key().is_some_and(|(_, key)| key == "name");
+            let plain = field.as_str().filter(|_| !is_name).map(|value| Self {
+                path: path.clone(),
+                value,
+                holder: &Value::Null,
+            });
+            plain.or(field["name"].as_str().map(|value| Self { path: path.join("name"), value, holder: field }))
+        });
+        texts.collect()
+    }
+
+    fn keys(&self) -> impl DoubleEndedIterator<Item = Words> {
+        self.path.steps().iter().filter_map(Step::key).map(Words::of)
+    }
+
+    fn lies_within(&self, words: &[&str]) -> bool {
+        self.keys().any(|key| key.has(words))
+    }
+
+    fn stated_kind(&self) -> Option<&'a str> {
+        self.holder["kind"].as_str()
+    }
+
+    /// Whether it is the name in an object that does no more than point to one of this kind.
+    fn may_name(&self, kind: &str) -> bool {
+        let is_bare = self
+            .holder
+            .as_object()
+            .is_some_and(|fields| fields.keys().all(|key| ["name", "namespace", "key"].contains(&key.as_str())));
+        self.stated_kind().map_or(is_bare, |stated| stated.eq_ignore_ascii_case(kind))
+    }
+
+    /// Whether it says that it names this kind, as `templateRef.name` says of a MetricTemplate.
+    fn speaks_of(&self, kind: &str) -> bool {
+        let noun = Words::of(kind).0.pop().unwrap_or_default();
+        let key = self.keys().rev().find(|key| key.0 != ["name"]);
+        let has_noun = key.is_some_and(|key| key.has(&[&noun, &format!("{noun}s")]));
+        self.stated_kind().map_or(has_noun, |stated| stated == kind)
+    }
+
+    fn reference(&self, kind: &str, api_version: Option<&str>) -> Entry {
+        let mut lines = vec![format!("kind: {}", quoted(kind))];
+        lines.extend(api_version.map(|version| format!("apiVersion: {}", quoted(version))));
+        let when = |stated: &str| format!("item.?kind.orValue({0}) == {0}", literal(stated));
+        lines.extend(self.stated_kind().map(|stated| format!("when: {}", quoted(when(stated)))));
+        (self.path.clone(), lines)
     }
 }
 
 impl References {
     pub fn learn(&mut self, examples: &[Example<'_>]) {
         let mut naming = Naming::default();
-        examples.iter().for_each(|example| naming.add(example));
-        let entry = |(path, kind): &(Path, &str)| (path.clone(), vec![format!("kind: {kind}")]);
+        for example in examples {
+            naming.add(example);
+            let urls = Mention::all(example).into_iter().filter(|text| text.value.starts_with("pvc://"));
+            urls.for_each(|text| self.add_claim_url(text.path));
+        }
 
         // A field may name the operator's own object in one example, and its user's in another.
-        for (path, lines) in naming.owned.difference(&naming.present).map(entry) {
+        for (path, lines) in naming.owned.difference(&naming.present).cloned() {
             if let Some(paths) = self.sure.get_mut(&lines).filter(|paths| paths.contains(&path)) {
                 paths.retain(|other| *other != path);
                 self.unsure.entry(IS_OWNED).or_default().push((path, lines));
             }
         }
-        for named in &naming.present {
-            let found = entry(named);
+        for found in naming.present.union(&naming.meant).cloned() {
             let was_suspected = self.unsure.values().flatten().any(|other| *other == found);
-            if was_suspected || naming.used.contains(named) && !self.covers(&found.0) {
-                self.unsure.values_mut().for_each(|entries| entries.retain(|other| *other != found));
+            if was_suspected || naming.meant.contains(&found) && !self.covers(&found.0) {
+                self.unsure.values_mut().for_each(|entries| entries.retain(|(path, _)| *path != found.0));
+                self.of_other_kinds.retain(|path| *path != found.0);
                 self.learnt.entry(found.1).or_default().push(found.0);
             }
         }

@@ -101,7 +101,13 @@ impl Pods {
             self.claim_templates.push(place.path.clone());
             return Some(Read::Whole);
         }
-        let is_unspelt = schema.is_open() && !schema.has("spec") || schema.property("spec").is_opaque();
+        if self.found.iter().any(|pod| pod.spec() == place.path) {
+            return Some(Read::Fields(&POD_FIELDS));
+        }
+        let has_other_fields =
+            schema.is_opaque() && schema.properties().any(|(name, _)| !["metadata", "spec"].contains(&name));
+        let is_unspelt =
+            !has_other_fields && (schema.is_open() && !schema.has("spec") || schema.property("spec").is_opaque());
         let is_template = is_pod_spec(schema.property("spec"))
             || is_unspelt && name.ends_with(&["template"]) && !name.has(&OTHER_TEMPLATES);
         let is_spec = is_pod_spec(schema) || schema.is_opaque() && name.0 == ["pod", "spec"];
@@ -112,7 +118,7 @@ impl Pods {
         let may_be_replica = place.path.keys().is_some() && !place.lies_within(&CHANGES) && !has_only_sidecars;
         self.are_likely = true;
         self.found.push(Pod { path: place.path.clone(), is_template, may_be_replica });
-        Some(Read::Fields(if is_template { &["spec"] } else { &POD_FIELDS }))
+        Some(Read::Fields(if is_template { &[] } else { &POD_FIELDS }))
     }
 
     /// What the schema points to. `holder` is the object that has the count.

@@ -15,6 +15,7 @@ pub(super) const KINDS: [(&str, &[&str]); 4] = [
     ("ServiceAccount", &["serviceaccount"]),
     ("PersistentVolumeClaim", &["pvc", "volumeclaim", "existingclaim"]),
 ];
+const VOLUME_SOURCES: [&str; 6] = ["name", "secret", "configMap", "persistentVolumeClaim", "projected", "csi"];
 /// Words that may follow the kind in the name of a reference, as in `secretKeyRef`.
 const POINTERS: [&str; 7] = ["ref", "refs", "reference", "references", "selector", "name", "names"];
 const BEFORE_POINTERS: [&str; 4] = ["key", "target", "env", "source"];
@@ -87,7 +88,7 @@ pub(super) struct References {
     /// Each entry's path and other lines, under the reason to doubt it.
     pub unsure: BTreeMap<&'static str, Vec<(Path, Vec<String>)>>,
     /// Names of objects of kinds that the schema does not tell.
-    of_other_kinds: Vec<Path>,
+    pub of_other_kinds: Vec<Path>,
 }
 
 impl References {
@@ -96,13 +97,12 @@ impl References {
         let schema = place.schema;
         if is_volume(place) {
             self.add_part("Volume", place.path.clone());
-            return Some(Read::Whole);
+            // Any other than Kubernetes' own may have further sources.
+            let is_kubernetes = schema.has("projected") && !schema.is_opaque();
+            return Some(if is_kubernetes { Read::Whole } else { Read::Fields(&VOLUME_SOURCES) });
         }
-        let is_unspelt_container = schema.is_opaque() && place.name.ends_with(&["containers", "sidecars"]);
-        if is_unspelt_container || (schema.has("env") || schema.has("envFrom")) && has_a_containers_environment(schema)
-        {
-            self.add_part("Container", place.path.clone());
-            return Some(Read::Fields(&["env", "envFrom"]));
+        if let read @ [_, ..] = self.add_environment(place) {
+            return Some(Read::Fields(read));
         }
         if schema.is("string") && schema.get("enum").is_none() && schema.get("format").is_none() {
             self.add_text(place);
@@ -114,11 +114,36 @@ impl References {
         (has_name && !holds_one).then(|| self.add_object(place))
     }
 
+    /// Records the object if it has a container's environment, and gives the fields that this accounts for.
+    pub fn add_environment(&mut self, place: &SchemaPlace<'_>) -> &'static [&'static str] {
+        let schema = place.schema;
+        let is_unspelt = schema.is_opaque() && place.name.ends_with(&["containers", "sidecars"]);
+        if is_unspelt || (schema.has("env") || schema.has("envFrom")) && has_a_containers_environment(schema) {
+            self.add_part("Container", place.path.clone());
+            return &["env", "envFrom"];
+        }
+        &[]
+    }
+
     pub fn add_part(&mut self, shape: &str, path: Path) {
         self.sure.entry(vec![format!("as: {shape}")]).or_default().push(path);
     }
 
+    /// A URL such as `pvc://weights/llama` names a claim.
+    pub fn add_claim_url(&mut self, path: Path) {
+        let lines = [
+            "kind: PersistentVolumeClaim",
+            "when: value.startsWith('pvc://')",
+            "name: {expr: \"value.split('/')[2]\"}",
+        ];
+        let paths = self.sure.entry(lines.map(str::to_owned).into()).or_default();
+        paths.extend(Some(path).filter(|path| !paths.contains(path)));
+    }
+
     fn add_text(&mut self, place: &SchemaPlace<'_>) {
+        if place.description.contains("pvc://") {
+            return self.add_claim_url(place.path.clone());
+        }
         let is_claim_name = place.name.0 == ["claim", "name"]
             && (place.lies_within(&["volume", "volumes", "pvc", "storage", "persistence"])
                 || mentions(&place.description, &["volume", "pvc"]));
@@ -287,7 +312,7 @@ fn kind_at_end(stem: &str) -> Option<&'static str> {
 /// The kind in a first sentence such as "The name of an existing Secret" or "A ConfigMap in the same namespace".
 fn kind_by_description(description: &str) -> Option<&'static str> {
     let sentence = description.split(". ").next()?;
-    let leads = ["name of ", "names of ", "reference to ", "references to ", "references ", "refers to "];
+    let leads = ["name of ", "names of ", "reference to ", "references to ", "references ", "refers to ", "list of "];
     let Some(after) = leads.iter().find_map(|lead| Some(sentence.split_once(lead)?.1)) else {
         let (before, _) =
             sentence.split_once(" in the same namespace").filter(|(before, _)| !before.contains("key"))?;

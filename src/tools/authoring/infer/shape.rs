@@ -1,31 +1,57 @@
-//! A schema for a spec or a status that the CRD does not spell out, from what the examples have there.
+//! A schema for whatever the CRD does not spell out, from what the examples have there.
 
 use serde_json::{Value, json};
 
-use super::examples::{Example, items};
-use crate::tools::authoring::crd::Version;
+use super::{
+    examples::{Example, items},
+    place::Words,
+};
+use crate::tools::authoring::crd::{SEEN, Schema, Version};
+
+/// What lies within these is handed on to some program, and the operator does not read it.
+const HANDED_ON: [&str; 7] = ["values", "config", "configuration", "parameters", "params", "manifest", "data"];
 
 /// The version's definition, with such schemas in it.
 pub(super) fn spelt_out(version: Version<'_>, examples: &[Example<'_>]) -> Value {
-    let (mut definition, root) = (version.definition.clone(), version.schema());
-    for part in ["spec", "status"] {
-        if root.property(part).is_opaque() || root.is_open() && !root.has(part) {
-            for value in examples.iter().map(|example| &example.object[part]).filter(|value| value.is_object()) {
-                json_patch::merge(
-                    &mut definition,
-                    &json!({"schema": {"openAPIV3Schema": {"properties": {part: shape(value)}}}}),
-                );
-            }
+    let mut definition = version.definition.clone();
+    if let Some(root) = definition.pointer_mut("/schema/openAPIV3Schema") {
+        for Example { object, .. } in examples {
+            graft(root, &json!({"spec": object["spec"], "status": object["status"]}));
         }
     }
     definition
 }
 
+fn graft(schema: &mut Value, value: &Value) {
+    let known = Schema::new(Some(schema));
+    let is_open = known.is_open();
+    if known.is_opaque() && !value.is_null() {
+        return json_patch::merge(schema, &shape(value));
+    }
+    for (name, field) in fields(value) {
+        if let Some(property) = schema.get_mut("properties").and_then(|properties| properties.get_mut(name)) {
+            graft(property, field);
+        } else if let Some(entry) = schema.get_mut("additionalProperties") {
+            graft(entry, field);
+        } else if is_open {
+            json_patch::merge(schema, &json!({"properties": {name: shape(field)}}));
+        }
+    }
+    if let Some(entry) = schema.get_mut("items") {
+        items(value).for_each(|item| graft(entry, item));
+    }
+}
+
+fn fields(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    let fields = value.as_object().into_iter().flatten();
+    fields.filter(|(name, field)| !field.is_null() && !Words::of(name).ends_with(&HANDED_ON))
+}
+
 fn shape(value: &Value) -> Value {
     match value {
-        Value::Object(fields) => {
-            let fields = fields.iter().filter(|(_, field)| !field.is_null()).map(|(name, field)| (name, shape(field)));
-            json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true, "properties": fields.collect::<Value>()})
+        Value::Object(_) => {
+            let properties: Value = fields(value).map(|(name, field)| (name, shape(field))).collect();
+            json!({"type": "object", SEEN: true, "properties": properties})
         }
         Value::Array(_) => {
             let mut entry = json!({});

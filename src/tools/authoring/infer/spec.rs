@@ -33,8 +33,16 @@ impl Findings {
         if place.schema.entry().exists() {
             return self.visit(&place.entry());
         }
-        let read = self.pods.add(place).or_else(|| self.references.add(place)).unwrap_or(Read::Fields(&[]));
-        let Read::Fields(read) = read else { return };
+        // An operator may add a container's fields to a pod spec, or any of its own.
+        let read = match self.pods.add(place) {
+            Some(Read::Whole) => return,
+            Some(Read::Fields(of_a_pod)) => [of_a_pod, self.references.add_environment(place)].concat(),
+            None => match self.references.add(place) {
+                Some(Read::Whole) => return,
+                Some(Read::Fields(read)) => read.to_vec(),
+                None => Vec::new(),
+            },
+        };
         for (_, field) in place.fields().filter(|(name, _)| !read.contains(name) && !PASSED_OVER.contains(name)) {
             self.visit(&field);
         }

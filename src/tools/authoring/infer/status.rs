@@ -87,7 +87,7 @@ pub(super) fn write(
     text: &mut Text,
 ) {
     let status = version.schema().property("status");
-    if !status.exists() || status.is_opaque() {
+    if !status.exists() || status.is_open() && status.properties().next().is_none() {
         text.comment("The CRD does not spell out the status. Its conditions and observedGeneration are merged.");
         return text.line("status: {}");
     }
