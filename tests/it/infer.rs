@@ -524,3 +524,122 @@ fn a_field_that_points_to_an_object_beside_it_is_a_reference_unless_that_is_plac
          object: {spec: {sourceRef: {kind: Camera, name: a}, targetRef: {kind: Channel, name: b}, title: c}}, expect: {dependencies: []}",
     );
 }
+
+fn verdicts(cases: &[(u32, &str, bool)]) -> String {
+    let case = |(generation, status, healthy): &(u32, &str, bool)| {
+        let object = format!("{{metadata: {{generation: {generation}}}, spec: {{replicas: 4}}, status: {{{status}}}}}");
+        format!("object: {object}, expect: {{healthy: {healthy}}}\n")
+    };
+    cases.iter().map(case).collect()
+}
+
+fn conditions(states: &str) -> String {
+    let each = states.split(' ').filter_map(|state| state.split_once('='));
+    let each: Vec<_> = each.map(|(name, state)| format!("{{type: {name}, status: '{state}'}}")).collect();
+    format!("conditions: [{}]", each.join(", "))
+}
+
+#[test]
+fn a_phase_that_says_update_is_healthy_only_after_a_change_and_a_job_in_progress_always() {
+    answers(
+        &of_status(&[], "phase: {type: string, enum: [Progressing, Ready, Paused, UpdateFailed]}"),
+        "status: {phase: Ready}",
+        &verdicts(&[
+            (1, "phase: Progressing", false),
+            (2, "phase: Progressing", true),
+            (2, "phase: UpdateFailed", false),
+            (1, "phase: Paused", true),
+        ]),
+    );
+    answers(
+        &of_status(&[], "phase: {type: string, enum: [ReadyToStart, InProgress, Completed]}"),
+        "status: {phase: Completed}",
+        &verdicts(&[(1, "phase: InProgress", true), (1, "phase: ReadyToStart", false)]),
+    );
+    answers(
+        &of_status(&[], "health: TEXT"),
+        "status: {health: green}",
+        &verdicts(&[(1, "health: yellow", true), (1, "health: red", false)]),
+    );
+}
+
+#[test]
+fn conditions_of_other_names_are_learnt_and_one_that_says_error_outweighs_them() {
+    let working = conditions("Deployed=True Error=False Draining=False");
+    answers(
+        &of_status(&[], "conditions: CONDITIONS"),
+        &format!("status: {{{working}}}"),
+        &(verdicts(&[
+            (1, &conditions("Deployed=True"), true),
+            (1, &conditions("Deployed=Unknown"), false),
+            (1, &conditions("Deployed=True Error=True"), false),
+        ]) + &format!(
+            "members: {{a: {{{}}}, b: {{{}}}}}, expect: {{status: {{{1}}}}}",
+            conditions("Draining=False"),
+            conditions("Draining=True")
+        )),
+    );
+}
+
+#[test]
+fn a_kind_with_conditions_for_each_parent_is_judged_by_those_of_its_generation() {
+    let parents = |states: &[&str]| {
+        let entries: Vec<_> = states.iter().map(|states| format!("{{{}}}", conditions(states))).collect();
+        format!("parents: [{}]", entries.join(", "))
+    };
+    let former = parents(&["Accepted=True", "Accepted=False"]).replace("'False'", "'False', observedGeneration: 1");
+    let updated = former.replace("'True'", "'True', observedGeneration: 2");
+    answers(
+        &of_status(&[], "parents: {type: array, items: {FIELDS: {name: TEXT, conditions: CONDITIONS}}}").replace(
+            "CONDITIONS",
+            "{type: array, items: {FIELDS: {type: TEXT, status: TEXT, observedGeneration: COUNT}}}",
+        ),
+        &format!("metadata: {{generation: 1}}, status: {{{}}}", parents(&["Accepted=True ResolvedRefs=True"])),
+        &verdicts(&[
+            (1, &parents(&["Accepted=True"]), true),
+            (1, &parents(&[]), false),
+            (1, &parents(&["Accepted=True ResolvedRefs=False"]), false),
+            (1, &former, false),
+            (2, &updated, true),
+        ]),
+    );
+}
+
+#[test]
+fn a_ready_condition_does_not_outweigh_pods_of_which_none_serves() {
+    let ready = conditions("Ready=True");
+    answers(
+        &of_status(&[], "replicas: COUNT, readyReplicas: COUNT, conditions: CONDITIONS"),
+        &format!("status: {{replicas: 2, readyReplicas: 2, {ready}}}"),
+        &verdicts(&[
+            (1, &format!("replicas: 4, {ready}"), false),
+            (1, &format!("replicas: 4, readyReplicas: 1, {ready}"), true),
+        ]),
+    );
+    answers(
+        &of_status(&[".status.pods"], "pods: TEXT, conditions: CONDITIONS").replace("Status", "Ready"),
+        &format!("status: {{pods: 2/2, {ready}}}"),
+        &verdicts(&[(1, &format!("pods: 0/4, {ready}"), false), (1, &format!("pods: 0/0, {ready}"), true)]),
+    );
+}
+
+#[test]
+fn a_flag_says_whether_it_serves_and_the_member_that_does_not_says_why() {
+    answers(
+        &of_status(&[], "readyToUse: {type: boolean}, message: TEXT"),
+        "status: {readyToUse: true}",
+        &(verdicts(&[(1, "readyToUse: true", true), (1, "readyToUse: false", false)])
+            + "members: {a: {readyToUse: true, message: fine}, b: {readyToUse: false, message: full}}, expect: {status: {readyToUse: false, message: full}}"),
+    );
+}
+
+#[test]
+fn a_spec_that_asks_for_a_stop_holds_it_unless_working_objects_ask_the_same() {
+    let fields = "paused: {type: boolean}, desiredState: {type: string, enum: [Running, Stopped]}, image: TEXT";
+    answers(
+        &of_status(&[], "conditions: CONDITIONS").replace("image: TEXT", fields),
+        &format!("spec: {{paused: true}}, status: {{{}}}", conditions("Ready=True")),
+        "object: {spec: {desiredState: Stopped}}, expect: {healthy: true}
+         object: {spec: {desiredState: Running, paused: true}}, expect: {healthy: false}",
+    );
+}

@@ -25,7 +25,7 @@ const NAMES: [&str; 6] = ["replicas", "replicaCount", "instances", "numberOfInst
 const VAGUE_NAMES: [&str; 3] = ["size", "count", "nodes"];
 /// A whole number of the status with one of these words in its name counts what runs.
 const COUNTED: [&str; 7] = ["replicas", "instances", "nodes", "pods", "members", "size", "ready"];
-const NOT_RUNNING: [&str; 6] = ["unavailable", "unready", "not", "terminating", "failed", "pending"];
+pub(super) const NOT_RUNNING: [&str; 6] = ["unavailable", "unready", "not", "terminating", "failed", "pending"];
 
 #[derive(Clone)]
 pub(super) struct Count {

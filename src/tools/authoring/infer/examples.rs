@@ -4,7 +4,10 @@ use std::collections::{BTreeMap, HashMap};
 
 use serde_json::Value;
 
-use super::{phase, place::Words};
+use super::{
+    health::phase::{self, Meaning},
+    place::Words,
+};
 use crate::{
     error::counted,
     gvk::Gvk,
@@ -82,11 +85,7 @@ impl<'a> Example<'a> {
 
     /// The state of one of its conditions, or nothing.
     pub fn condition(&self, name: &str) -> &'a str {
-        state(self.object, name)
-    }
-
-    pub fn condition_types(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        items(&self.object["status"]["conditions"]).filter_map(|condition| condition["type"].as_str())
+        state(&self.object["status"], name)
     }
 
     fn of_kind(&self, kinds: &'static [&str]) -> impl Iterator<Item = &'a Value> {
@@ -135,12 +134,13 @@ impl<'a> Example<'a> {
     /// Why it cannot be taken to serve.
     fn doubt(&self) -> Option<&'static str> {
         let has_bad_phase = self.object["status"].as_object().into_iter().flatten().any(|(name, value)| {
-            Words::of(name).ends_with(&phase::FIELDS) && value.as_str().is_some_and(phase::is_bad)
+            Words::of(name).ends_with(&phase::FIELDS)
+                && value.as_str().is_some_and(|phase| Meaning::of(phase) <= Meaning::Starting)
         });
         let says_so = has_bad_phase
             || ["Ready", "Available", "Succeeded"].iter().any(|name| self.condition(name) == "False")
             || ["Failed", "Stalled", "NotReady"].iter().any(|name| self.condition(name) == "True");
-        let waits = |pod: &Value| pod["status"]["phase"] == "Pending" || state(pod, "Ready") == "False";
+        let waits = |pod: &Value| pod["status"]["phase"] == "Pending" || state(&pod["status"], "Ready") == "False";
         [
             (!self.object["metadata"]["deletionTimestamp"].is_null(), "it is being deleted"),
             (self.object["spec"]["suspend"] == true, "it is suspended"),
@@ -177,8 +177,12 @@ fn gvk(object: &Value) -> Gvk<'_> {
     Gvk::new(object["apiVersion"].as_str().unwrap_or_default(), object["kind"].as_str().unwrap_or_default())
 }
 
-fn state<'v>(object: &'v Value, name: &str) -> &'v str {
-    let condition = items(&object["status"]["conditions"]).find(|condition| condition["type"] == name);
+pub(super) fn types(status: &Value) -> impl Iterator<Item = &str> {
+    items(&status["conditions"]).filter_map(|condition| condition["type"].as_str())
+}
+
+pub(super) fn state<'v>(status: &'v Value, name: &str) -> &'v str {
+    let condition = items(&status["conditions"]).find(|condition| condition["type"] == name);
     condition.and_then(|condition| condition["status"].as_str()).unwrap_or_default()
 }
 

@@ -10,7 +10,6 @@ mod examples;
 mod health;
 mod named;
 mod needs;
-mod phase;
 mod place;
 mod pods;
 mod references;
@@ -24,7 +23,7 @@ pub(crate) use self::examples::Seen;
 use self::{
     count::Count,
     examples::Example,
-    health::Rule,
+    health::{Evidence, Rule},
     spec::Findings,
     text::{Text, flow, quoted},
     trial::Trial,
@@ -122,12 +121,13 @@ fn body(version: Version<'_>, is_namespaced: bool, examples: &[Example<'_>], jud
         text.comment("The kind has no status, so Karmada takes it for healthy.");
         skipped.extend(["AggregateStatus", "InterpretStatus", "InterpretHealth"]);
     } else {
-        let rule = Rule::learn(version, learnt, examples).filter(|_| judges);
-        status::write(version, rule.as_ref().and_then(|rule| rule.phase.as_ref()), examples, &mut text);
+        let evidence = Evidence { version, examples };
+        let rule = Rule::learn(evidence, learnt).filter(|_| judges);
+        status::write(evidence, &mut text);
         text.gap();
         match &rule {
-            Some(rule) => rule.write(version, &mut text),
-            None => health::suggest(version, count.as_ref(), examples, &mut text),
+            Some(rule) => rule.write(evidence, &mut text),
+            None => health::suggest(evidence, count.as_ref(), &mut text),
         }
         skipped.extend(rule.is_none().then_some("InterpretHealth"));
         if !version.has_status_subresource() {

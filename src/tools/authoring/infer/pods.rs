@@ -34,7 +34,7 @@ const OTHER_TEMPLATES: [&str; 11] =
 const GROUPINGS: [&str; 8] =
     ["pod", "template", "deployment", "workload", "kubernetes", "affinity", "scheduling", "placement"];
 /// Work that runs beside the replicas, in pods of its own.
-const HELPERS: [&str; 14] = [
+pub(super) const HELPERS: [&str; 14] = [
     "backup",
     "restore",
     "job",

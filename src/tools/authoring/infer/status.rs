@@ -6,14 +6,14 @@ use serde_json::{Value, json};
 
 use super::{
     examples::Example,
-    phase,
-    place::{SchemaPlace, mentions},
+    health::{
+        Evidence,
+        phase::{self, Meaning, Phase},
+    },
+    place::{SchemaPlace, Words, mentions},
     text::{Text, flow, quoted},
 };
-use crate::{
-    json::Path,
-    tools::authoring::crd::{Schema, Version},
-};
+use crate::{json::Path, tools::authoring::crd::Schema};
 
 /// Words that make a whole number a counter, as any plural does.
 const COUNTERS: [&str; 20] = [
@@ -64,6 +64,7 @@ const NO_COUNTERS: [&str; 24] = [
     "minutes",
     "days",
 ];
+const EXPLANATIONS: [&str; 4] = ["message", "reason", "error", "description"];
 /// Counters that lie deeper belong to copies of specs and the like.
 const MAX_DEPTH: usize = 4;
 
@@ -72,32 +73,32 @@ struct Fields {
     /// Paths by the key that says how they combine.
     combined: BTreeMap<&'static str, Vec<Path>>,
     conditions: Vec<Path>,
-    /// Entries of `worst`, `keys`, `maxItems` and `required`, as YAML.
+    /// Entries of `worst`, `follow`, `keys`, `maxItems` and `required`, as YAML.
     settings: BTreeMap<&'static str, Vec<String>>,
-    /// The field that holds the phase, with the values that were learnt to be good.
-    phase: Option<(Path, Vec<String>)>,
+    /// The fields that hold a phase, with the values that were learnt to be good.
+    phases: BTreeMap<Path, Vec<String>>,
+    /// The first field that says how an object fares.
+    leading: Option<Path>,
     /// The scale subresource says that this field counts replicas, whatever its name.
     scaled: Option<Path>,
 }
 
-pub(super) fn write(
-    version: Version<'_>,
-    phase: Option<&(Path, Vec<String>)>,
-    examples: &[Example<'_>],
-    text: &mut Text,
-) {
+pub(super) fn write(evidence: Evidence<'_>, text: &mut Text) {
+    let Evidence { version, examples } = evidence;
     let status = version.schema().property("status");
     if !status.exists() || status.is_open() && status.properties().next().is_none() {
         text.comment("The CRD does not spell out the status. Its conditions and observedGeneration are merged.");
         return text.line("status: {}");
     }
     let inside = |path: &Path| Path::from(path.steps().iter().skip(1).cloned().collect::<Vec<_>>());
+    let phases = if examples.is_empty() { Vec::new() } else { Phase::all(evidence) };
     let mut fields = Fields {
         scaled: version.scale("statusReplicasPath").as_ref().map(inside),
-        phase: phase.map(|(path, good)| (inside(path), good.clone())),
+        phases: phases.iter().map(|phase| (inside(&phase.path), phase.good())).collect(),
         ..Fields::default()
     };
     fields.add_fields(&SchemaPlace::new(Path::default(), status));
+    fields.follow_the_worst();
 
     let mut rules = Text::default();
     fields.combined.iter().for_each(|(key, paths)| rules.list(&format!("  {key}"), paths));
@@ -108,18 +109,25 @@ pub(super) fn write(
         [usual] if usual.to_string() == "conditions" => {}
         lists => rules.list("  conditions", lists),
     }
+    // What is False in every object that works is news when it is True in any member.
+    let mut bad_when_true = evidence.conditions_that_are("False");
     if version.columns().any(|(_, path)| path == ".status.conditions[-1:].type") {
-        rules.line("  badWhenTrue: [Created, Running]");
+        bad_when_true = vec!["Created", "Running"];
         rules.line("  conditionOrder: [Created, Running, Suspended, Complete, Succeeded, Failed]");
+    }
+    if !bad_when_true.is_empty() {
+        rules.line(format_args!("  badWhenTrue: {}", flow(bad_when_true)));
     }
     // An operator may have the field, and not keep it up.
     let lags = |example: &Example<'_>| {
         let observed = example.object["status"]["observedGeneration"].as_i64().unwrap_or(0);
         example.has_status() && observed < example.object["metadata"]["generation"].as_i64().unwrap_or(0)
     };
+    // Beside a desired one, the observed generation is that which runs, and stays behind until a restart.
+    let is_kept_up = !examples.iter().any(lags) && !status.has("desiredGeneration");
     match status.property("observedGeneration") {
         generation if generation.is("string") => rules.line("  observedGeneration: string"),
-        generation if !generation.exists() || examples.iter().any(lags) => rules.line("  observedGeneration: false"),
+        generation if !generation.exists() || !is_kept_up => rules.line("  observedGeneration: false"),
         _ => {}
     }
     if rules.0.is_empty() {
@@ -172,17 +180,33 @@ impl Fields {
             self.add_fields(field);
         } else if is_phase && !phases.is_empty() {
             let mut phases = phases;
-            phases.sort_by_cached_key(|phase| phase::rank(phase));
-            self.set("worst", &path, flow(phases));
-        } else if let Some((_, good)) =
-            self.phase.as_ref().filter(|(phase, _)| *phase == path && !path.starts_with("status"))
-        {
+            phases.sort_by_cached_key(|phase| Meaning::of(phase));
+            self.rank(path, flow(phases));
+        } else if let Some(good) = self.phases.get(&path).filter(|_| !path.starts_with("status")) {
             let order = flow(["*"].into_iter().chain(good.iter().map(String::as_str)));
-            self.set("worst", &path, order);
-        } else if schema.is("boolean") && field.name.ends_with(&["ready", "available", "healthy"]) {
-            self.set("worst", &path, "[false, true]");
+            self.rank(path, order);
+        } else if schema.is("boolean")
+            && field.name.has(&["ready", "available", "healthy"])
+            && !field.name.has(&["not"])
+        {
+            self.rank(path, "[false, true]".to_owned());
         } else {
             self.combined.entry(combination(field)).or_default().push(path);
+        }
+    }
+
+    fn rank(&mut self, path: Path, order: String) {
+        self.set("worst", &path, order);
+        self.leading = self.leading.take().or(Some(path).filter(|path| path.steps().len() == 1));
+    }
+
+    /// What explains a state comes from the member that is in it.
+    fn follow_the_worst(&mut self) {
+        let Some((leading, same)) = self.leading.clone().zip(self.combined.get_mut("same")) else { return };
+        let explains =
+            |path: &mut Path| path.steps().len() == 1 && Words::of(&path.to_string()).ends_with(&EXPLANATIONS);
+        for path in same.extract_if(.., explains).collect::<Vec<_>>() {
+            self.set("follow", &path, quoted(&leading));
         }
     }
 
@@ -264,7 +288,8 @@ fn list_keys(list: Schema<'_>) -> Vec<&str> {
 
 /// The emptiest value that a required field may have.
 fn placeholder(field: Schema<'_>) -> Value {
-    let earliest = field.texts("enum").into_iter().min_by_key(|phase| !phase::is_starting(phase)).map(Value::from);
+    let earliest =
+        field.texts("enum").into_iter().min_by_key(|phase| Meaning::of(phase) != Meaning::Starting).map(Value::from);
     field.get("default").cloned().or(earliest).unwrap_or_else(|| match field.text("type") {
         "array" => json!([]),
         "object" => field.texts("required").into_iter().map(|name| (name, placeholder(field.property(name)))).collect(),

@@ -31,6 +31,22 @@ impl Text {
         lines.iter().for_each(|line| self.line(line));
     }
 
+    /// CEL after a key or a dash. A long one gets a line for each alternative, and goes on below after an `&&`.
+    pub fn expression(&mut self, lead: &str, expression: &str) {
+        if lead.len() + quoted(expression).len() < WIDTH {
+            return self.line(format_args!("{lead} {}", quoted(expression)));
+        }
+        let mut lines: Vec<String> = Vec::new();
+        for term in expression.split_inclusive(" || ").flat_map(|alternative| alternative.split_inclusive(" && ")) {
+            match lines.last_mut().filter(|line| !line.ends_with(" || ") && line.len() + term.len() < WIDTH - 4) {
+                Some(line) => *line += term,
+                None => lines.push(term.to_owned()),
+            }
+        }
+        self.line(format_args!("{lead} >-"));
+        lines.iter().for_each(|line| self.line(format_args!("    {}", line.trim_end())));
+    }
+
     /// One line that is valid by itself once its `#` is gone.
     pub fn suggestion(&mut self, line: impl fmt::Display) {
         self.line(format_args!("# {line}"));

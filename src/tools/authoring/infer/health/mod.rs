@@ -1,0 +1,223 @@
+//! What healthy means: what the statuses of working objects have in common, among what the schema points to.
+
+mod conditions;
+mod counter;
+mod held;
+pub(super) mod phase;
+
+use self::{
+    conditions::{all_true, is_not_false, is_true},
+    counter::Counter,
+    phase::Phase,
+};
+use super::{
+    count::Count,
+    examples::Example,
+    text::{Text, quoted},
+};
+use crate::tools::authoring::crd::Version;
+
+/// Only an object that was changed can be in an update.
+const IS_CHANGED: &str = "metadata.?generation.orValue(1) > 1";
+/// Flags that say less than that an object serves, and are taken where nothing says more.
+const WEAK_FLAGS: [&str; 6] = ["synced", "active", "provisioned", "bound", "initialized", "created"];
+
+/// The examples, of which there may be none. Whatever is true of all of them is then only a guess.
+#[derive(Clone, Copy)]
+pub(super) struct Evidence<'e> {
+    pub version: Version<'e>,
+    pub examples: &'e [Example<'e>],
+}
+
+/// Something that is true of an object that serves.
+struct Sign {
+    check: String,
+    basis: String,
+}
+
+/// An object must show every sign.
+pub(super) struct Rule(Vec<Sign>);
+
+/// How many replicas serve, and CEL for how many should if that is known.
+struct Tally<'c> {
+    counter: Counter,
+    wanted: Option<&'c str>,
+}
+
+impl Sign {
+    fn new(check: String, basis: impl Into<String>) -> Self {
+        Self { check, basis: basis.into() }
+    }
+
+    /// Also true of an object that meets another check, if there is one.
+    fn or(self, check: Option<String>, basis: &str) -> Self {
+        match check {
+            Some(check) => Self::new(format!("{} || {check}", self.check), format!("{} {basis}", self.basis)),
+            None => self,
+        }
+    }
+}
+
+impl Tally<'_> {
+    fn floor(&self) -> Option<String> {
+        Some(format!("availabilityFloor({}, {{}}, {{'maxUnavailable': '25%'}})", self.wanted?))
+    }
+
+    fn keeps_its_floor(&self) -> Option<String> {
+        Some(format!("{} >= {}", self.counter.serving, self.floor()?))
+    }
+
+    fn sign(&self) -> Sign {
+        let Counter { path, serving } = &self.counter;
+        match self.wanted {
+            Some(wanted) => {
+                Sign::new(format!("{serving} >= {wanted}"), format!("Each object's {path} reaches its count.")).or(
+                    self.keeps_its_floor().map(|check| format!("{IS_CHANGED} && {check}")),
+                    "After a change, three quarters are enough.",
+                )
+            }
+            None => Sign::new(format!("{serving} > 0"), format!("Each object has some in {path}.")),
+        }
+    }
+}
+
+impl Rule {
+    /// None unless every example has a status, and they share a sign of serving. `count` is one that they bear out.
+    pub fn learn(evidence: Evidence<'_>, count: Option<&Count>) -> Option<Self> {
+        let are_reported = !evidence.examples.is_empty() && evidence.all(Example::has_status);
+        are_reported.then(|| evidence.rule(count, "replicas"))?
+    }
+
+    fn checks(&self) -> Vec<&str> {
+        let checks: Vec<_> = self.0.iter().map(|sign| sign.check.as_str()).collect();
+        if checks == [is_true("Ready")] { Vec::new() } else { checks }
+    }
+
+    pub fn write(&self, evidence: Evidence<'_>, text: &mut Text) {
+        if self.checks().is_empty() {
+            text.comment("Each object has Ready True. That is the default rule, and needs no line.");
+        } else {
+            text.line("healthy:");
+            for Sign { check, basis } in &self.0 {
+                text.indented_comment("  ", basis);
+                text.expression("  -", check);
+            }
+        }
+        let holds = evidence.holds();
+        if holds.iter().any(|field| field != "spec.suspend") {
+            text.comment(
+                "By the schema, this stops it on purpose, and it would then be stopped in any other cluster too.",
+            );
+            text.expression("held:", &holds.join(" || "));
+        }
+    }
+}
+
+/// Says why health is left to Karmada, and what the schema suggests.
+pub(super) fn suggest(Evidence { version, examples }: Evidence<'_>, count: Option<&Count>, text: &mut Text) {
+    let (why, may_guess) = match examples.iter().filter(|example| example.has_status()).count() {
+        _ if examples.is_empty() => ("No object shows what a good status looks like", true),
+        reported if reported < examples.len() => ("Objects of this kind work without a status", false),
+        _ => ("The objects' statuses share no sign of serving", false),
+    };
+    text.comment(&format!("{why}, so Karmada takes the kind for healthy."));
+    let expression = count.map(|count| format!("({})", count.expression())).unwrap_or_default();
+    let rule = (Evidence { version, examples: &[] }).rule(count, &expression).filter(|_| may_guess);
+    if let Some(Sign { check, .. }) = rule.as_ref().and_then(|rule| rule.0.first()) {
+        text.comment("The schema suggests this rule. To use it, also take InterpretHealth out of the list below.");
+        text.suggestion(format_args!(
+            "healthy: {}",
+            if *check == is_true("Ready") { "ready".to_owned() } else { quoted(check) }
+        ));
+    }
+}
+
+impl<'e> Evidence<'e> {
+    fn all(self, holds: impl Fn(&Example<'e>) -> bool) -> bool {
+        self.examples.iter().all(holds)
+    }
+
+    /// By the most telling signs that the examples share. `replicas` is CEL for the count.
+    fn rule(self, count: Option<&Count>, replicas: &str) -> Option<Rule> {
+        let (plain, others): (Vec<_>, Vec<_>) = Phase::all(self).into_iter().partition(|phase| phase.is_plain);
+        let (phase, serving) = (plain.first(), self.serving_conditions());
+        // What has run to its end has nothing left that serves.
+        let counter = self.counter(count).filter(|_| !phase.is_some_and(Phase::has_ended));
+        let tally = counter.map(|counter| Tally { counter, wanted: count.map(|_| replicas) });
+        let some_pod_serves = || self.some_pod_serves(tally.as_ref().map(|tally| &tally.counter));
+
+        let mut signs: Vec<_> = match self.by_serving_conditions(&serving, phase, tally.as_ref()) {
+            Some(sign) => [Some(sign), some_pod_serves()].into_iter().flatten().collect(),
+            None => match self.as_job() {
+                Some(sign) => return Some(Rule(vec![sign])),
+                None => self.by_fields(phase, tally.as_ref(), some_pod_serves()),
+            },
+        };
+        if signs.is_empty() {
+            let by_other_phase = || Self::by_phase(others.first()?, None);
+            let by_conditions = || Some(self.allowing_updates(self.by_other_conditions()?, None, None));
+            signs.push(
+                self.by_entries()
+                    .or_else(by_conditions)
+                    .or_else(by_other_phase)
+                    .or_else(|| self.by_flag(&WEAK_FLAGS))?,
+            );
+            signs.extend(some_pod_serves());
+        }
+        signs.extend(self.no_failure(&serving));
+        Some(Rule(signs))
+    }
+
+    fn by_serving_conditions(self, serving: &[&str], phase: Option<&Phase>, tally: Option<&Tally<'_>>) -> Option<Sign> {
+        let lesser = self.lesser_condition(serving);
+        let basis = format!("After a change, {} is enough.", lesser.unwrap_or_default());
+        let sign = all_true(serving)?.or(lesser.map(|name| format!("{IS_CHANGED} && {}", is_true(name))), &basis);
+        let sign = self.allowing_updates(sign, phase, tally);
+        Some(sign.or(phase.and_then(Phase::is_stopped), "What is stopped on purpose is healthy."))
+    }
+
+    /// Some operators call an object unavailable as soon as an update takes one replica away.
+    fn allowing_updates(self, sign: Sign, phase: Option<&Phase>, tally: Option<&Tally<'_>>) -> Sign {
+        let enough = tally.and_then(Tally::keeps_its_floor);
+        let mut updates = self.conditions_of_updates(enough.is_some());
+        updates.extend(phase.and_then(|phase| phase.is_changing(enough.is_some())));
+        if updates.is_empty() {
+            updates.extend(tally.and_then(|tally| self.is_rolling(tally.wanted?)));
+        }
+        let is_updated = match updates.as_slice() {
+            [] => return sign,
+            [only] => format!("{IS_CHANGED} && {only}"),
+            _ => format!("{IS_CHANGED} && ({})", updates.join(" || ")),
+        };
+        match enough {
+            Some(enough) => sign.or(
+                Some(format!("{is_updated} && {enough}")),
+                "During an update, three quarters of its count are enough.",
+            ),
+            None => sign.or(Some(is_updated), "An update is no reason to move it."),
+        }
+    }
+
+    fn by_phase(phase: &Phase, tally: Option<&Tally<'_>>) -> Option<Sign> {
+        let is_changing = phase.is_changing(tally.is_some()).map(|check| format!("{IS_CHANGED} && {check}"));
+        Some(phase.serves()?.or(phase.is_stopped(), "").or(is_changing, ""))
+    }
+
+    fn by_fields(self, phase: Option<&Phase>, tally: Option<&Tally<'_>>, some_pod_serves: Option<Sign>) -> Vec<Sign> {
+        let (by_phase, is_stopped) =
+            (phase.and_then(|phase| Self::by_phase(phase, tally)), phase.and_then(Phase::is_stopped));
+        let by_flag = self.by_ready_flag().map(|sign| self.allowing_updates(sign, phase, tally));
+        let by_counter = match tally {
+            Some(tally) if tally.wanted.is_some() || by_phase.is_none() && by_flag.is_none() => Some(tally.sign()),
+            _ => some_pod_serves.filter(|_| by_phase.is_some() || by_flag.is_some()),
+        };
+        let others = [by_flag, by_counter].into_iter().flatten().map(|sign| sign.or(is_stopped.clone(), ""));
+        let mut signs: Vec<_> = by_phase.into_iter().chain(others).collect();
+        let has_conditions = self.version.schema().property("status").property("conditions").is_conditions();
+        if phase.is_none() && tally.is_some() && has_conditions {
+            signs
+                .push(Sign::new(is_not_false("Ready"), "Good counts do not outweigh a Ready condition that is False."));
+        }
+        signs
+    }
+}

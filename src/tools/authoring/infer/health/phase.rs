@@ -1,0 +1,187 @@
+//! Fields of a status that hold a phase, and what the usual names of phases mean.
+
+use regex::Regex;
+
+use super::{Evidence, Sign};
+use crate::{
+    json::Path,
+    tools::authoring::infer::{
+        place::Words,
+        pods::HELPERS,
+        text::{literal, optional, quoted},
+    },
+};
+
+/// The names of fields that hold a phase, the most telling first.
+pub const FIELDS: [&str; 5] = ["health", "phase", "state", "status", "stage"];
+
+/// From worst to best.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Meaning {
+    Failed,
+    Starting,
+    Unclear,
+    Changing,
+    Stopped,
+    Serving,
+    Done,
+}
+
+/// The first pattern that fits a name gives its meaning.
+const PATTERNS: [(Meaning, &str); 6] = [
+    (
+        Meaning::Failed,
+        "fail|error|degraded|invalid|unhealthy|unavailable|unready|unrecoverable|not.?(ready|running)|^red$",
+    ),
+    (
+        Meaning::Starting,
+        "unknown|pending|waiting|queued|creating|initiali[sz](ing|ation)|provisioning|starting|to.?start|^new$",
+    ),
+    (Meaning::Changing, "updating|upgrading|rolling|scaling|resizing|expanding|progress|promoting|reconciling"),
+    (Meaning::Stopped, "paused|suspended|stopped|halted|hibernat|cancel"),
+    (
+        Meaning::Serving,
+        "running|^active|available|ready|healthy|green|yellow|operational|^(started|ok|valid|bound|deployed|synced|online)$",
+    ),
+    (Meaning::Done, "succe|^complete|finished|^done$"),
+];
+/// Names for a schema that lists none.
+const OF_JOBS: [&str; 3] = ["Running", "Succeeded", "Completed"];
+const OF_UPDATES: [&str; 3] = ["Updating", "Upgrading", "RollingUpdate"];
+const OF_HOLDS: [&str; 3] = ["Paused", "Stopped", "Suspended"];
+/// A first start may have these names too, so only a count of what still serves can tell.
+const OF_ANY_WORK: [&str; 2] = ["Progressing", "Reconciling"];
+
+impl Meaning {
+    pub fn of(phase: &str) -> Self {
+        let phase = phase.to_lowercase();
+        let fits = |pattern: &str| Regex::new(pattern).is_ok_and(|pattern| pattern.is_match(&phase));
+        PATTERNS.into_iter().find(|(_, pattern)| fits(pattern)).map_or(Self::Unclear, |(meaning, _)| meaning)
+    }
+}
+
+pub struct Phase {
+    pub path: Path,
+    /// The CRD prints it as the object's state, or it is simply called so.
+    pub(super) is_plain: bool,
+    seen: Vec<String>,
+    /// The schema's `enum`.
+    listed: Vec<String>,
+}
+
+impl Phase {
+    /// Those that every example has, the most telling first.
+    pub fn all(evidence: Evidence<'_>) -> Vec<Self> {
+        let printed = FIELDS.iter().flat_map(|wanted| {
+            let columns = evidence.version.columns().filter(|(name, _)| Words::of(name).ends_with(&[wanted]));
+            columns.filter_map(|(_, path)| path.parse::<Path>().ok())
+        });
+        let named = FIELDS
+            .iter()
+            .flat_map(|name| ["", ".phase", ".state"].map(|part| Path::dotted(&format!("status.{name}{part}"))));
+        let plain = printed.chain(named).filter_map(|path| Self::at(evidence, path, true));
+
+        // Any other field counts if the examples' values say by themselves that all is well.
+        let others = evidence.version.schema().property("status").properties().map(|(name, _)| name);
+        let others =
+            others.filter(|name| !Words::of(name).has(&HELPERS) && !Words::of(name).has(&["last", "previous"]));
+        let others = others.filter_map(|name| Self::at(evidence, Path::dotted("status").join(name), false));
+        let says_so = |phase: &Self| {
+            !phase.seen.is_empty()
+                && phase.seen.iter().all(|it| Words::of(it).0.len() <= 2 && Meaning::of(it) >= Meaning::Serving)
+        };
+        let mut all = Vec::<Self>::new();
+        for phase in plain.chain(others.filter(says_so)) {
+            all.extend(Some(phase).filter(|phase| all.iter().all(|other| other.path != phase.path)));
+        }
+        all
+    }
+
+    fn at(evidence: Evidence<'_>, path: Path, is_plain: bool) -> Option<Self> {
+        let is_prose = Words::of(path.split_key()?.1).ends_with(&["message", "reason"]);
+        let is_in_status =
+            path.starts_with("status") && path.keys().is_some() && !path.to_pointer().contains("/conditions/");
+        let field = evidence.version.schema().at(&path);
+        let seen = evidence
+            .examples
+            .iter()
+            .map(|example| example.at(&path).as_str().filter(|it| !it.is_empty()).map(str::to_owned));
+        let mut seen: Vec<_> = seen.collect::<Option<_>>()?;
+        seen.sort_unstable();
+        seen.dedup();
+        let listed = field.texts("enum").into_iter().map(str::to_owned).collect();
+        (is_in_status && !is_prose && field.is("string")).then_some(Self { path, is_plain, seen, listed })
+    }
+
+    /// The schema's values that have this meaning, or else the `usual` ones, spelt like those that were seen.
+    fn named(&self, has_meaning: impl Fn(&str) -> bool, usual: &[&str]) -> Vec<String> {
+        let spelt = usual.iter().map(|name| match self.seen.first() {
+            Some(like) if *like == like.to_lowercase() => name.to_lowercase(),
+            Some(like) if *like == like.to_uppercase() => name.to_uppercase(),
+            _ => (*name).to_owned(),
+        });
+        let listed = self.listed.iter().filter(|phase| has_meaning(phase)).cloned();
+        listed.chain(spelt.filter(|_| self.listed.is_empty())).filter(|phase| !self.seen.contains(phase)).collect()
+    }
+
+    pub(super) fn has_ended(&self) -> bool {
+        self.seen.iter().any(|phase| Meaning::of(phase) == Meaning::Done)
+    }
+
+    /// What was seen serves, whatever its name.
+    fn serving(&self) -> Vec<String> {
+        let may_end =
+            self.seen.iter().all(|phase| Meaning::of(phase) == Meaning::Done || phase.eq_ignore_ascii_case("running"));
+        let usual: &[_] = match self.seen.iter().any(|phase| phase.eq_ignore_ascii_case("green")) {
+            true => &["Yellow"],
+            false if may_end => &OF_JOBS,
+            false => &[],
+        };
+        // A job that is in progress does what it is there for.
+        let serves = |phase: &str| {
+            Meaning::of(phase) >= Meaning::Serving || self.has_ended() && Words::of(phase).0 == ["in", "progress"]
+        };
+        let mut serving = [self.seen.clone(), self.named(serves, usual)].concat();
+        serving.sort_by_cached_key(|phase| Meaning::of(phase) == Meaning::Done);
+        serving
+    }
+
+    fn stopped(&self) -> Vec<String> {
+        self.named(|phase| Meaning::of(phase) == Meaning::Stopped, &OF_HOLDS)
+    }
+
+    fn changing(&self, is_counted: bool) -> Vec<String> {
+        let serving = self.serving();
+        let usual = [OF_UPDATES.as_slice(), if is_counted { &OF_ANY_WORK } else { &[] }].concat();
+        self.named(|phase| Meaning::of(phase) == Meaning::Changing && !serving.iter().any(|it| it == phase), &usual)
+    }
+
+    /// The values that are no reason to move an object, from worst to best.
+    pub fn good(&self) -> Vec<String> {
+        [self.changing(false), self.stopped(), self.serving()].concat()
+    }
+
+    fn is_among(&self, phases: &[String]) -> Option<String> {
+        let literals: Vec<_> = phases.iter().map(|phase| literal(phase)).collect();
+        (!phases.is_empty()).then(|| format!("{}.orValue('') in [{}]", optional(&self.path), literals.join(", ")))
+    }
+
+    pub(super) fn is_stopped(&self) -> Option<String> {
+        self.is_among(&self.stopped())
+    }
+
+    /// `is_counted` if the rule also asks how many replicas serve.
+    pub(super) fn is_changing(&self, is_counted: bool) -> Option<String> {
+        self.is_among(&self.changing(is_counted))
+    }
+
+    pub(super) fn serves(&self) -> Option<Sign> {
+        let seen: Vec<_> = self.seen.iter().map(quoted).collect();
+        let basis = format!(
+            "The objects have {} in {}. Any other value is there for what its name says.",
+            seen.join(" or "),
+            self.path
+        );
+        Some(Sign::new(self.is_among(&self.serving())?, basis))
+    }
+}
