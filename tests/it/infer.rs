@@ -171,7 +171,9 @@ fn answers(version: &str, working: &str, cases: &str) -> String {
         format!("{{apiVersion: dragoman/v1alpha1, kind: ProfileTest, object: {object}, cases: [{}]}}", cases.join(","));
     let folder =
         Folder::new().with("p/profile.yaml", &text).with("p/cases.yaml", suite).with("crd.json", crd.to_string());
-    folder.run("profile test p").ok();
+    if !cases.is_empty() {
+        folder.run("profile test p").ok();
+    }
     folder.run("profile check p -f crd.json").ok();
     text
 }
@@ -373,8 +375,7 @@ fn a_kind_in_lower_case_gets_a_profile() {
 }
 
 fn running(replicas: u32, cpu: &str) -> String {
-    let pod = format!("{{spec: {{containers: [{{name: app, resources: {{requests: {{cpu: {cpu}}}}}}}]}}}}");
-    format!("\nkind: Deployment, spec: {{replicas: {replicas}, template: {pod}}}\n")
+    workload("Deployment", replicas, &format!("app={cpu}"))
 }
 
 #[test]
@@ -391,18 +392,115 @@ fn a_default_of_no_shards_is_one_shard() {
     );
 }
 
+/// A workload whose containers are given as `name=cpu`.
+fn workload(kind: &str, replicas: u32, containers: &str) -> String {
+    let each = containers.split(' ').filter_map(|container| container.split_once('='));
+    let each: Vec<_> =
+        each.map(|(name, cpu)| format!("{{name: {name}, resources: {{requests: {{cpu: {cpu}}}}}}}")).collect();
+    format!(
+        "\nkind: {kind}, spec: {{replicas: {replicas}, template: {{spec: {{containers: [{}]}}}}}}\n",
+        each.join(", ")
+    )
+}
+
+fn with_cpu(text: &str) -> String {
+    regex::Regex::new(r"CPU\((\w+)\)").unwrap().replace_all(text, "{requests: {cpu: $1}}").into_owned()
+}
+
 #[test]
-fn what_the_operator_adds_or_defaults_to_is_learnt_from_the_pods() {
+fn each_container_gets_its_requests_from_its_own_place_or_the_operators_default() {
+    answers(
+        &of_spec("replicas: COUNT, resources: RESOURCES, exporter: {FIELDS: {enabled: {type: boolean}, resources: RESOURCES}}"),
+        &with_cpu(&format!(
+            "spec: {{replicas: 2, resources: CPU(1), exporter: {{enabled: true, resources: CPU(30m)}}}}{}spec: {{replicas: 1}}{}",
+            workload("Deployment", 2, "app=1 reloader=100m exporter=30m"),
+            workload("Deployment", 1, "app=200m reloader=100m"),
+        )),
+        &with_cpu(
+            "object: {spec: {resources: CPU(4), exporter: {enabled: true, resources: CPU(5m)}}}, expect: {requests: {cpu: 4105m}}
+             object: {spec: {resources: CPU(4), exporter: {enabled: false, resources: CPU(5m)}}}, expect: {requests: {cpu: 4100m}}
+             object: {spec: {}}, expect: {requests: {cpu: 300m}}",
+        ),
+    );
+}
+
+#[test]
+fn a_template_overrides_the_operators_container_of_the_same_name() {
+    let stating = |cpu| format!("template: {{spec: {{containers: [{{name: app, resources: CPU({cpu})}}]}}}}");
+    answers(
+        &of_spec("replicas: COUNT, template: POD"),
+        &with_cpu(&format!(
+            "spec: {{replicas: 2, {}}}{}spec: {{replicas: 1}}{}",
+            stating("1"),
+            workload("Deployment", 2, "app=1"),
+            workload("Deployment", 1, "app=200m")
+        )),
+        &with_cpu(&format!(
+            "object: {{spec: {{{}}}}}, expect: {{requests: {{cpu: '3'}}}}
+             object: {{spec: {{}}}}, expect: {{requests: {{cpu: 200m}}}}",
+            stating("3")
+        )),
+    );
+}
+
+#[test]
+fn a_place_that_asks_for_more_than_the_pods_do_gives_no_needs() {
     answers(
         &of_spec("replicas: COUNT, resources: RESOURCES"),
-        &format!(
-            "spec: {{replicas: 2, resources: {{requests: {{cpu: 1}}}}}}{}spec: {{replicas: 1}}{}",
-            running(2, "1100m"),
-            running(1, "300m")
-        ),
-        "object: {spec: {resources: {requests: {cpu: 4}}}}, expect: {requests: {cpu: 4100m}}
-         object: {spec: {}}, expect: {requests: {cpu: 300m}}",
+        &with_cpu(&format!("spec: {{replicas: 2, resources: CPU(4)}}{}", workload("Deployment", 2, "app=2"))),
+        &with_cpu("object: {spec: {replicas: 3, resources: CPU(6)}}, expect: {replicas: 3, requests: {}}"),
     );
+}
+
+#[test]
+fn the_count_of_one_part_is_taken_only_where_the_other_parts_are_helpers() {
+    let draft = |other: &str, cases: &str| {
+        let example = |size| {
+            format!(
+                "spec: {{store: {{size: {size}}}}}{}{}",
+                workload("StatefulSet", size, "store=0"),
+                workload("Deployment", 2, other)
+            )
+        };
+        profile(&answers(&of_spec("store: {FIELDS: {size: COUNT}}"), &(example(3) + &example(5)), cases))
+    };
+    draft("proxy=0", "object: {spec: {store: {size: 7}}}, expect: {replicas: 7}");
+    assert!(draft("query=0", "").get("replicas").is_none());
+}
+
+#[test]
+fn an_unset_count_is_what_the_pods_show_unless_something_else_decides_it() {
+    answers(
+        &of_spec("replicas: COUNT, autoscaling: OPAQUE, mode: {type: string, enum: [deployment, daemonset]}"),
+        &format!(
+            "spec: {{replicas: 2}}{}spec: {{autoscaling: {{max: 9}}}}{}spec: {{replicas: 1, mode: daemonset}}{}spec: {{}}{}",
+            running(2, "0"),
+            running(7, "0"),
+            running(5, "0"),
+            running(3, "0")
+        ),
+        "object: {spec: {}}, expect: {replicas: 3}
+         object: {spec: {replicas: 2, mode: daemonset}}, expect: {replicas: 0, requests: {}}",
+    );
+    answers(
+        &of_spec("replicas: COUNT, minReplicas: COUNT, image: TEXT"),
+        "spec: {replicas: 2}",
+        "object: {spec: {minReplicas: 4}}, expect: {replicas: 4}",
+    );
+}
+
+#[test]
+fn a_count_of_machines_needs_a_scale_subresource_and_is_none_while_unset() {
+    let version = of_status(&[], "replicas: COUNT").replace(", image: TEXT", "");
+    let scaled = "subresources: {status: {}, scale: {specReplicasPath: .spec.replicas}}, schema";
+    let working = "spec: {replicas: 2}, status: {replicas: 2}";
+    answers(
+        &version.replace("SCHEMA", scaled),
+        working,
+        "object: {spec: {replicas: 5}}, expect: {replicas: 5}
+         object: {spec: {}}, expect: {replicas: 0, requests: {}}",
+    );
+    assert!(profile(&answers(&version, working, "")).get("replicas").is_none());
 }
 
 #[test]

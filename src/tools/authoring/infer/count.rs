@@ -5,10 +5,11 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::{
-    examples::Example,
+    examples::{Example, Sort},
     place::{Words, mentions},
-    pods::{Pods, Replica},
-    text::{Text, optional, quoted},
+    pods::{HELPERS, Pods},
+    replica::Replica,
+    text::{Text, literal, optional, quoted},
 };
 use crate::{
     error::counted,
@@ -27,14 +28,26 @@ const VAGUE_NAMES: [&str; 3] = ["size", "count", "nodes"];
 const COUNTED: [&str; 7] = ["replicas", "instances", "nodes", "pods", "members", "size", "ready"];
 pub(super) const NOT_RUNNING: [&str; 6] = ["unavailable", "unready", "not", "terminating", "failed", "pending"];
 
+/// Objects in which a status groups the numbers of its own replicas, and not those of some part.
+pub(super) const GROUPINGS: [&str; 6] = ["replicas", "scale", "pods", "instances", "nodes", "workers"];
+/// A count of any other name must account for all the pods.
+const COUNT_ENDINGS: [&str; 8] =
+    ["replicas", "count", "size", "members", "instances", "nodes", "parallelism", "workers"];
+
 #[derive(Clone)]
 pub(super) struct Count {
     pub path: Path,
-    /// What an unset count is, if the CRD tells.
+    /// What an unset count is, if the CRD or an example's pods tell.
     default: Option<u64>,
     /// The field that says how many shards there are, each with that many replicas. 0 shards are one.
     shards: Option<Path>,
+    /// An autoscaler's minimum, which an unset count starts at.
+    minimum: Option<Path>,
+    /// A field with those of its values under which nodes or other pods decide how many run.
+    uncounted: Option<(Path, Vec<String>)>,
     has_scale: bool,
+    /// Nothing speaks of pods, so the count may be one of machines.
+    is_podless: bool,
     /// What bears it out, if the examples do.
     pub basis: Option<String>,
 }
@@ -42,17 +55,30 @@ pub(super) struct Count {
 impl Count {
     /// The first candidate that the examples bear out, or else the likeliest.
     pub fn find(version: Version<'_>, pods: &Pods, examples: &[Example<'_>]) -> Option<Self> {
-        let candidates = Self::candidates(version, pods.are_likely || examples.iter().any(|it| !it.sorts().is_empty()));
-        let learnt = candidates.iter().find_map(|count| Some((count.clone(), count.basis(pods, examples)?)));
-        match learnt.or_else(|| Self::unusual(version, examples)) {
-            Some((count, basis)) => Some(Self { basis: Some(basis), ..count }),
-            None => candidates.into_iter().next(),
-        }
+        let has_pods = pods.are_likely || examples.iter().any(|example| !example.sorts().is_empty());
+        let candidates = Self::candidates(version, has_pods);
+        let learnt =
+            candidates.iter().find_map(|count| Self { is_podless: !has_pods, ..count.clone() }.borne_out(examples));
+        learnt.or_else(|| Self::unusual(version, has_pods, examples)).or_else(|| candidates.into_iter().next())
     }
 
     fn at(version: Version<'_>, path: Path) -> Self {
         let has_scale = version.scale("specReplicasPath").as_ref() == Some(&path);
-        Self { default: default(version.schema().at(&path)), path, shards: None, has_scale, basis: None }
+        let holder = path.split_key().map(|(holder, _)| holder).unwrap_or_default();
+        let (root, minimum, mode) = (version.schema(), holder.join("minReplicas"), holder.join("mode"));
+        let modes = root.at(&mode).texts("enum").into_iter().filter(|mode| mentions(mode, &["daemonset", "sidecar"]));
+        let modes: Vec<_> = modes.map(str::to_owned).collect();
+        let default = default(root.at(&path));
+        Self {
+            minimum: Some(minimum).filter(|path| root.at(path).is("integer") && default.is_none()),
+            uncounted: (!modes.is_empty()).then_some((mode, modes)),
+            default,
+            path,
+            shards: None,
+            has_scale,
+            is_podless: false,
+            basis: None,
+        }
     }
 
     /// A topic or a volume has replicas too, but no pods.
@@ -82,56 +108,76 @@ impl Count {
         sharded.collect::<Vec<_>>().into_iter().chain(plain).collect()
     }
 
-    /// A field of any name, which differs between the examples and is always the number of their pods.
-    fn unusual(version: Version<'_>, examples: &[Example<'_>]) -> Option<(Self, String)> {
-        let sizes: Vec<_> =
-            examples.iter().map(|example| example.sorts().iter().map(|sort| sort.count).sum::<i64>()).collect();
-        let fields =
-            examples.first().filter(|_| BTreeSet::from_iter(&sizes).len() > 1 && !sizes.contains(&0))?.fields();
-        let fits = |path: &Path| examples.iter().zip(&sizes).all(|(example, size)| example.at(path) == size);
-        let (path, _) = fields.into_iter().find(|(path, _)| fits(path))?;
-        Some((
-            Self::at(version, path),
-            format!("The pods of {} bear this count out.", counted(examples.len(), "object")),
-        ))
+    /// The one field that the examples bear out, among those that the schema does not point to.
+    fn unusual(version: Version<'_>, has_pods: bool, examples: &[Example<'_>]) -> Option<Self> {
+        let numbers =
+            examples.iter().flat_map(Example::fields).filter(|(path, value)| value.is_i64() && path.keys().is_some());
+        let paths: BTreeSet<_> = numbers.map(|(path, _)| path).filter(|_| has_pods).collect();
+        let fits = |count: &Self| {
+            let name = Words::of(count.path.split_key().map_or("", |(_, name)| name));
+            let stated: BTreeSet<_> = examples.iter().filter_map(|example| example.at(&count.path).as_i64()).collect();
+            let is_the_objects =
+                name.ends_with(&COUNT_ENDINGS) && name.0.len() == 1 && count.holder() == Path::dotted("spec");
+            // The count of one part says too little, unless the other parts only help it.
+            let leaves_out = |example: &Example<'_>| {
+                let sorts = example.sorts();
+                let own = sorts.iter().filter(|sort| !sort.names().take(1).any(|name| mentions(name, &HELPERS)));
+                own.map(Sort::count).fold(0, i64::saturating_add) != count.of(example)
+            };
+            (stated.len() > 1 || name.ends_with(&["replicas"]))
+                && !name.has(&["max"])
+                && (is_the_objects || !examples.iter().any(leaves_out))
+        };
+        let learnt = paths.into_iter().filter_map(|path| Self::at(version, path).borne_out(examples)).filter(fits);
+        learnt.min_by_key(|count| (!mentions(&count.path.to_string(), &COUNT_ENDINGS), count.path.steps().len()))
     }
 
     /// What it gives for an example.
     pub fn of(&self, example: &Example<'_>) -> i64 {
         let shards = self.shards.as_ref().and_then(|shards| example.at(shards).as_i64()).unwrap_or(1).max(1);
-        self.per_shard(example).saturating_mul(shards)
+        let is_uncounted =
+            self.uncounted.as_ref().is_some_and(|(path, modes)| modes.iter().any(|it| example.at(path) == it));
+        if is_uncounted { 0 } else { self.per_shard(example).saturating_mul(shards) }
     }
 
     fn per_shard(&self, example: &Example<'_>) -> i64 {
-        example.at(&self.path).as_i64().unwrap_or(i64::try_from(self.default.unwrap_or(1)).unwrap_or(1))
+        let minimum = || example.at(self.minimum.as_ref()?).as_i64().map(|minimum| minimum.max(1));
+        example.at(&self.path).as_i64().or_else(minimum).unwrap_or(i64::try_from(self.unset()).unwrap_or(1))
     }
 
-    /// Why it can be trusted. A default of 0 may mean anything, and without pods so may an unset count.
-    fn basis(&self, pods: &Pods, examples: &[Example<'_>]) -> Option<String> {
-        let with_pods: Vec<_> = examples.iter().filter(|example| !example.sorts().is_empty()).collect();
-        let has_pods = pods.are_likely || !with_pods.is_empty();
+    /// With why it can be trusted. A default of 0 may mean anything.
+    fn borne_out(mut self, examples: &[Example<'_>]) -> Option<Self> {
         let is_stated = |example: &Example<'_>| example.at(&self.path).as_i64().is_some_and(|count| count > 0);
-        if self.default == Some(0) || self.default.is_none() && !has_pods || !examples.iter().any(is_stated) {
+        let examples: Vec<_> = examples.iter().filter(|it| self.of(it) > 0 && !it.is_autoscaled()).collect();
+        if self.default == Some(0) || !examples.iter().any(|example| is_stated(example)) {
             return None;
         }
-        if !with_pods.is_empty() {
-            let runs_so_many = |example: &&Example<'_>| {
-                let sizes: Vec<_> = example.sorts().iter().map(|sort| sort.count).collect();
-                sizes.contains(&self.of(example)) || sizes.iter().sum::<i64>() == self.of(example)
-            };
-            let basis = format!("The pods of {} bear this count out.", counted(with_pods.len(), "object"));
-            return with_pods.iter().all(runs_so_many).then_some(basis);
+        let with_pods: Vec<_> = examples.iter().filter(|example| !example.sorts().is_empty()).collect();
+        let unset = with_pods.iter().find(|example| !is_stated(example)).map(|example| example.sorts());
+        if let Some([only]) = unset.as_deref().filter(|_| self.minimum.is_none()) {
+            self.default = self.default.or(u64::try_from(only.count()).ok());
         }
-        if examples.iter().any(|example| !counters(example).is_empty()) {
-            let reports_so_many = |example: &Example<'_>| {
-                let counters = counters(example);
-                self.of(example) == 0
-                    || [self.of(example), self.per_shard(example)].iter().any(|it| counters.contains(it))
-            };
-            return examples.iter().all(reports_so_many).then(|| "Each object's status reports this count.".to_owned());
-        }
-        (has_pods && examples.iter().all(is_stated))
-            .then(|| "Each object states this count. No pod was seen that could bear it out.".to_owned())
+
+        let reports_so_many = examples.iter().all(|example| {
+            [self.of(example), self.per_shard(example)].iter().any(|count| counters(example).contains(count))
+        });
+        let basis = if !with_pods.is_empty() {
+            let runs_so_many = with_pods.iter().all(|example| {
+                let (sorts, count) = (example.sorts(), self.of(example));
+                let all = sorts.iter().map(Sort::count).fold(0, i64::saturating_add);
+                // A replica may be a group of pods.
+                sorts.iter().any(|sort| sort.numbers(count))
+                    || all == count
+                    || self.has_scale && reports_so_many && all.checked_rem(count) == Some(0)
+            });
+            runs_so_many.then(|| format!("The pods of {} bear this count out.", counted(with_pods.len(), "object")))
+        } else if examples.iter().any(|example| !counters(example).is_empty()) {
+            reports_so_many.then(|| "Each object's status reports this count.".to_owned())
+        } else {
+            (!self.is_podless)
+                .then(|| "The objects state this count. No pod was seen that could bear it out.".to_owned())
+        };
+        Some(Self { basis: Some(basis?), ..self })
     }
 
     /// The object that has the count, and so the fields of one replica.
@@ -139,25 +185,45 @@ impl Count {
         self.path.split_key().map(|(holder, _)| holder).unwrap_or_default()
     }
 
+    fn is_plain(&self) -> bool {
+        self.shards.is_none()
+            && self.minimum.is_none()
+            && self.uncounted.is_none()
+            && self.default != Some(0)
+            && self.unset() > 0
+    }
+
     /// CEL that gives it.
     pub fn expression(&self) -> String {
-        let each = format!("{}.orValue({})", optional(&self.path), self.unset());
-        match &self.shards {
+        let unset = match &self.minimum {
+            Some(minimum) => format!("math.greatest(1, {}.orValue(1))", optional(minimum)),
+            None => self.unset().to_string(),
+        };
+        let each = format!("{}.orValue({unset})", optional(&self.path));
+        let all = match &self.shards {
             Some(shards) => format!("math.greatest(1, {}.orValue(1)) * {each}", optional(shards)),
             None if self.default == Some(0) => format!("math.greatest(1, {each})"),
             None => each,
-        }
+        };
+        let Some((mode, modes)) = &self.uncounted else { return all };
+        let modes: Vec<_> = modes.iter().map(|mode| literal(mode)).collect();
+        format!("{}.orValue('') in [{}] ? 0 : {all}", optional(mode), modes.join(", "))
     }
 
+    /// Without pods, an unset count may mean anything. With 0 and no needs, Karmada does as it did without a count.
     fn unset(&self) -> u64 {
-        self.default.unwrap_or(1).max(1)
+        self.default.map_or(u64::from(!self.is_podless), |default| default.max(1))
     }
 }
 
+/// The numbers in its status that may say how many run.
 fn counters(example: &Example<'_>) -> Vec<i64> {
+    let is_counting =
+        |(name, _): &(&String, &Value)| Words::of(name).has(&COUNTED) && !Words::of(name).has(&NOT_RUNNING);
     let fields = example.object["status"].as_object().into_iter().flatten();
-    let counting = fields.filter(|(name, _)| Words::of(name).has(&COUNTED) && !Words::of(name).has(&NOT_RUNNING));
-    counting.filter_map(|(_, value)| value.as_i64()).collect()
+    let groups = fields.clone().filter(|(name, _)| GROUPINGS.contains(&name.as_str()));
+    let grouped = groups.flat_map(|(_, group)| group.as_object().into_iter().flatten());
+    fields.chain(grouped).filter(is_counting).filter_map(|(_, value)| value.as_i64()).collect()
 }
 
 /// The schema's default, or one that the description gives as in "Defaults to 3".
@@ -177,6 +243,8 @@ pub(super) fn write(count: Option<&Count>, replica: &Replica, has_storage: bool,
         Some("Each shard has its own replicas.")
     } else if !count.has_scale || count.default == Some(0) {
         Some("No scale subresource vouches for it.")
+    } else if count.uncounted.is_some() {
+        Some("In some modes it has no count.")
     } else if count.holder() != Path::dotted("spec") {
         Some("The scale subresource counts only one part of it.")
     } else if !replica.is_stamped_from_a_template() {
@@ -186,9 +254,11 @@ pub(super) fn write(count: Option<&Count>, replica: &Replica, has_storage: bool,
     } else {
         None
     };
-    let source = match count.shards.is_some() || count.default == Some(0) {
-        true => format!("expr: {}", quoted(count.expression())),
-        false => format!("path: {}, default: {}", quoted(&count.path), count.unset()),
+    let (path, expr) = (quoted(&count.path), quoted(count.expression()));
+    let source = match count.is_plain() {
+        true => format!("path: {path}, default: {}", count.unset()),
+        false if count.shards.is_some() || count.default == Some(0) => format!("expr: {expr}"),
+        false => format!("path: {path}, expr: {expr}"),
     };
     let line = format!(
         "replicas: {{{source}{}, staysAtZero: true}}",
@@ -198,8 +268,11 @@ pub(super) fn write(count: Option<&Count>, replica: &Replica, has_storage: bool,
         text.comment("No object bears out a count, so Karmada sends each selected cluster a full copy. The schema suggests this one.");
         return text.suggestion(line);
     };
-    let unset =
-        if count.default.is_none() { " The CRD gives it no default, so an unset one is taken to be 1." } else { "" };
+    let unset = match (count.default, &count.minimum) {
+        (None, None) if count.is_podless => " An object that does not set it is placed as if it had none.",
+        (None, None) => " Nothing tells its default, so an unset one is taken to be 1.",
+        _ => "",
+    };
     let division = obstacle.map_or_else(
         || "With a scale subresource, a pod template and no storage, Karmada may divide it.".to_owned(),
         |obstacle| format!("{obstacle} {FULL_COPY}"),

@@ -37,10 +37,11 @@ pub(super) struct Example<'a> {
     pub beside: Vec<&'a Value>,
 }
 
-/// The pods that have the same containers.
+/// The pods that have the same containers, and the same kind of owner.
 pub(super) struct Sort<'a> {
     pub spec: &'a Value,
-    pub count: i64,
+    /// How many of them each owner has.
+    counts: BTreeMap<Option<&'a str>, i64>,
 }
 
 /// The objects of the CRD's kind that serve, as far as can be told. A note says why any other is left out.
@@ -59,6 +60,27 @@ pub(super) fn gather<'a>(crd: &Crd<'_>, seen: &'a [Seen], notes: &mut Vec<String
     notes
         .extend(left_out.iter().map(|(doubt, count)| format!("Left out {}, since {doubt}", counted(*count, crd.kind))));
     examples
+}
+
+impl<'a> Sort<'a> {
+    pub fn count(&self) -> i64 {
+        self.counts.values().copied().fold(0, i64::saturating_add)
+    }
+
+    /// One owner's may be all that count, as where another has an arbiter with the same containers.
+    pub fn numbers(&self, count: i64) -> bool {
+        self.count() == count || self.counts.values().any(|of_one| *of_one == count)
+    }
+
+    /// The containers that run for as long as the pod does.
+    pub fn containers(&self) -> impl Iterator<Item = &'a Value> + use<'a> {
+        let sidecars = items(&self.spec["initContainers"]).filter(|it| it["restartPolicy"] == "Always");
+        items(&self.spec["containers"]).chain(sidecars)
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.containers().filter_map(|container| container["name"].as_str())
+    }
 }
 
 impl<'a> Example<'a> {
@@ -99,18 +121,32 @@ impl<'a> Example<'a> {
 
     /// What it runs, going by its pods or else by its workloads.
     pub fn sorts(&self) -> Vec<Sort<'a>> {
-        let mut pods: Vec<_> = self.pods().map(|pod| (&pod["spec"], 1)).collect();
+        let mut pods: Vec<_> =
+            self.pods().map(|pod| (&pod["spec"], 1, owners(pod).next().unwrap_or_default())).collect();
         if pods.is_empty() {
-            let workloads = self.of_kind(&["Deployment", "StatefulSet"]).map(|workload| &workload["spec"]);
-            pods.extend(workloads.map(|spec| (&spec["template"]["spec"], spec["replicas"].as_i64().unwrap_or(1))));
+            pods.extend(self.of_kind(&["Deployment", "StatefulSet"]).map(|workload| {
+                let spec = &workload["spec"];
+                (&spec["template"]["spec"], spec["replicas"].as_i64().unwrap_or(1), identity(workload))
+            }));
         }
-        let mut sorts = BTreeMap::new();
-        for (spec, count) in pods.into_iter().filter(|(_, count)| *count > 0) {
+        let mut sorts = indexmap::IndexMap::new();
+        for (spec, count, (kind, owner)) in pods.into_iter().filter(|(_, count, _)| *count > 0) {
             let names: Vec<_> = items(&spec["containers"]).map(|container| container["name"].as_str()).collect();
-            let sort = sorts.entry(names).or_insert(Sort { spec, count: 0 });
-            sort.count = sort.count.saturating_add(count);
+            let sort = sorts.entry((kind, names)).or_insert(Sort { spec, counts: BTreeMap::new() });
+            let of_owner = sort.counts.entry(owner).or_default();
+            *of_owner = of_owner.saturating_add(count);
         }
         sorts.into_values().collect()
+    }
+
+    /// Whether its spec leaves the number of its pods to an autoscaler.
+    pub fn is_autoscaled(&self) -> bool {
+        self.fields().iter().any(|(path, value)| {
+            let name = Words::of(path.split_key().map_or("", |(_, name)| name));
+            let is_on =
+                *value == true || value.as_object().is_some_and(|it| !it.is_empty() && value["enabled"] != false);
+            is_on && name.has(&["autoscaling", "autoscaler", "hpa"]) && !name.has(&["disable", "disabled"])
+        })
     }
 
     pub fn has_storage(&self) -> bool {
@@ -158,13 +194,16 @@ fn identity(object: &Value) -> Identity<'_> {
     (object["kind"].as_str(), object["metadata"]["name"].as_str())
 }
 
+fn owners(object: &Value) -> impl Iterator<Item = Identity<'_>> {
+    items(&object["metadata"]["ownerReferences"]).map(|owner| (owner["kind"].as_str(), owner["name"].as_str()))
+}
+
 /// Where a pod's owner was not seen, a label with the example's name tells whose it is.
 fn is_owned(object: &Value, example: &Value, others: &HashMap<Identity<'_>, &Value>, steps: usize) -> bool {
     let name = &example["metadata"]["name"];
     let is_labelled =
         || object["metadata"]["labels"].as_object().is_some_and(|labels| labels.values().any(|it| it == name));
-    items(&object["metadata"]["ownerReferences"]).any(|owner| {
-        let owner = (owner["kind"].as_str(), owner["name"].as_str());
+    owners(object).any(|owner| {
         owner == identity(example)
             || match others.get(&owner) {
                 Some(owner) => steps > 0 && is_owned(owner, example, others, steps - 1),

@@ -13,6 +13,7 @@ mod needs;
 mod place;
 mod pods;
 mod references;
+mod replica;
 mod shape;
 mod spec;
 mod status;

@@ -1,94 +1,247 @@
-//! What a replica needs: which of the places in the spec explains what the examples' pods request.
+//! What a replica needs: for each container of the examples' pods, the place in the spec that explains its requests.
+
+use std::collections::BTreeSet;
+
+use indexmap::IndexSet;
+use serde_json::Value;
 
 use super::{
     count::Count,
-    examples::Example,
-    pods::{Pods, Replica},
+    examples::{Example, Sort, items},
+    place::{SchemaPlace, Words},
+    pods::{Pod, Pods, flat_pod},
+    replica::{Container, Flat, Replica},
+    text::{literal, optional},
     trial::Trial,
 };
 use crate::{
     Field, Requirements,
     error::counted,
-    rules::{quantity::Quantity, requirements::Resources},
-    tools::authoring::crd::Version,
+    json::Path,
+    rules::requirements::Resources,
+    tools::authoring::crd::{Schema, Version},
 };
 
-pub(super) fn find(version: Version<'_>, pods: &Pods, count: &Count, examples: &[Example<'_>]) -> Replica {
-    let likeliest = pods.likeliest(version.schema(), &count.holder());
-    let running: Vec<_> = examples.iter().filter(|example| !example.sorts().is_empty()).collect();
-    if running.is_empty() || count.basis.is_none() {
-        return likeliest;
-    }
-    // A `resources` field in a place that the schema did not point to.
-    let stated = running.iter().flat_map(|example| example.fields()).filter(|(path, value)| {
-        path.keys().is_some() && ["requests", "limits"].iter().any(|key| value[key].is_object())
-    });
-    let mut paths: Vec<_> = stated.map(|(path, _)| path).collect();
-    paths.sort();
-    paths.dedup();
-    let mut options = vec![likeliest.clone()];
-    options.extend(pods.each_alone().chain(paths.iter().map(|path| likeliest.with_resources_at(path))));
+/// One replica of an example.
+struct Running<'e> {
+    example: &'e Example<'e>,
+    pods: Vec<Sort<'e>>,
+    /// What each container requests, under CEL for its name.
+    containers: Vec<(String, Resources)>,
+}
 
-    // The pods of which there is one for each replica are a group. Where that explains nothing, one of them is a helper.
-    let measures = [true, false]
-        .map(|as_group| running.iter().map(|example| requested(example, count, as_group)).collect::<Vec<_>>());
-    let fits = |needs_statement| {
-        measures
-            .iter()
-            .find_map(|actual| options.iter().find_map(|option| fitted(option, &running, actual, needs_statement)))
+pub(super) fn find(version: Version<'_>, pods: &Pods, count: &Count, examples: &[Example<'_>]) -> Replica {
+    let (root, holder) = (version.schema(), count.holder());
+    let (likeliest, running) = (pods.likeliest(root, &holder), Running::all(count, examples));
+    let mut sources = sources(examples);
+    if count.basis.is_none() || examples.iter().all(|example| example.sorts().is_empty()) {
+        sources.retain(|path| path.steps().starts_with(holder.steps()));
+        let is_usual =
+            |path: &Path| 2 * examples.iter().filter(|example| !example.at(path).is_null()).count() > examples.len();
+        sources.retain(is_usual);
+        return match sources.as_slice() {
+            [only] if likeliest.flat.is_none() => at_the_only_place(root, only, likeliest),
+            _ => likeliest,
+        };
+    }
+    let learnt = explained(root, pods, &likeliest, &sources, &running);
+    let examples: Vec<_> = running.iter().map(|running| running.example).collect();
+    let predicted = Trial::requests(&learnt.lines(), &examples).unwrap_or_default();
+    let holds = |claim: fn(&Running<'_>, &Resources) -> bool| {
+        !predicted.is_empty() && running.iter().zip(&predicted).all(|(running, predicted)| claim(running, predicted))
     };
-    match fits(true).or_else(|| fits(false)) {
-        Some(replica) => Replica {
-            basis: format!("This gives what the pods of {} request.", counted(running.len(), "object")),
-            ..replica
+    let objects = counted(running.len(), "object");
+    match (
+        holds(|running, it| is_within(it, &running.requests())),
+        holds(|running, it| is_within(&running.steady(), it)),
+    ) {
+        (true, true) => Replica { basis: format!("This gives what the pods of {objects} request."), ..learnt },
+        (true, false) if predicted.iter().any(|requests| !requests.is_empty()) => Replica {
+            basis: format!(
+                "This gives a part of what the pods of {objects} request. Nothing in the spec explains the rest."
+            ),
+            ..learnt
         },
-        None => Replica::unknown(
+        _ => Replica::unknown(
             "Nothing in the spec explains what the pods request, so Karmada takes a replica to need nothing.",
         ),
     }
 }
 
-/// What one replica of an example requests.
-fn requested(example: &Example<'_>, count: &Count, as_group: bool) -> Resources {
-    let mut sorts = example.sorts();
-    let is_a_group = sorts.iter().any(|sort| sort.count == count.of(example));
-    sorts.retain(|sort| !is_a_group || sort.count == count.of(example));
-    let pods: Vec<_> = sorts.iter().filter_map(|sort| Field::reading(sort.spec, Requirements::of_pod).ok()).collect();
-    match as_group && is_a_group {
-        true => Resources::of_pods(pods.iter().map(|pod| (pod, 1))),
-        false => Requirements::largest(pods).resource_request,
+fn at_the_only_place(root: Schema<'_>, source: &Path, likeliest: Replica) -> Replica {
+    let container = Container { source: Some(optional(source)), ..Container::default() };
+    let flat = Flat { containers: vec![container], ..flat_around(root, source).unwrap_or_default() };
+    let pod = likeliest.pod.filter(|pod| pod.spec() != holder_of(source));
+    Replica {
+        pod,
+        flat: Some(flat),
+        ..Replica::unknown("This is the one place where most of the objects state resources.")
     }
 }
 
-/// The option with what the operator adds to it, and puts in its place where the spec states nothing. Each must be the
-/// same in every example.
-fn fitted(option: &Replica, examples: &[&Example<'_>], actual: &[Resources], needs_statement: bool) -> Option<Replica> {
-    let predicted = Trial::requests(&option.lines(), examples)?;
-    let (unstated, stated): (Vec<_>, Vec<_>) =
-        predicted.iter().zip(actual).partition(|(predicted, _)| predicted.is_empty());
-    if needs_statement && stated.is_empty() {
+/// The fields outside lists in which an example states a container's resources.
+fn sources(examples: &[Example<'_>]) -> Vec<Path> {
+    let states_some = |value: &Value| ["cpu", "memory"].iter().any(|name| requested(value).0.contains_key(*name));
+    let stated =
+        examples.iter().flat_map(Example::fields).filter(|(path, value)| path.keys().is_some() && states_some(value));
+    stated.map(|(path, _)| path).collect::<BTreeSet<_>>().into_iter().collect()
+}
+
+/// The pod template in which the examples state their containers, over the containers that the operator makes.
+fn explained(root: Schema<'_>, pods: &Pods, likeliest: &Replica, sources: &[Path], running: &[Running<'_>]) -> Replica {
+    let mut containers = Vec::<(Container, Option<&Path>)>::new();
+    let names: IndexSet<_> = running.iter().flat_map(|running| &running.containers).map(|(name, _)| name).collect();
+    for name in names {
+        let is_taken = |path: &&Path| containers.iter().any(|(_, source)| *source == Some(*path));
+        let mut sources: Vec<_> = sources.iter().collect();
+        sources.sort_by_key(is_taken);
+        containers.extend(made_by_the_operator(root, name, &sources, running));
+    }
+    let main_source = containers.iter().find_map(|(_, source)| *source);
+    let usual = main_source.and_then(|source| flat_around(root, source)).or_else(|| likeliest.flat.clone());
+    let mut containers: Vec<_> = containers.into_iter().map(|(container, _)| container).collect();
+
+    // The schema may offer the operator's own container places that no example uses.
+    if let Some(offered) = likeliest.flat.iter().flat_map(|flat| &flat.containers).find_map(|it| it.source.as_ref()) {
+        let is_there = |container: &Container| container.source.as_ref().is_some_and(|source| offered.contains(source));
+        let position =
+            containers.iter().position(is_there).or(containers.first().filter(|it| it.source.is_none()).map(|_| 0));
+        position.and_then(|at| containers.get_mut(at)).into_iter().for_each(|own| own.source = Some(offered.clone()));
+    }
+    containers.retain(|container| container.source.is_some() || !container.default.is_empty());
+
+    let is_stated = |pod: &&Pod| running.iter().any(|running| running.is_stated_in(pod));
+    let pod = pods.single().find(is_stated).or(likeliest.pod.as_ref());
+    // Where the operator reads a container's `resources` from a pod spec, they are not those of the whole pod.
+    let pod = pod.filter(|pod| main_source.is_none_or(|source| pod.spec() != holder_of(source))).cloned();
+    let flat = (!containers.is_empty()).then(|| Flat { containers, ..usual.unwrap_or_default() });
+    Replica { pod, flat, ..Replica::default() }
+}
+
+/// None for a container that the examples list themselves, or that only some have for no reason to be seen.
+fn made_by_the_operator<'p>(
+    root: Schema<'_>,
+    name: &str,
+    sources: &[&'p Path],
+    running: &[Running<'_>],
+) -> Option<(Container, Option<&'p Path>)> {
+    let having: Vec<_> = running.iter().filter_map(|running| Some((running, running.container(name)?))).collect();
+    if having.iter().all(|(running, _)| running.listed(name).is_some()) {
         return None;
     }
-    let added = common(stated.iter().map(|(predicted, actual)| beyond(actual, predicted)))?;
-    let default = common(unstated.iter().map(|(_, actual)| beyond(actual, &added)))?;
-    let fitted = option.completed(&added, &default);
-    let predicted = Trial::requests(&fitted.lines(), examples)?;
-    predicted.iter().zip(actual).all(|(predicted, actual)| predicted.0 == actual.0).then_some(fitted)
-}
-
-/// None if it has less of anything.
-fn beyond(whole: &Resources, part: &Resources) -> Option<Resources> {
-    let mut rest = whole.clone();
-    for (name, amount) in &part.0 {
-        let left = rest.0.entry(name.clone()).or_default();
-        *left = Some(left.saturating_add(amount.saturating_mul(-1))).filter(|left| *left >= Quantity::default())?;
+    let unlisted: Vec<_> =
+        having.iter().filter(|(running, _)| running.listed(name).is_none_or(|it| it.is_empty())).collect();
+    let stated =
+        |running: &Running<'_>, path: &Path| Some(requested(running.example.at(path))).filter(|it| !it.is_empty());
+    let source = sources.iter().copied().find(|path| {
+        let mut pairs =
+            unlisted.iter().filter_map(|(running, actual)| Some((stated(running, path)?, actual))).peekable();
+        pairs.peek().is_some() && pairs.all(|(stated, actual)| stated.0 == actual.0)
+    });
+    let mut container = Container { name: Some(name.to_owned()), source: source.map(optional), ..Container::default() };
+    if having.len() < running.len() {
+        let switch = holder_of(source?).join("enabled");
+        let turns_it_on =
+            root.at(&switch).is("boolean") && having.iter().all(|(running, _)| running.example.at(&switch) == true);
+        container.switch = turns_it_on.then(|| optional(&switch));
+    } else {
+        let unstated = unlisted.iter().filter(|(running, _)| source.is_none_or(|path| stated(running, path).is_none()));
+        let mut defaults: Vec<_> = unstated.map(|(_, actual)| *actual).collect();
+        defaults.dedup_by(|a, b| a.0 == b.0);
+        if let [default] = defaults.as_slice() {
+            container.default = (*default).clone();
+        }
     }
-    rest.0.retain(|_, amount| !amount.is_zero());
-    Some(rest)
+    Some((container, source))
 }
 
-fn common(all: impl Iterator<Item = Option<Resources>>) -> Option<Resources> {
-    let mut all: Vec<_> = all.collect::<Option<_>>()?;
-    all.dedup_by(|a, b| a.0 == b.0);
-    (all.len() <= 1).then(|| all.pop().unwrap_or_default())
+impl<'e> Running<'e> {
+    /// The pods of which there is one for each replica are a group, unless their numbers agree only by chance.
+    fn all(count: &Count, examples: &'e [Example<'e>]) -> Vec<Self> {
+        let matching = |example: &'e Example<'e>| {
+            let mut sorts = example.sorts();
+            let is_in_any_number = sorts.len() == 1 && example.is_autoscaled();
+            sorts.retain(|sort| sort.numbers(count.of(example)) || is_in_any_number);
+            Some((example, sorts)).filter(|(_, sorts)| !sorts.is_empty())
+        };
+        let all: Vec<_> = examples.iter().filter_map(matching).collect();
+        let names: Vec<Vec<_>> = all.iter().map(|(_, sorts)| sorts.iter().flat_map(Sort::names).collect()).collect();
+        let is_usual = |name: &str| names.iter().all(|names| names.contains(&name));
+        let running = all.into_iter().map(|(example, sorts)| {
+            let own = example.object["metadata"]["name"].as_str().unwrap_or_default();
+            let is_named_after_it = |name: &str| !is_usual(name) && name.starts_with(own);
+            let (mut pods, mut seen) = (Vec::new(), BTreeSet::new());
+            for sort in sorts {
+                let belongs = sort.names().any(|name| is_usual(name) || is_named_after_it(name));
+                pods.push((!(belongs && sort.names().take(1).all(|name| seen.insert(name))), sort));
+            }
+            let least_odd = pods.iter().map(|(is_odd, _)| *is_odd).min();
+            let pods: Vec<_> =
+                pods.into_iter().filter(|(is_odd, _)| Some(*is_odd) == least_odd).map(|(_, sort)| sort).collect();
+            let containers = pods.iter().flat_map(Sort::containers).map(|container| {
+                let name = container["name"].as_str().unwrap_or_default();
+                let name = match name.strip_prefix(own).filter(|_| is_named_after_it(name)) {
+                    Some("") => "metadata.name".to_owned(),
+                    Some(rest) => format!("metadata.name + {}", literal(rest)),
+                    None => literal(name),
+                };
+                (name, requested(&container["resources"]))
+            });
+            Self { example, containers: containers.collect(), pods }
+        });
+        running.collect()
+    }
+
+    fn container(&self, name: &str) -> Option<&Resources> {
+        self.containers.iter().find(|(other, _)| other == name).map(|(_, requests)| requests)
+    }
+
+    /// What the spec states for a container, if it has it in a list.
+    fn listed(&self, name: &str) -> Option<Resources> {
+        let position = self.containers.iter().position(|(other, _)| other == name)?;
+        let name = &self.pods.iter().flat_map(Sort::containers).nth(position)?["name"];
+        let fields = self.example.fields();
+        let lists = fields.iter().filter(|(path, _)| {
+            path.split_key().is_some_and(|(_, key)| Words::of(key).ends_with(&["containers", "sidecars"]))
+        });
+        lists.flat_map(|(_, list)| items(list)).find(|it| it["name"] == *name).map(|it| requested(&it["resources"]))
+    }
+
+    fn is_stated_in(&self, pod: &Pod) -> bool {
+        let runs = |container: &Value| self.pods.iter().flat_map(Sort::names).any(|name| container["name"] == name);
+        items(&self.example.at(&pod.spec())["containers"]).any(runs)
+    }
+
+    fn requests(&self) -> Resources {
+        let pods: Vec<_> =
+            self.pods.iter().filter_map(|sort| Field::reading(sort.spec, Requirements::of_pod).ok()).collect();
+        Resources::of_pods(pods.iter().map(|pod| (pod, 1)))
+    }
+
+    /// Without what the pods need only while they start.
+    fn steady(&self) -> Resources {
+        let each = self
+            .containers
+            .iter()
+            .map(|(_, it)| Requirements { resource_request: it.clone(), ..Requirements::default() });
+        Resources::of_pods(each.collect::<Vec<_>>().iter().map(|container| (container, 1)))
+    }
+}
+
+/// Nothing, if it is not a container's `resources`.
+fn requested(resources: &Value) -> Resources {
+    Field::reading(resources, Resources::requested).unwrap_or_default()
+}
+
+fn is_within(part: &Resources, whole: &Resources) -> bool {
+    part.0.iter().all(|(name, amount)| *amount <= whole.0.get(name).copied().unwrap_or_default())
+}
+
+fn holder_of(field: &Path) -> Path {
+    field.split_key().map(|(holder, _)| holder).unwrap_or_default()
+}
+
+fn flat_around(root: Schema<'_>, source: &Path) -> Option<Flat> {
+    let holder = holder_of(source);
+    flat_pod(&SchemaPlace::new(holder.clone(), root.at(&holder)))
 }

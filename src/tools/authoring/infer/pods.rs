@@ -5,11 +5,11 @@ use std::iter::successors;
 use super::{
     place::{Read, SchemaPlace, Words},
     references::{References, reads_as_container},
-    text::{Text, flow, literal, optional, quoted},
+    replica::{Container, Flat, Replica},
+    text::{Text, optional},
 };
 use crate::{
     json::{Path, Step},
-    rules::requirements::Resources,
     tools::authoring::crd::Schema,
 };
 
@@ -63,31 +63,10 @@ pub(super) struct Pods {
 
 #[derive(Clone)]
 pub(super) struct Pod {
-    path: Path,
-    is_template: bool,
+    pub path: Path,
+    pub is_template: bool,
     /// It is not in a list, and neither a change to a pod nor a mere set of sidecars.
     may_be_replica: bool,
-}
-
-/// What gives the requirements of one replica.
-#[derive(Clone, Default)]
-pub(super) struct Replica {
-    pub pod: Option<Pod>,
-    pub flat: Option<Flat>,
-    /// CEL for a container that the operator adds.
-    pub added: Option<String>,
-    /// Any one of these pod specs might be it.
-    pub candidates: Vec<Path>,
-    pub basis: String,
-}
-
-/// A pod spec from fields that lie flat, as CEL.
-#[derive(Clone, Default)]
-pub(super) struct Flat {
-    resources: String,
-    /// What is appended to the list of containers.
-    sidecars: String,
-    entries: Vec<String>,
 }
 
 impl Pods {
@@ -147,9 +126,9 @@ impl Pods {
         }
     }
 
-    pub fn each_alone(&self) -> impl Iterator<Item = Replica> {
-        let pods = self.found.iter().filter(|pod| pod.path.keys().is_some());
-        pods.map(|pod| Replica { pod: Some(pod.clone()), ..Replica::default() })
+    /// Those that are not in a list.
+    pub fn single(&self) -> impl Iterator<Item = &Pod> {
+        self.found.iter().filter(|pod| pod.path.keys().is_some())
     }
 
     /// The other pods give only dependencies.
@@ -161,74 +140,8 @@ impl Pods {
 }
 
 impl Pod {
-    fn spec(&self) -> Path {
+    pub fn spec(&self) -> Path {
         if self.is_template { self.path.join("spec") } else { self.path.clone() }
-    }
-}
-
-impl Replica {
-    pub fn unknown(basis: &str) -> Self {
-        Self { basis: basis.to_owned(), ..Self::default() }
-    }
-
-    pub fn is_stamped_from_a_template(&self) -> bool {
-        self.pod.is_some() && self.flat.is_none()
-    }
-
-    /// A pod that lies flat, with its own container's resources here.
-    pub fn with_resources_at(&self, path: &Path) -> Self {
-        Self {
-            flat: Some(Flat { resources: optional(path), ..self.flat.clone().unwrap_or_default() }),
-            ..Self::default()
-        }
-    }
-
-    /// With what the operator adds, and what it gives its own container where the spec states nothing.
-    pub fn completed(&self, added: &Resources, default: &Resources) -> Self {
-        let requesting = |amounts: &Resources| {
-            let entries: Vec<_> =
-                amounts.0.iter().map(|(name, amount)| format!("{}: '{amount}'", literal(name))).collect();
-            (!entries.is_empty()).then(|| format!("{{'requests': {{{}}}}}", entries.join(", ")))
-        };
-        let mut completed =
-            Self { added: requesting(added).map(|it| format!("{{'resources': {it}}}")), ..self.clone() };
-        if let Some((flat, default)) = completed.flat.as_mut().zip(requesting(default)) {
-            flat.resources =
-                format!("optional.ofNonZeroValue({}.orValue({{}})).or(optional.of({default}))", flat.resources);
-        }
-        completed
-    }
-
-    /// Its keys in a profile.
-    pub fn lines(&self) -> String {
-        let flat = self.flat.as_ref().map(|Flat { resources, sidecars, entries }| {
-            let added = self.added.as_ref().map(|added| format!(",\n                    {added}")).unwrap_or_default();
-            let entries: String = entries.iter().map(|entry| format!(",\n     {entry}")).collect();
-            format!("{{'containers': [{{?'resources': {resources}}}{added}]{sidecars}{entries}}}")
-        });
-        let built = |expression: String| format!("podSpec:\n  expr: >-\n    {expression}\n");
-        match (&self.pod, flat, &self.added) {
-            (None, flat, _) => flat.map(built).unwrap_or_default(),
-            (Some(pod), Some(flat), _) if pod.is_template => {
-                format!("podTemplate: {}\n{}", quoted(&pod.path), built(flat))
-            }
-            (Some(pod), Some(flat), _) => built(format!("[?{}, {flat}]", optional(&pod.path))),
-            (Some(pod), None, Some(added)) => {
-                built(format!("overlaid([{}, {{'containers': [{added}]}}], ['append'])", optional(&pod.spec())))
-            }
-            (Some(pod), None, None) => {
-                format!("{}: {}\n", if pod.is_template { "podTemplate" } else { "podSpec" }, quoted(&pod.path))
-            }
-        }
-    }
-
-    pub fn write(&self, text: &mut Text) {
-        text.gap();
-        text.comment(&self.basis);
-        if !self.candidates.is_empty() {
-            text.suggestion(format_args!("podSpec: {}", flow(&self.candidates)));
-        }
-        text.0 += &self.lines();
     }
 }
 
@@ -239,7 +152,7 @@ fn is_for_a_helper(pod: &Path, holder: &Path) -> bool {
 }
 
 /// Nothing, unless there are `resources` that can only be those of the replica's own container.
-fn flat_pod(holder: &SchemaPlace<'_>) -> Option<Flat> {
+pub(super) fn flat_pod(holder: &SchemaPlace<'_>) -> Option<Flat> {
     let levels = successors(Some(vec![holder.clone()]), |outer| {
         let inner = outer.iter().flat_map(SchemaPlace::fields).map(|(_, field)| field);
         Some(inner.filter(|field| field.name.starts_with(&GROUPINGS) && !field.name.has(&CHANGES)).collect())
@@ -253,9 +166,8 @@ fn flat_pod(holder: &SchemaPlace<'_>) -> Option<Flat> {
     };
     let resources = find("resources", |field| field.has("requests") || field.is("object") && field.is_opaque())?;
     let are_containers: fn(Schema<'_>) -> bool = |list| list.is("array") && reads_as_container(list.entry());
-    let sidecars =
-        SIDECARS.iter().filter_map(|name| find(name, are_containers)).map(|list| format!(" + {list}.orValue([])"));
-    let (sidecars, mut entries) = (sidecars.collect(), Vec::new());
+    let sidecars = SIDECARS.iter().filter_map(|name| find(name, are_containers)).collect();
+    let mut entries = Vec::new();
     for (name, found) in [
         ("initContainers", find("initContainers", are_containers)),
         ("nodeSelector", find("nodeSelector", |field| field.is("object") && field.entry().is("string"))),
@@ -265,7 +177,7 @@ fn flat_pod(holder: &SchemaPlace<'_>) -> Option<Flat> {
     ] {
         entries.extend(found.map(|field| format!("?'{name}': {field}")));
     }
-    Some(Flat { resources, sidecars, entries })
+    Some(Flat { containers: vec![Container { source: Some(resources), ..Container::default() }], sidecars, entries })
 }
 
 /// Whether the shared rules can read it as a pod spec.

@@ -18,7 +18,8 @@ impl Trial {
             "apiVersion: dragoman/v1alpha1\nkind: Profile\ntarget: {group: example.org, kind: Draft}\nreplicas: 1\n";
         let trial = Self::of(&format!("{head}{lines}"))?;
         let requests = examples.iter().map(|example| {
-            let object = json!({"apiVersion": "example.org/v1", "kind": "Draft", "spec": example.object["spec"]});
+            let (metadata, spec) = (&example.object["metadata"], &example.object["spec"]);
+            let object = json!({"apiVersion": "example.org/v1", "kind": "Draft", "metadata": metadata, "spec": spec});
             match trial.ask(Operation::InterpretReplica, &object)? {
                 Answer::Replicas(replicas) => Some(replicas.requirements.resource_request),
                 _ => None,

@@ -4,15 +4,13 @@ use super::{Evidence, Sign};
 use crate::{
     json::Path,
     tools::authoring::infer::{
-        count::{Count, NOT_RUNNING},
+        count::{Count, GROUPINGS, NOT_RUNNING},
         examples::Example,
         place::Words,
         text::optional,
     },
 };
 
-/// Objects in which a status groups the numbers of its own replicas, and not those of some part.
-const GROUPINGS: [&str; 6] = ["replicas", "scale", "pods", "instances", "nodes", "workers"];
 /// A replica that is in use may no longer count as ready.
 const BUSY: [&str; 2] = ["allocatedReplicas", "reservedReplicas"];
 const READY: [&str; 3] = ["available", "ready", "healthy"];

@@ -200,7 +200,7 @@ impl<'e> Evidence<'e> {
 
     fn by_phase(phase: &Phase, tally: Option<&Tally<'_>>) -> Option<Sign> {
         let is_changing = phase.is_changing(tally.is_some()).map(|check| format!("{IS_CHANGED} && {check}"));
-        Some(phase.serves()?.or(phase.is_stopped(), "").or(is_changing, ""))
+        Some(phase.serves()?.or(is_changing, ""))
     }
 
     fn by_fields(self, phase: Option<&Phase>, tally: Option<&Tally<'_>>, some_pod_serves: Option<Sign>) -> Vec<Sign> {

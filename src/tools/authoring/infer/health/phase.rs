@@ -175,6 +175,7 @@ impl Phase {
         self.is_among(&self.changing(is_counted))
     }
 
+    /// Also true of an object that is stopped on purpose.
     pub(super) fn serves(&self) -> Option<Sign> {
         let seen: Vec<_> = self.seen.iter().map(quoted).collect();
         let basis = format!(
@@ -182,6 +183,6 @@ impl Phase {
             seen.join(" or "),
             self.path
         );
-        Some(Sign::new(self.is_among(&self.serving())?, basis))
+        Some(Sign::new(self.is_among(&[self.serving(), self.stopped()].concat())?, basis))
     }
 }
