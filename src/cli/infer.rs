@@ -74,10 +74,10 @@ impl Args {
         let Gvk { group, kind, .. } = Gvk::new(&served.api_version, &served.kind);
         let is_its = |crd: &Value| crd["spec"]["group"] == group && crd["spec"]["names"]["kind"] == kind;
         let crds = crds::served(&api, is_its)?;
-        if crds.is_empty() {
+        let Some(crd) = crds.first() else {
             return Err(Failure::Failed(format!("{} has no CRD to infer a profile from", qualified(kind, group))));
-        }
-        let found = examples::read(&api, group, kind, self.namespace.as_deref().unwrap_or_default())?;
+        };
+        let found = examples::read(&api, &crd.value(), self.namespace.as_deref().unwrap_or_default())?;
         found
             .obstacles
             .iter()

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::{
     api::{Api, Detail},
     diff::{Observed, Sight},
+    manifests,
     propagated::Fleet,
     source::{Source, SourceError},
 };
@@ -33,8 +34,32 @@ pub(crate) struct Sightings {
     pub obstacles: BTreeSet<String>,
 }
 
+/// Whether objects of the first CRD's kind may name those of the other: the same project defines both, and the first
+/// speaks of the other.
+fn may_name(crd: &Value, other: &Value) -> bool {
+    let project = |crd: &Value| text(crd, "/spec/group").rsplit('.').take(2).map(str::to_owned).collect::<Vec<_>>();
+    let kind = text(other, "/spec/names/kind").to_lowercase();
+    other["spec"]["scope"] == "Namespaced"
+        && other["metadata"]["name"] != crd["metadata"]["name"]
+        && project(other) == project(crd)
+        && crd["spec"]["versions"].to_string().to_lowercase().replace(' ', "").contains(&kind)
+}
+
+fn text<'v>(object: &'v Value, pointer: &str) -> &'v str {
+    object.pointer(pointer).and_then(Value::as_str).unwrap_or_default()
+}
+
+/// The `apiVersion` and the kind of each.
+fn kinds_named_by(api: &Api, crd: &Value) -> Result<Vec<(String, String)>, SourceError> {
+    let others =
+        manifests::list(api, "apiextensions.k8s.io/v1", "CustomResourceDefinition", |other| may_name(crd, other))?;
+    let served = others.iter().filter_map(|other| api.resolve(other.name()).ok());
+    Ok(served.map(|served| (served.api_version, served.kind)).collect())
+}
+
 /// An empty namespace stands for all.
-pub(crate) fn read(api: &Api, group: &str, kind: &str, namespace: &str) -> Result<Sightings, SourceError> {
+pub(crate) fn read(api: &Api, crd: &Value, namespace: &str) -> Result<Sightings, SourceError> {
+    let (group, kind) = (text(crd, "/spec/group"), text(crd, "/spec/names/kind"));
     let fleet = Fleet::read(Source::Live(api), "", namespace, None)?;
     let bindings: Vec<_> = fleet.bindings_of(|gvk| gvk.is(group, kind)).into_iter().take(MAX_OBJECTS).collect();
     let works = fleet.works(bindings.iter().copied())?;
@@ -57,8 +82,10 @@ pub(crate) fn read(api: &Api, group: &str, kind: &str, namespace: &str) -> Resul
             Sight::Absent | Sight::NotSought => {}
         }
     }
+    let named = kinds_named_by(api, crd)?;
+    let named = named.iter().map(|(api_version, kind)| (api_version.as_str(), kind.as_str(), Detail::Metadata));
     for (cluster, namespace) in places {
-        for (api_version, kind, detail) in BESIDE {
+        for (api_version, kind, detail) in BESIDE.into_iter().chain(named.clone()) {
             let Some(resource) = api.resource(api_version, kind)? else { continue };
             let listed = api.list(&resource.in_member(cluster), namespace, detail, |raw| {
                 // A list's items have no kind, and an annotation may repeat a Secret's data.

@@ -190,11 +190,11 @@ impl<'a> Example<'a> {
 
 type Identity<'a> = (Option<&'a str>, Option<&'a str>);
 
-fn identity(object: &Value) -> Identity<'_> {
+pub(super) fn identity(object: &Value) -> Identity<'_> {
     (object["kind"].as_str(), object["metadata"]["name"].as_str())
 }
 
-fn owners(object: &Value) -> impl Iterator<Item = Identity<'_>> {
+pub(super) fn owners(object: &Value) -> impl Iterator<Item = Identity<'_>> {
     items(&object["metadata"]["ownerReferences"]).map(|owner| (owner["kind"].as_str(), owner["name"].as_str()))
 }
 
@@ -212,7 +212,7 @@ fn is_owned(object: &Value, example: &Value, others: &HashMap<Identity<'_>, &Val
     })
 }
 
-fn gvk(object: &Value) -> Gvk<'_> {
+pub(super) fn gvk(object: &Value) -> Gvk<'_> {
     Gvk::new(object["apiVersion"].as_str().unwrap_or_default(), object["kind"].as_str().unwrap_or_default())
 }
 

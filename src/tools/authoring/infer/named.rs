@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::{
-    examples::Example,
+    examples::{Example, gvk, identity, owners},
     place::Words,
     references::{KINDS, References},
     text::{literal, quoted},
@@ -64,7 +64,7 @@ impl Naming {
                     self.meant.extend((is_telling && text.may_name(kind)).then(|| text.reference(kind, None)));
                 }
             }
-            let others = example.beside.iter().filter(is_named).filter(|other| is_a_setting(other));
+            let others = example.beside.iter().filter(is_named).filter(|other| is_a_setting(other, example));
             for other in others.filter(|_| !text.lies_within(&PLACED_APART)) {
                 let kind = other["kind"].as_str().unwrap_or_default();
                 self.meant.extend(text.speaks_of(kind).then(|| text.reference(kind, other["apiVersion"].as_str())));
@@ -74,11 +74,15 @@ impl Naming {
 }
 
 /// Whether it is of a custom kind, and neither made by an operator nor something that runs pods.
-fn is_a_setting(object: &Value) -> bool {
-    let group = object["apiVersion"].as_str().and_then(|version| version.split_once('/')).map(|(group, _)| group);
-    group.is_some_and(|group| group.contains('.') && !group.ends_with(".k8s.io"))
-        && object["metadata"]["ownerReferences"].is_null()
+fn is_a_setting(object: &Value, example: &Example<'_>) -> bool {
+    let group = gvk(object).group;
+    let mut workloads =
+        example.beside.iter().filter(|other| ["Pod", "Deployment", "StatefulSet"].contains(&gvk(other).kind));
+    group.contains('.')
+        && !group.ends_with(".k8s.io")
+        && owners(object).next().is_none()
         && ["replicas", "image", "resources"].iter().all(|field| object["spec"][field].is_null())
+        && !workloads.any(|workload| owners(workload).any(|owner| owner == identity(object)))
 }
 
 /// A string in an example's spec.
