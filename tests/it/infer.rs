@@ -733,11 +733,62 @@ fn a_flag_says_whether_it_serves_and_the_member_that_does_not_says_why() {
 
 #[test]
 fn a_spec_that_asks_for_a_stop_holds_it_unless_working_objects_ask_the_same() {
-    let fields = "paused: {type: boolean}, desiredState: {type: string, enum: [Running, Stopped]}, image: TEXT";
+    let fields = "paused: {type: boolean}, shutdown: {type: boolean}, running: {type: boolean}, stop: {type: string, enum: ['yes', 'no']},
+        desiredState: {type: string, enum: [Running, Stopped]}, failureStrategy: {type: string, enum: [Stopped]}, image: TEXT";
     answers(
         &of_status(&[], "conditions: CONDITIONS").replace("image: TEXT", fields),
         &format!("spec: {{paused: true}}, status: {{{}}}", conditions("Ready=True")),
         "object: {spec: {desiredState: Stopped}}, expect: {healthy: true}
-         object: {spec: {desiredState: Running, paused: true}}, expect: {healthy: false}",
+         object: {spec: {shutdown: true}}, expect: {healthy: true}
+         object: {spec: {running: false}}, expect: {healthy: true}
+         object: {spec: {stop: 'yes'}}, expect: {healthy: true}
+         object: {spec: {desiredState: Running, paused: true, running: true, stop: 'no', failureStrategy: Stopped}}, expect: {healthy: false}",
     );
+}
+
+#[test]
+fn completed_is_a_jobs_end_only_where_no_pod_is_left() {
+    let in_progress = |is_a_job| verdicts(&[(1, "status: InProgress", is_a_job), (2, "status: InProgress", true)]);
+    let merged = "members: {a: {status: Completed}, b: {status: Aborted}}, expect: {status: {status: Aborted}}";
+    let (version, working) = (of_status(&[], "status: TEXT"), "status: {status: Completed}");
+    answers(&version, working, &(in_progress(true) + merged));
+    answers(&version, &format!("{working}{}", running(1, "0")), &in_progress(false));
+}
+
+#[test]
+fn what_was_applied_before_keeps_an_object_healthy_while_it_reconciles() {
+    let status = |revision: &str, states| format!("{revision} {}", conditions(states));
+    answers(
+        &of_status(&[], "lastAppliedRevision: TEXT, conditions: CONDITIONS"),
+        &format!("status: {{{}}}", status("lastAppliedRevision: a,", "Ready=True")),
+        &verdicts(&[
+            (2, &status("lastAppliedRevision: a,", "Ready=Unknown"), true),
+            (2, &status("lastAppliedRevision: a,", "Ready=False"), false),
+            (2, &status("", "Ready=Unknown"), false),
+        ]),
+    );
+}
+
+#[test]
+fn a_printed_condition_of_any_name_counts_and_groups_of_replicas_outweigh_one_that_is_not_printed() {
+    answers(
+        &of_status(&[".status.conditions[?(@.type=='AdviceProvided')].status"], "conditions: CONDITIONS"),
+        &format!("status: {{{}}}", conditions("AdviceProvided=True")),
+        &verdicts(&[(1, &conditions("AdviceProvided=True"), true), (1, &conditions("AdviceProvided=False"), false)]),
+    );
+    let status = |ready, states| format!("instances: [{{name: a, readyReplicas: {ready}}}], {}", conditions(states));
+    answers(
+        &of_status(
+            &[],
+            "instances: {type: array, items: {FIELDS: {name: TEXT, readyReplicas: COUNT}}}, conditions: CONDITIONS",
+        ),
+        &format!("status: {{{}}}", status(2, "BackupReady=True")),
+        &verdicts(&[(1, &status(1, "BackupReady=False"), true), (1, &status(0, "BackupReady=True"), false)]),
+    );
+}
+
+#[test]
+fn a_count_of_one_is_not_borne_out_by_several_sorts_of_one_pod() {
+    let working = format!("spec: {{replicas: 1}}{}{}", running(1, "0"), workload("Deployment", 1, "tasks=0"));
+    assert!(profile(&answers(&of_spec("replicas: COUNT"), &working, "")).get("replicas").is_none());
 }

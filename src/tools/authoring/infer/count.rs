@@ -119,11 +119,7 @@ impl Count {
             let is_the_objects =
                 name.ends_with(&COUNT_ENDINGS) && name.0.len() == 1 && count.holder() == Path::dotted("spec");
             // The count of one part says too little, unless the other parts only help it.
-            let leaves_out = |example: &Example<'_>| {
-                let sorts = example.sorts();
-                let own = sorts.iter().filter(|sort| !sort.names().take(1).any(|name| mentions(name, &HELPERS)));
-                own.map(Sort::count).fold(0, i64::saturating_add) != count.of(example)
-            };
+            let leaves_out = |example: &Example<'_>| own_pods(example) != count.of(example);
             (stated.len() > 1 || name.ends_with(&["replicas"]))
                 && !name.has(&["max"])
                 && (is_the_objects || !examples.iter().any(leaves_out))
@@ -170,7 +166,10 @@ impl Count {
                     || all == count
                     || self.has_scale && reports_so_many && all.checked_rem(count) == Some(0)
             });
-            runs_so_many.then(|| format!("The pods of {} bear this count out.", counted(with_pods.len(), "object")))
+            // Where several sorts of pod run once each, a count of 1 fits by chance.
+            let is_telling = with_pods.iter().any(|example| self.of(example) > 1 || own_pods(example) == 1);
+            (runs_so_many && is_telling)
+                .then(|| format!("The pods of {} bear this count out.", counted(with_pods.len(), "object")))
         } else if examples.iter().any(|example| !counters(example).is_empty()) {
             reports_so_many.then(|| "Each object's status reports this count.".to_owned())
         } else {
@@ -214,6 +213,16 @@ impl Count {
     fn unset(&self) -> u64 {
         self.default.map_or(u64::from(!self.is_podless), |default| default.max(1))
     }
+}
+
+/// How many pods it has, apart from those that only help the others.
+fn own_pods(example: &Example<'_>) -> i64 {
+    let is_a_helper = |sort: &Sort<'_>| sort.names().take(1).any(|name| mentions(name, &HELPERS));
+    let mut sorts = example.sorts();
+    if !sorts.iter().all(is_a_helper) {
+        sorts.retain(|sort| !is_a_helper(sort));
+    }
+    sorts.iter().map(Sort::count).fold(0, i64::saturating_add)
 }
 
 /// The numbers in its status that may say how many run.

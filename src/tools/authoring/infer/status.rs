@@ -182,7 +182,7 @@ impl Fields {
             let mut phases = phases;
             phases.sort_by_cached_key(|phase| Meaning::of(phase));
             self.rank(path, flow(phases));
-        } else if let Some(good) = self.phases.get(&path).filter(|_| !path.starts_with("status")) {
+        } else if let Some(good) = self.phases.get(&path) {
             let order = flow(["*"].into_iter().chain(good.iter().map(String::as_str)));
             self.rank(path, order);
         } else if schema.is("boolean")

@@ -100,7 +100,7 @@ pub(super) fn literal(text: &str) -> String {
 pub(super) fn optional(path: &Path) -> String {
     let is_identifier = |key: &str| {
         key.starts_with(|c: char| c.is_ascii_alphabetic())
-            && key.chars().all(|c| c.is_ascii_alphanumeric())
+            && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
             && !["in", "true", "false", "null"].contains(&key)
     };
     let mut keys = path.steps().iter().filter_map(Step::key).peekable();

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Evidence, Sign};
+use super::{Evidence, Sign, phase::Meaning};
 use crate::{
     json::Path,
     tools::authoring::infer::{
@@ -105,7 +105,13 @@ impl<'e> Evidence<'e> {
         let is_true = |name: &&str| self.all(|example| example.condition(name) == "True");
         let mut printed = self.printed();
         printed.retain(|name| !OF_JOBS.contains(name));
-        printed.retain(|name| is_true(name) && (SERVING.contains(name) || !most_telling(&[name]).is_empty()));
+        // Without examples, only its name speaks for a type.
+        let is_good = |name: &str| SERVING.contains(&name) || !most_telling(&[name]).is_empty();
+        let is_seen_good = |name: &str| self.has_condition(name) && Meaning::of(name) == Meaning::Unclear;
+        printed.retain(|name| is_true(name) && (is_good(name) || is_seen_good(name)));
+        if printed.iter().any(|name| is_good(name)) {
+            printed.retain(|name| is_good(name));
+        }
         let usual = |name: &&str| printed.contains(name) || !self.examples.is_empty() && is_true(name);
         let usual = SERVING.into_iter().filter(usual).min_by_key(|name| !printed.contains(name));
         usual.map_or(printed, |name| vec![name])

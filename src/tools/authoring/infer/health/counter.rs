@@ -5,7 +5,7 @@ use crate::{
     json::Path,
     tools::authoring::infer::{
         count::{Count, GROUPINGS, NOT_RUNNING},
-        examples::Example,
+        examples::{Example, items},
         place::Words,
         text::optional,
     },
@@ -102,6 +102,20 @@ impl<'e> Evidence<'e> {
         };
         let (check, path) = by_counter().or_else(by_ratio)?;
         Some(Sign::new(check, format!("If it has pods, {path} must show that one serves.")))
+    }
+
+    /// By a list of the groups of its replicas, each with its own counter.
+    pub(super) fn by_counters_of_entries(self) -> Option<Sign> {
+        let lists =
+            GROUPINGS.into_iter().flat_map(|list| ["availableReplicas", "readyReplicas"].map(|ready| (list, ready)));
+        let some_serves = |(list, ready): &(&str, &str)| {
+            self.all(|example| items(&example.object["status"][list]).any(|entry| entry[ready].as_i64() > Some(0)))
+        };
+        let (list, ready) = lists.filter(|_| !self.examples.is_empty()).find(some_serves)?;
+        Some(Sign::new(
+            format!("status.{list}.exists(entry, entry.?{ready}.orValue(0) > 0)"),
+            format!("Each object has some {ready} in status.{list}."),
+        ))
     }
 
     pub(super) fn by_flag(self, words: &[&str]) -> Option<Sign> {

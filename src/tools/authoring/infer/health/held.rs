@@ -1,14 +1,20 @@
 //! The fields of a spec that stop an object on purpose.
 
+use serde_json::Value;
+
 use super::{Evidence, phase::Meaning};
 use crate::{
     json::Path,
     tools::authoring::infer::{place::SchemaPlace, text::literal},
 };
 
-const FLAGS: [&str; 6] = ["suspend", "suspended", "paused", "pause", "stopped", "hibernate"];
-/// The last words of fields that say what state is wanted.
-const STATES: [&str; 5] = ["state", "status", "phase", "strategy", "mode"];
+const FLAGS: [&str; 10] =
+    ["suspend", "suspended", "paused", "pause", "stop", "stopped", "shutdown", "halted", "hibernate", "hibernated"];
+/// Flags that stop it when they are false.
+const SWITCHES: [&str; 2] = ["running", "active"];
+/// The first and the last words of fields that say what state is wanted.
+const WANTED: [&str; 8] = ["desired", "run", "stop", "power", "target", "state", "status", "phase"];
+const STATES: [&str; 5] = ["state", "status", "phase", "strategy", "policy"];
 
 impl Evidence<'_> {
     /// CEL for each such field, but for one that is set in an object that works.
@@ -21,18 +27,30 @@ impl Evidence<'_> {
 
     fn hold(self, name: &str, field: &SchemaPlace<'_>) -> Option<String> {
         let path = &field.path;
-        if field.schema.is("boolean") {
-            return (FLAGS.contains(&name) && self.all(|example| example.at(path) != true)).then(|| path.to_string());
+        let is_never = |value: Value| self.all(|example| *example.at(path) != value);
+        if field.schema.is("boolean") && SWITCHES.contains(&name) {
+            return is_never(false.into()).then(|| format!("{path} == false"));
         }
-        if !field.schema.is("string") || !field.name.ends_with(&STATES) {
+        if field.schema.is("boolean") {
+            return (FLAGS.contains(&name) && is_never(true.into())).then(|| path.to_string());
+        }
+        if FLAGS.contains(&name) && field.schema.is("string") {
+            let mut yeses = field.schema.texts("enum");
+            yeses.retain(|text| ["true", "yes"].contains(&text.to_lowercase().as_str()) && is_never((*text).into()));
+            return is_among(path, &yeses);
+        }
+        // What is to happen after a failure, say, stops nothing now.
+        if !field.schema.is("string") || !field.name.ends_with(&STATES) || !field.name.starts_with(&WANTED) {
             return None;
         }
-        let stops = field.schema.texts("enum").into_iter().filter(|state| Meaning::of(state) == Meaning::Stopped);
-        let stops: Vec<_> = stops.filter(|state| self.all(|example| example.at(path) != state)).map(literal).collect();
+        let mut stops = field.schema.texts("enum");
+        stops.retain(|state| Meaning::of(state) == Meaning::Stopped && is_never((*state).into()));
         let only_cancels = field.description.contains("for cancel") && self.all(|example| example.at(path).is_null());
-        match stops.is_empty() {
-            true => only_cancels.then(|| format!("{path} != ''")),
-            false => Some(format!("{path} in [{}]", stops.join(", "))),
-        }
+        is_among(path, &stops).or(only_cancels.then(|| format!("{path} != ''")))
     }
+}
+
+fn is_among(path: &Path, values: &[&str]) -> Option<String> {
+    let literals: Vec<_> = values.iter().map(|value| literal(value)).collect();
+    (!values.is_empty()).then(|| format!("{path} in [{}]", literals.join(", ")))
 }

@@ -21,6 +21,7 @@ use crate::tools::authoring::crd::Version;
 const IS_CHANGED: &str = "metadata.?generation.orValue(1) > 1";
 /// Flags that say less than that an object serves, and are taken where nothing says more.
 const WEAK_FLAGS: [&str; 6] = ["synced", "active", "provisioned", "bound", "initialized", "created"];
+const RELEASES: [&str; 4] = ["lastAppliedRevision", "lastSuccessful", "latestReady", "artifact"];
 
 /// The examples, of which there may be none. Whatever is true of all of them is then only a guess.
 #[derive(Clone, Copy)]
@@ -103,6 +104,15 @@ impl Rule {
                 text.expression("  -", check);
             }
         }
+        if let Some(release) = evidence.last_release() {
+            text.comment(
+                "Each object has this, so with it an earlier release is taken to serve while the controller works.",
+            );
+            text.line(format_args!(
+                "lastGood: {}",
+                quoted(format!("status.condition('Ready') == 'True' || has(status.{release})"))
+            ));
+        }
         let holds = evidence.holds();
         if holds.iter().any(|field| field != "spec.suspend") {
             text.comment(
@@ -137,27 +147,37 @@ impl<'e> Evidence<'e> {
         self.examples.iter().all(holds)
     }
 
+    /// The field in which a status with a Ready condition names what it last got to work.
+    fn last_release(self) -> Option<&'e str> {
+        let has_ready = self.conditions_that_are("True").contains(&"Ready");
+        let names = self.version.schema().property("status").properties().map(|(name, _)| name);
+        let mut releases = names.filter(|name| has_ready && RELEASES.iter().any(|start| name.starts_with(start)));
+        releases
+            .find(|name| name.chars().all(char::is_alphabetic) && self.all(|it| !it.object["status"][name].is_null()))
+    }
+
     /// By the most telling signs that the examples share. `replicas` is CEL for the count.
     fn rule(self, count: Option<&Count>, replicas: &str) -> Option<Rule> {
         let (plain, others): (Vec<_>, Vec<_>) = Phase::all(self).into_iter().partition(|phase| phase.is_plain);
         let (phase, serving) = (plain.first(), self.serving_conditions());
         // What has run to its end has nothing left that serves.
-        let counter = self.counter(count).filter(|_| !phase.is_some_and(Phase::has_ended));
+        let counter = self.counter(count).filter(|_| !phase.is_some_and(|phase| phase.has_ended));
         let tally = counter.map(|counter| Tally { counter, wanted: count.map(|_| replicas) });
         let some_pod_serves = || self.some_pod_serves(tally.as_ref().map(|tally| &tally.counter));
 
         let mut signs: Vec<_> = match self.by_serving_conditions(&serving, phase, tally.as_ref()) {
             Some(sign) => [Some(sign), some_pod_serves()].into_iter().flatten().collect(),
             None => match self.as_job() {
-                Some(sign) => return Some(Rule(vec![sign])),
+                Some(sign) => vec![sign],
                 None => self.by_fields(phase, tally.as_ref(), some_pod_serves()),
             },
         };
         if signs.is_empty() {
-            let by_other_phase = || Self::by_phase(others.first()?, None);
+            let by_other_phase = || Self::by_phase(others.first()?);
             let by_conditions = || Some(self.allowing_updates(self.by_other_conditions()?, None, None));
             signs.push(
                 self.by_entries()
+                    .or_else(|| self.by_counters_of_entries())
                     .or_else(by_conditions)
                     .or_else(by_other_phase)
                     .or_else(|| self.by_flag(&WEAK_FLAGS))?,
@@ -180,7 +200,7 @@ impl<'e> Evidence<'e> {
     fn allowing_updates(self, sign: Sign, phase: Option<&Phase>, tally: Option<&Tally<'_>>) -> Sign {
         let enough = tally.and_then(Tally::keeps_its_floor);
         let mut updates = self.conditions_of_updates(enough.is_some());
-        updates.extend(phase.and_then(|phase| phase.is_changing(enough.is_some())));
+        updates.extend(phase.filter(|phase| phase.has_an_enum() || enough.is_some()).and_then(Phase::is_changing));
         if updates.is_empty() {
             updates.extend(tally.and_then(|tally| self.is_rolling(tally.wanted?)));
         }
@@ -198,14 +218,13 @@ impl<'e> Evidence<'e> {
         }
     }
 
-    fn by_phase(phase: &Phase, tally: Option<&Tally<'_>>) -> Option<Sign> {
-        let is_changing = phase.is_changing(tally.is_some()).map(|check| format!("{IS_CHANGED} && {check}"));
+    fn by_phase(phase: &Phase) -> Option<Sign> {
+        let is_changing = phase.is_changing().map(|check| format!("{IS_CHANGED} && {check}"));
         Some(phase.serves()?.or(is_changing, ""))
     }
 
     fn by_fields(self, phase: Option<&Phase>, tally: Option<&Tally<'_>>, some_pod_serves: Option<Sign>) -> Vec<Sign> {
-        let (by_phase, is_stopped) =
-            (phase.and_then(|phase| Self::by_phase(phase, tally)), phase.and_then(Phase::is_stopped));
+        let (by_phase, is_stopped) = (phase.and_then(Self::by_phase), phase.and_then(Phase::is_stopped));
         let by_flag = self.by_ready_flag().map(|sign| self.allowing_updates(sign, phase, tally));
         let by_counter = match tally {
             Some(tally) if tally.wanted.is_some() || by_phase.is_none() && by_flag.is_none() => Some(tally.sign()),

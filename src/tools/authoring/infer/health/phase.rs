@@ -6,6 +6,7 @@ use super::{Evidence, Sign};
 use crate::{
     json::Path,
     tools::authoring::infer::{
+        examples::Example,
         place::Words,
         pods::HELPERS,
         text::{literal, optional, quoted},
@@ -38,7 +39,7 @@ const PATTERNS: [(Meaning, &str); 6] = [
         "unknown|pending|waiting|queued|creating|initiali[sz](ing|ation)|provisioning|starting|to.?start|^new$",
     ),
     (Meaning::Changing, "updating|upgrading|rolling|scaling|resizing|expanding|progress|promoting|reconciling"),
-    (Meaning::Stopped, "paused|suspended|stopped|halted|hibernat|cancel"),
+    (Meaning::Stopped, "paused|suspended|stopped|halted|^hold|hibernat|cancel"),
     (
         Meaning::Serving,
         "running|^active|available|ready|healthy|green|yellow|operational|^(started|ok|valid|bound|deployed|synced|online)$",
@@ -46,11 +47,9 @@ const PATTERNS: [(Meaning, &str); 6] = [
     (Meaning::Done, "succe|^complete|finished|^done$"),
 ];
 /// Names for a schema that lists none.
-const OF_JOBS: [&str; 3] = ["Running", "Succeeded", "Completed"];
-const OF_UPDATES: [&str; 3] = ["Updating", "Upgrading", "RollingUpdate"];
+const OF_JOBS: [&str; 4] = ["Running", "InProgress", "Succeeded", "Completed"];
+const OF_UPDATES: [&str; 6] = ["Updating", "Upgrading", "RollingUpdate", "Progressing", "Reconciling", "InProgress"];
 const OF_HOLDS: [&str; 3] = ["Paused", "Stopped", "Suspended"];
-/// A first start may have these names too, so only a count of what still serves can tell.
-const OF_ANY_WORK: [&str; 2] = ["Progressing", "Reconciling"];
 
 impl Meaning {
     pub fn of(phase: &str) -> Self {
@@ -64,6 +63,8 @@ pub struct Phase {
     pub path: Path,
     /// The CRD prints it as the object's state, or it is simply called so.
     pub(super) is_plain: bool,
+    /// Some example has run to its end, and has no pods left.
+    pub(super) has_ended: bool,
     seen: Vec<String>,
     /// The schema's `enum`.
     listed: Vec<String>,
@@ -110,7 +111,10 @@ impl Phase {
         seen.sort_unstable();
         seen.dedup();
         let listed = field.texts("enum").into_iter().map(str::to_owned).collect();
-        (is_in_status && !is_prose && field.is("string")).then_some(Self { path, is_plain, seen, listed })
+        let is_done =
+            |example: &Example<'_>| example.at(&path).as_str().is_some_and(|it| Meaning::of(it) == Meaning::Done);
+        let has_ended = evidence.examples.iter().any(|example| is_done(example) && example.sorts().is_empty());
+        (is_in_status && !is_prose && field.is("string")).then_some(Self { path, is_plain, has_ended, seen, listed })
     }
 
     /// The schema's values that have this meaning, or else the `usual` ones, spelt like those that were seen.
@@ -124,22 +128,20 @@ impl Phase {
         listed.chain(spelt.filter(|_| self.listed.is_empty())).filter(|phase| !self.seen.contains(phase)).collect()
     }
 
-    pub(super) fn has_ended(&self) -> bool {
-        self.seen.iter().any(|phase| Meaning::of(phase) == Meaning::Done)
-    }
-
     /// What was seen serves, whatever its name.
     fn serving(&self) -> Vec<String> {
-        let may_end =
-            self.seen.iter().all(|phase| Meaning::of(phase) == Meaning::Done || phase.eq_ignore_ascii_case("running"));
-        let usual: &[_] = match self.seen.iter().any(|phase| phase.eq_ignore_ascii_case("green")) {
-            true => &["Yellow"],
-            false if may_end => &OF_JOBS,
-            false => &[],
+        let usual: &[_] = if self.has_ended {
+            &OF_JOBS
+        } else if self.seen.iter().all(|phase| phase.eq_ignore_ascii_case("running")) {
+            &["Running", "Succeeded", "Completed"]
+        } else if self.seen.iter().any(|phase| phase.eq_ignore_ascii_case("green")) {
+            &["Yellow"]
+        } else {
+            &[]
         };
         // A job that is in progress does what it is there for.
         let serves = |phase: &str| {
-            Meaning::of(phase) >= Meaning::Serving || self.has_ended() && Words::of(phase).0 == ["in", "progress"]
+            Meaning::of(phase) >= Meaning::Serving || self.has_ended && Words::of(phase).0 == ["in", "progress"]
         };
         let mut serving = [self.seen.clone(), self.named(serves, usual)].concat();
         serving.sort_by_cached_key(|phase| Meaning::of(phase) == Meaning::Done);
@@ -150,15 +152,16 @@ impl Phase {
         self.named(|phase| Meaning::of(phase) == Meaning::Stopped, &OF_HOLDS)
     }
 
-    fn changing(&self, is_counted: bool) -> Vec<String> {
-        let serving = self.serving();
-        let usual = [OF_UPDATES.as_slice(), if is_counted { &OF_ANY_WORK } else { &[] }].concat();
-        self.named(|phase| Meaning::of(phase) == Meaning::Changing && !serving.iter().any(|it| it == phase), &usual)
+    fn changing(&self) -> Vec<String> {
+        let (serving, mut changing) =
+            (self.serving(), self.named(|it| Meaning::of(it) == Meaning::Changing, &OF_UPDATES));
+        changing.retain(|phase| !serving.contains(phase));
+        changing
     }
 
     /// The values that are no reason to move an object, from worst to best.
     pub fn good(&self) -> Vec<String> {
-        [self.changing(false), self.stopped(), self.serving()].concat()
+        [self.changing(), self.stopped(), self.serving()].concat()
     }
 
     fn is_among(&self, phases: &[String]) -> Option<String> {
@@ -170,9 +173,12 @@ impl Phase {
         self.is_among(&self.stopped())
     }
 
-    /// `is_counted` if the rule also asks how many replicas serve.
-    pub(super) fn is_changing(&self, is_counted: bool) -> Option<String> {
-        self.is_among(&self.changing(is_counted))
+    pub(super) fn is_changing(&self) -> Option<String> {
+        self.is_among(&self.changing())
+    }
+
+    pub(super) fn has_an_enum(&self) -> bool {
+        !self.listed.is_empty()
     }
 
     /// Also true of an object that is stopped on purpose.
