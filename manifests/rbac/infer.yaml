@@ -19,5 +19,5 @@ rules:
     verbs: [list]
   # Add secrets for it to learn which of those the operator makes. It asks only for their metadata, but the right shows all.
   - apiGroups: [""]
-    resources: [configmaps, persistentvolumeclaims, pods, serviceaccounts]
+    resources: [configmaps, persistentvolumeclaims, pods, serviceaccounts, services]
     verbs: [list]

@@ -792,3 +792,20 @@ fn a_count_of_one_is_not_borne_out_by_several_sorts_of_one_pod() {
     let working = format!("spec: {{replicas: 1}}{}{}", running(1, "0"), workload("Deployment", 1, "tasks=0"));
     assert!(profile(&answers(&of_spec("replicas: COUNT"), &working, "")).get("replicas").is_none());
 }
+
+#[test]
+fn a_learnt_reference_holds_for_the_fields_like_it_and_never_for_a_volumes_own_name() {
+    let rules = "{type: array, items: {FIELDS: {name: {type: string, description: Names a rule.}}}}";
+    answers(
+        &of_spec(&format!(
+            "rules: {rules}, paths: {{type: array, items: {{FIELDS: {{rules: {rules}, service: TEXT}}}}}},
+             loginName: TEXT, loginNames: {{type: array, items: TEXT}}, volumes: {{type: array, items: OPAQUE}}"
+        )),
+        "spec: {rules: [{name: slow}], paths: [{service: web}], loginName: ann, volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]}
+         apiVersion: media.example.org/v1, kind: Rule, metadata: {name: slow, ownerReferences: null}
+         kind: Service, metadata: {name: web, ownerReferences: null}
+         kind: Pod, spec: {containers: [{name: app}], volumes: [{secret: {secretName: ann}}, {persistentVolumeClaim: {claimName: data}}]}",
+        "object: {spec: {paths: [{rules: [{name: a}], service: b}], loginNames: [c]}}, expect: {dependencies: [media.example.org/v1/Rule/a, v1/Service/b, v1/Secret/c]}
+         object: {spec: {volumes: [{name: scratch, emptyDir: {}}]}}, expect: {dependencies: []}",
+    );
+}

@@ -15,13 +15,14 @@ use super::{
 /// Enough to learn from. Each further namespace costs a list of every kind below.
 const MAX_OBJECTS: usize = 12;
 /// What an operator makes, or its objects name. Of those that may hold secrets, only the metadata is asked for.
-const BESIDE: [(&str, &str, Detail); 8] = [
+const BESIDE: [(&str, &str, Detail); 9] = [
     ("v1", "Pod", Detail::Whole),
     ("apps/v1", "Deployment", Detail::Whole),
     ("apps/v1", "StatefulSet", Detail::Whole),
     ("apps/v1", "ReplicaSet", Detail::Metadata),
     ("v1", "Secret", Detail::Metadata),
     ("v1", "ConfigMap", Detail::Metadata),
+    ("v1", "Service", Detail::Metadata),
     ("v1", "ServiceAccount", Detail::Metadata),
     ("v1", "PersistentVolumeClaim", Detail::Metadata),
 ];

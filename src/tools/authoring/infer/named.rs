@@ -12,16 +12,16 @@ use super::{
 };
 use crate::{
     Dependencies, Field,
+    gvk::Gvk,
     json::{Path, Step},
     rules::dependencies::Target,
 };
 
 const IS_OWNED: &str = "The objects own what these name, so their operator makes it in each member.";
-/// The shared rules read the references within these.
-const POD_FIELDS: [&str; 7] =
-    ["containers", "initContainers", "volumes", "imagePullSecrets", "env", "envFrom", "serviceAccountName"];
+/// The shared rules read the references within these, and any other name there is the pod's own.
+const POD_FIELDS: [&str; 7] = ["containers", "initContainers", "volumes", "volumeMounts", "env", "envFrom", "metadata"];
 /// An object acts on what these name, or is a part of it. That has a placement of its own.
-const PLACED_APART: [&str; 7] = ["target", "targets", "parent", "parents", "owner", "cluster", "gateway"];
+const PLACED_APART: [&str; 8] = ["target", "targets", "resources", "parent", "parents", "owner", "cluster", "gateway"];
 
 /// A field that names an object, with the other lines of a reference to that.
 type Entry = (Path, Vec<String>);
@@ -67,19 +67,19 @@ impl Naming {
             let others = example.beside.iter().filter(is_named).filter(|other| is_a_setting(other, example));
             for other in others.filter(|_| !text.lies_within(&PLACED_APART)) {
                 let kind = other["kind"].as_str().unwrap_or_default();
-                self.meant.extend(text.speaks_of(kind).then(|| text.reference(kind, other["apiVersion"].as_str())));
+                self.meant
+                    .extend(text.speaks_of(gvk(other)).then(|| text.reference(kind, other["apiVersion"].as_str())));
             }
         }
     }
 }
 
-/// Whether it is of a custom kind, and neither made by an operator nor something that runs pods.
+/// Whether it is a Service or of a custom kind, and neither made by an operator nor something that runs pods.
 fn is_a_setting(object: &Value, example: &Example<'_>) -> bool {
     let group = gvk(object).group;
     let mut workloads =
         example.beside.iter().filter(|other| ["Pod", "Deployment", "StatefulSet"].contains(&gvk(other).kind));
-    group.contains('.')
-        && !group.ends_with(".k8s.io")
+    (group.contains('.') && !group.ends_with(".k8s.io") || gvk(object).is("", "Service"))
         && owners(object).next().is_none()
         && ["replicas", "image", "resources"].iter().all(|field| object["spec"][field].is_null())
         && !workloads.any(|workload| owners(workload).any(|owner| owner == identity(object)))
@@ -130,18 +130,24 @@ impl<'a> Mention<'a> {
     }
 
     /// Whether it says that it names this kind, as `templateRef.name` says of a MetricTemplate.
-    fn speaks_of(&self, kind: &str) -> bool {
+    fn speaks_of(&self, Gvk { group, kind, .. }: Gvk<'_>) -> bool {
         let noun = Words::of(kind).0.pop().unwrap_or_default();
         let key = self.keys().rev().find(|key| key.0 != ["name"]);
         let has_noun = key.is_some_and(|key| key.has(&[&noun, &format!("{noun}s")]));
-        self.stated_kind().map_or(has_noun, |stated| stated == kind)
+        let is_of_its_group =
+            self.holder["apiVersion"].as_str().is_none_or(|stated| Gvk::new(stated, kind).group == group);
+        is_of_its_group && self.stated_kind().map_or(has_noun, |stated| stated == kind)
     }
 
     fn reference(&self, kind: &str, api_version: Option<&str>) -> Entry {
         let mut lines = vec![format!("kind: {}", quoted(kind))];
         lines.extend(api_version.map(|version| format!("apiVersion: {}", quoted(version))));
-        let when = |stated: &str| format!("item.?kind.orValue({0}) == {0}", literal(stated));
-        lines.extend(self.stated_kind().map(|stated| format!("when: {}", quoted(when(stated)))));
+        // Two groups may have a kind of the same name.
+        let stated = [("kind", self.stated_kind()), ("apiVersion", self.holder["apiVersion"].as_str())];
+        let same =
+            |(key, value): (&str, Option<&str>)| Some(format!("item.?{key}.orValue({0}) == {0}", literal(value?)));
+        let when: Vec<_> = stated.into_iter().filter_map(same).collect();
+        lines.extend((!when.is_empty()).then(|| format!("when: {}", quoted(when.join(" && ")))));
         (self.path.clone(), lines)
     }
 }
@@ -165,11 +171,27 @@ impl References {
         for found in naming.present.union(&naming.meant).cloned() {
             let was_suspected = self.unsure.values().flatten().any(|other| *other == found);
             if was_suspected || naming.meant.contains(&found) && !self.covers(&found.0) {
-                self.unsure.values_mut().for_each(|entries| entries.retain(|(path, _)| *path != found.0));
-                self.of_other_kinds.retain(|path| *path != found.0);
-                self.learnt.entry(found.1).or_default().push(found.0);
+                for path in self.alike(found.0) {
+                    self.unsure.values_mut().for_each(|entries| entries.retain(|(other, _)| *other != path));
+                    self.of_other_kinds.retain(|other| *other != path);
+                    let paths = self.learnt.entry(found.1.clone()).or_default();
+                    paths.extend(Some(path).filter(|path| !paths.contains(path)));
+                }
             }
         }
+    }
+
+    /// The field, and those that the schema names and describes in the same words or as its plural.
+    fn alike(&self, field: Path) -> Vec<Path> {
+        let noun =
+            |path: &Path| path.steps().iter().rev().filter_map(Step::key).find(|key| *key != "name").map(str::to_owned);
+        let description = self.described.get(&field).filter(|description| !description.is_empty());
+        let plural = field.split_key().map(|(holder, name)| holder.join(&format!("{name}s")).then(Step::Every));
+        let others = self.described.iter().filter(|(path, other)| {
+            **path != field
+                && (noun(path) == noun(&field) && description == Some(other) || plural.as_ref() == Some(path))
+        });
+        others.map(|(path, _)| path.clone()).filter(|path| !self.covers(path)).chain([field.clone()]).collect()
     }
 
     /// Whether the field is a reference already, or lies within a pod. A schema has `*` for the keys of a map.
@@ -178,7 +200,11 @@ impl References {
             path.steps().len() == field.steps().len()
                 && path.steps().iter().zip(field.steps()).all(|(ours, theirs)| *ours == Step::Every || ours == theirs)
         };
-        field.steps().iter().skip(2).filter_map(Step::key).any(|key| POD_FIELDS.contains(&key))
+        let keys: Vec<_> = field.steps().iter().filter_map(Step::key).collect();
+        let is_of_a_pod =
+            keys.ends_with(&["spec", "serviceAccountName"]) || keys.ends_with(&["spec", "imagePullSecrets", "name"]);
+        keys.iter().any(|key| POD_FIELDS.contains(key))
+            || is_of_a_pod && keys.iter().filter(|key| **key == "spec").count() > 1
             || self.sure.values().flatten().any(is_it)
     }
 }

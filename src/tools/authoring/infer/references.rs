@@ -89,6 +89,8 @@ pub(super) struct References {
     pub unsure: BTreeMap<&'static str, Vec<(Path, Vec<String>)>>,
     /// Names of objects of kinds that the schema does not tell.
     pub of_other_kinds: Vec<Path>,
+    /// The description of each field that could hold a name.
+    pub described: BTreeMap<Path, String>,
 }
 
 impl References {
@@ -141,6 +143,7 @@ impl References {
     }
 
     fn add_text(&mut self, place: &SchemaPlace<'_>) {
+        self.described.insert(place.path.clone(), place.description.clone());
         if place.description.contains("pvc://") {
             return self.add_claim_url(place.path.clone());
         }
@@ -187,6 +190,7 @@ impl References {
 
     fn add_object(&mut self, place: &SchemaPlace<'_>) -> Read {
         let (schema, path) = (place.schema, place.path.join("name"));
+        self.described.insert(path.clone(), schema.description() + &schema.property("name").description());
         let is_companion = |name: &str| {
             COMPANIONS.iter().any(|usual| usual.eq_ignore_ascii_case(name))
                 || Words::of(name).ends_with(&["key", "keys"])
@@ -312,6 +316,9 @@ fn kind_at_end(stem: &str) -> Option<&'static str> {
 /// The kind in a first sentence such as "The name of an existing Secret" or "A ConfigMap in the same namespace".
 fn kind_by_description(description: &str) -> Option<&'static str> {
     let sentence = description.split(". ").next()?;
+    if sentence.contains(" the secret name ") {
+        return Some("Secret");
+    }
     let leads = ["name of ", "names of ", "reference to ", "references to ", "references ", "refers to ", "list of "];
     let Some(after) = leads.iter().find_map(|lead| Some(sentence.split_once(lead)?.1)) else {
         let (before, _) =
