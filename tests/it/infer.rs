@@ -809,3 +809,34 @@ fn a_learnt_reference_holds_for_the_fields_like_it_and_never_for_a_volumes_own_n
          object: {spec: {volumes: [{name: scratch, emptyDir: {}}]}}, expect: {dependencies: []}",
     );
 }
+
+#[test]
+fn statuses_that_say_little_tell_only_an_object_that_is_not_seen_or_says_that_it_failed() {
+    let version =
+        of_status(&[], "conditions: {type: array, items: {FIELDS: {type: TEXT, status: TEXT, reason: TEXT}}}");
+    let (formed, over) = (conditions("Formed=True"), conditions("Formed=False"));
+    let failed = over.replace('}', ", reason: Error}");
+    answers(
+        &version,
+        &format!("status: {{{formed}}}"),
+        &verdicts(&[(1, "", false), (1, &over, true), (1, &failed, false)]),
+    );
+    answers(
+        &version,
+        &format!("status: {{{formed}}}{}", running(1, "0")),
+        &verdicts(&[(1, &formed, true), (1, &over, false)]),
+    );
+}
+
+#[test]
+fn without_a_count_an_update_is_measured_against_what_the_status_reports() {
+    let status = |ready, states| format!("members: 4, readyMembers: {ready}, {}", conditions(states));
+    answers(
+        &of_status(&[], "members: COUNT, readyMembers: COUNT, conditions: CONDITIONS"),
+        &format!("status: {{{}}}", status(4, "Available=True Progressing=False")),
+        &verdicts(&[
+            (2, &status(3, "Available=False Progressing=True"), true),
+            (2, &status(2, "Available=False Progressing=True"), false),
+        ]),
+    );
+}

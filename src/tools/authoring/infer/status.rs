@@ -247,7 +247,7 @@ fn is_summed(field: &SchemaPlace<'_>) -> bool {
 
 /// Whether an object has counters or conditions, in itself or in the objects within it.
 fn adds_up(object: &SchemaPlace<'_>) -> bool {
-    let is_a_copy = object.name.ends_with(&["spec", "template", "config", "history"]);
+    let is_a_copy = object.name.ends_with(&["spec", "template", "config", "history", "backup", "restore"]);
     let is_an_entry = object.path.keys().is_none();
     object.path.steps().len() < MAX_DEPTH
         && !is_a_copy

@@ -121,6 +121,27 @@ impl<'e> Evidence<'e> {
         all_true(&most_telling(&self.conditions_that_are("True")))
     }
 
+    /// Whatever their names. Only pods that run on show that no end is to come, with which they would turn False.
+    pub(super) fn by_any_conditions(self) -> Option<Sign> {
+        let mut types = self.conditions_that_are("True");
+        types.retain(|name| Meaning::of(name) == Meaning::Unclear && self.all(|example| !example.sorts().is_empty()));
+        all_true(&types)
+    }
+
+    /// It tells only an object that no controller has seen, or that says in so many words that it has failed.
+    pub(super) fn by_being_reported(self) -> Option<Sign> {
+        let mut checks = vec!["size(status) > 0".to_owned()];
+        if self.version.schema().property("status").property("conditions").entry().has("reason") {
+            checks.push(is_not_false("Ready"));
+            checks.push(
+                "!status.?conditions.orValue([]).exists(c, c.?reason.orValue('') in ['Error', 'Failed'])".to_owned(),
+            );
+        }
+        let basis = "Each object has a status, but they share no sign of serving. So an object that fails may still be \
+                     taken for healthy, as Karmada alone takes it.";
+        (!self.examples.is_empty()).then(|| Sign::new(checks.join(" && "), basis))
+    }
+
     /// A type that stays True while enough replicas serve, where `serving` are those that ask for all of them.
     pub(super) fn lesser_condition(self, serving: &[&str]) -> Option<&'e str> {
         let ends = |name: &str, ending| Words::of(name).ends_with(&[ending]);
@@ -142,7 +163,7 @@ impl<'e> Evidence<'e> {
         let is_failure = |name: &&str| Words::of(name).ends_with(&FAILURES) && Words::of(name).0.len() <= 2;
         let failures = self.conditions_that_are("False").into_iter().filter(is_failure);
         let mut checks: Vec<_> = failures.map(|name| is(name, "!= 'True'")).collect();
-        let says_healthy = self.conditions_that_are("True").contains(&"Healthy") && !serving.contains(&"Healthy");
+        let says_healthy = self.conditions_that_are("True").contains(&"Healthy") && serving == ["Ready"];
         checks.extend(says_healthy.then(|| is_not_false("Healthy")));
         (!checks.is_empty())
             .then(|| Sign::new(checks.join(" && "), "No object has a condition that says that it fails."))

@@ -40,6 +40,8 @@ pub(super) struct Counter {
     pub path: Path,
     /// CEL for it, together with the replicas that are in use.
     pub serving: String,
+    /// CEL for how many there are, if the status says.
+    pub total: Option<String>,
 }
 
 impl<'e> Evidence<'e> {
@@ -73,7 +75,13 @@ impl<'e> Evidence<'e> {
         })?;
         let terms: Vec<_> =
             [&path].into_iter().chain(&busy).map(|path| format!("{}.orValue(0)", optional(path))).collect();
-        Some(Counter { serving: terms.join(" + "), path })
+        let totals = self.saying(&["replicas", "members", "instances", "nodes", "size"], "integer");
+        let total = totals.into_iter().find(|total| self.all(|example| example.at(total).is_i64()));
+        Some(Counter {
+            serving: terms.join(" + "),
+            total: total.map(|total| format!("{}.orValue(0)", optional(&total))),
+            path,
+        })
     }
 
     /// A check that holds while some replicas are of an earlier spec.
@@ -85,8 +93,8 @@ impl<'e> Evidence<'e> {
     /// Many operators call an object ready once they have made its pods.
     pub(super) fn some_pod_serves(self, counter: Option<&Counter>) -> Option<Sign> {
         let by_counter = || {
-            let (counter, total) = counter.zip(self.saying(&["replicas"], "integer").into_iter().next())?;
-            Some((format!("{} > 0 || {}.orValue(0) == 0", counter.serving, optional(&total)), counter.path.clone()))
+            let Counter { path, serving, total } = counter?;
+            Some((format!("{serving} > 0 || {} == 0", total.as_ref()?), path.clone()))
         };
         let by_ratio = || {
             let printed = self.version.columns().filter(|(name, _)| Words::of(name).has(&READY));

@@ -8,8 +8,19 @@ use crate::{
     tools::authoring::infer::{place::SchemaPlace, text::literal},
 };
 
-const FLAGS: [&str; 10] =
-    ["suspend", "suspended", "paused", "pause", "stop", "stopped", "shutdown", "halted", "hibernate", "hibernated"];
+const FLAGS: [&str; 11] = [
+    "suspend",
+    "suspended",
+    "paused",
+    "pause",
+    "stop",
+    "stopped",
+    "shutdown",
+    "offline",
+    "halted",
+    "hibernate",
+    "hibernated",
+];
 /// Flags that stop it when they are false.
 const SWITCHES: [&str; 2] = ["running", "active"];
 /// The first and the last words of fields that say what state is wanted.

@@ -61,7 +61,9 @@ impl Sign {
 
 impl Tally<'_> {
     fn floor(&self) -> Option<String> {
-        Some(format!("availabilityFloor({}, {{}}, {{'maxUnavailable': '25%'}})", self.wanted?))
+        let reported = || Some(format!("math.greatest(1, {})", self.counter.total.as_ref()?));
+        let all = self.wanted.map(str::to_owned).or_else(reported)?;
+        Some(format!("availabilityFloor({all}, {{}}, {{'maxUnavailable': '25%'}})"))
     }
 
     fn keeps_its_floor(&self) -> Option<String> {
@@ -69,7 +71,7 @@ impl Tally<'_> {
     }
 
     fn sign(&self) -> Sign {
-        let Counter { path, serving } = &self.counter;
+        let Counter { path, serving, .. } = &self.counter;
         match self.wanted {
             Some(wanted) => {
                 Sign::new(format!("{serving} >= {wanted}"), format!("Each object's {path} reaches its count.")).or(
@@ -83,7 +85,7 @@ impl Tally<'_> {
 }
 
 impl Rule {
-    /// None unless every example has a status, and they share a sign of serving. `count` is one that they bear out.
+    /// None unless every example has a status. `count` is one that they bear out.
     pub fn learn(evidence: Evidence<'_>, count: Option<&Count>) -> Option<Self> {
         let are_reported = !evidence.examples.is_empty() && evidence.all(Example::has_status);
         are_reported.then(|| evidence.rule(count, "replicas"))?
@@ -128,7 +130,7 @@ pub(super) fn suggest(Evidence { version, examples }: Evidence<'_>, count: Optio
     let (why, may_guess) = match examples.iter().filter(|example| example.has_status()).count() {
         _ if examples.is_empty() => ("No object shows what a good status looks like", true),
         reported if reported < examples.len() => ("Objects of this kind work without a status", false),
-        _ => ("The objects' statuses share no sign of serving", false),
+        _ => ("No rule was found that holds for every object", false),
     };
     text.comment(&format!("{why}, so Karmada takes the kind for healthy."));
     let expression = count.map(|count| format!("({})", count.expression())).unwrap_or_default();
@@ -175,13 +177,10 @@ impl<'e> Evidence<'e> {
         if signs.is_empty() {
             let by_other_phase = || Self::by_phase(others.first()?);
             let by_conditions = || Some(self.allowing_updates(self.by_other_conditions()?, None, None));
-            signs.push(
-                self.by_entries()
-                    .or_else(|| self.by_counters_of_entries())
-                    .or_else(by_conditions)
-                    .or_else(by_other_phase)
-                    .or_else(|| self.by_flag(&WEAK_FLAGS))?,
-            );
+            let by_entries = || self.by_entries().or_else(|| self.by_counters_of_entries());
+            let by_less =
+                || self.by_flag(&WEAK_FLAGS).or_else(|| self.by_any_conditions()).or_else(|| self.by_being_reported());
+            signs.push(by_entries().or_else(by_conditions).or_else(by_other_phase).or_else(by_less)?);
             signs.extend(some_pod_serves());
         }
         signs.extend(self.no_failure(&serving));
