@@ -840,3 +840,31 @@ fn without_a_count_an_update_is_measured_against_what_the_status_reports() {
         ]),
     );
 }
+
+#[test]
+fn a_container_that_a_flag_turns_off_counts_until_it_is_set() {
+    answers(
+        &of_spec("replicas: COUNT, disableLogger: {type: boolean}"),
+        &format!(
+            "spec: {{replicas: 2}}{}spec: {{replicas: 1, disableLogger: true}}{}",
+            workload("Deployment", 2, "app=1 logger=50m"),
+            running(1, "1")
+        ),
+        "object: {spec: {}}, expect: {requests: {cpu: 1050m}}
+         object: {spec: {disableLogger: true}}, expect: {requests: {cpu: '1'}}",
+    );
+}
+
+#[test]
+fn the_count_of_a_part_is_none_where_the_spec_lacks_that_part() {
+    answers(
+        &of_spec("stream: {FIELDS: {replicas: COUNT}}, external: TEXT"),
+        &format!(
+            "spec: {{external: a}}\nspec: {{stream: {{replicas: 5}}}}{}spec: {{stream: {{}}}}{}",
+            running(5, "0"),
+            running(3, "0")
+        ),
+        "object: {spec: {stream: {}}}, expect: {replicas: 3}
+         object: {spec: {external: b}}, expect: {replicas: 0}",
+    );
+}

@@ -45,6 +45,8 @@ pub(super) struct Count {
     minimum: Option<Path>,
     /// A field with those of its values under which nodes or other pods decide how many run.
     uncounted: Option<(Path, Vec<String>)>,
+    /// The part that has the count runs only where the spec has that part.
+    needs_its_holder: bool,
     has_scale: bool,
     /// Nothing speaks of pods, so the count may be one of machines.
     is_podless: bool,
@@ -75,6 +77,7 @@ impl Count {
             default,
             path,
             shards: None,
+            needs_its_holder: false,
             has_scale,
             is_podless: false,
             basis: None,
@@ -133,7 +136,8 @@ impl Count {
         let shards = self.shards.as_ref().and_then(|shards| example.at(shards).as_i64()).unwrap_or(1).max(1);
         let is_uncounted =
             self.uncounted.as_ref().is_some_and(|(path, modes)| modes.iter().any(|it| example.at(path) == it));
-        if is_uncounted { 0 } else { self.per_shard(example).saturating_mul(shards) }
+        let is_absent = self.needs_its_holder && example.at(&self.holder()).is_null();
+        if is_uncounted || is_absent { 0 } else { self.per_shard(example).saturating_mul(shards) }
     }
 
     fn per_shard(&self, example: &Example<'_>) -> i64 {
@@ -143,6 +147,8 @@ impl Count {
 
     /// With why it can be trusted. A default of 0 may mean anything.
     fn borne_out(mut self, examples: &[Example<'_>]) -> Option<Self> {
+        let mut without_holder = examples.iter().filter(|example| example.at(&self.holder()).is_null());
+        self.needs_its_holder = self.holder() != Path::dotted("spec") && without_holder.all(|it| it.sorts().is_empty());
         let is_stated = |example: &Example<'_>| example.at(&self.path).as_i64().is_some_and(|count| count > 0);
         let examples: Vec<_> = examples.iter().filter(|it| self.of(it) > 0 && !it.is_autoscaled()).collect();
         if self.default == Some(0) || !examples.iter().any(|example| is_stated(example)) {
@@ -188,6 +194,7 @@ impl Count {
         self.shards.is_none()
             && self.minimum.is_none()
             && self.uncounted.is_none()
+            && !self.needs_its_holder
             && self.default != Some(0)
             && self.unset() > 0
     }
@@ -204,6 +211,8 @@ impl Count {
             None if self.default == Some(0) => format!("math.greatest(1, {each})"),
             None => each,
         };
+        let all =
+            if self.needs_its_holder { format!("{}.hasValue() ? {all} : 0", optional(&self.holder())) } else { all };
         let Some((mode, modes)) = &self.uncounted else { return all };
         let modes: Vec<_> = modes.iter().map(|mode| literal(mode)).collect();
         format!("{}.orValue('') in [{}] ? 0 : {all}", optional(mode), modes.join(", "))

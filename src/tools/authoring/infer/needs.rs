@@ -95,7 +95,7 @@ fn explained(root: Schema<'_>, pods: &Pods, likeliest: &Replica, sources: &[Path
         let is_taken = |path: &&Path| containers.iter().any(|(_, source)| *source == Some(*path));
         let mut sources: Vec<_> = sources.iter().collect();
         sources.sort_by_key(is_taken);
-        containers.extend(made_by_the_operator(root, name, &sources, running));
+        containers.extend(made_by_the_operator(name, &sources, running));
     }
     let main_source = containers.iter().find_map(|(_, source)| *source);
     let usual = main_source.and_then(|source| flat_around(root, source)).or_else(|| likeliest.flat.clone());
@@ -120,7 +120,6 @@ fn explained(root: Schema<'_>, pods: &Pods, likeliest: &Replica, sources: &[Path
 
 /// None for a container that the examples list themselves, or that only some have for no reason to be seen.
 fn made_by_the_operator<'p>(
-    root: Schema<'_>,
     name: &str,
     sources: &[&'p Path],
     running: &[Running<'_>],
@@ -139,11 +138,9 @@ fn made_by_the_operator<'p>(
         pairs.peek().is_some() && pairs.all(|(stated, actual)| stated.0 == actual.0)
     });
     let mut container = Container { name: Some(name.to_owned()), source: source.map(optional), ..Container::default() };
-    if having.len() < running.len() {
-        let switch = holder_of(source?).join("enabled");
-        let turns_it_on =
-            root.at(&switch).is("boolean") && having.iter().all(|(running, _)| running.example.at(&switch) == true);
-        container.switch = turns_it_on.then(|| optional(&switch));
+    container.switch = switch(name, source, running);
+    if having.len() < running.len() && container.switch.is_none() {
+        source?;
     } else {
         let unstated = unlisted.iter().filter(|(running, _)| source.is_none_or(|path| stated(running, path).is_none()));
         let mut defaults: Vec<_> = unstated.map(|(_, actual)| *actual).collect();
@@ -153,6 +150,25 @@ fn made_by_the_operator<'p>(
         }
     }
     Some((container, source))
+}
+
+/// CEL for a flag that tells the examples that have a container from the others. One beside its resources goes first.
+fn switch(name: &str, source: Option<&Path>, running: &[Running<'_>]) -> Option<String> {
+    let flags = running
+        .iter()
+        .flat_map(|running| running.example.fields())
+        .filter(|(path, value)| **value == true && path.keys().is_some());
+    let mut flags: Vec<_> = flags.map(|(path, _)| path).collect();
+    flags.sort_by_key(|flag| source.is_none_or(|source| holder_of(source) != holder_of(flag)));
+    flags.iter().filter(|_| running.iter().any(|running| running.container(name).is_none())).find_map(|flag| {
+        let words = Words::of(flag.split_key()?.1);
+        let turns_on = words.has(&["enable", "enabled"]);
+        let tells = |running: &Running<'_>| {
+            (running.example.at(flag) == true) == (running.container(name).is_some() == turns_on)
+        };
+        let is_a_switch = (turns_on || words.has(&["disable", "disabled"])) && running.iter().all(tells);
+        is_a_switch.then(|| format!("{}{}.orValue(false)", if turns_on { "" } else { "!" }, optional(flag)))
+    })
 }
 
 impl<'e> Running<'e> {

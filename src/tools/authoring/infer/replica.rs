@@ -65,7 +65,7 @@ impl Flat {
         };
         for (switch, container) in self.containers.iter().filter_map(|it| Some((it.switch.as_ref()?, it.expression())))
         {
-            own += &format!(" +\n       ({switch}.orValue(false) ?\n         [{container}] : [])");
+            own += &format!(" +\n       ({switch} ?\n         [{container}] : [])");
         }
         own.extend(self.entries.iter().map(|entry| format!(",\n     {entry}")));
         own.push('}');
