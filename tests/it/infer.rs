@@ -868,3 +868,13 @@ fn the_count_of_a_part_is_none_where_the_spec_lacks_that_part() {
          object: {spec: {external: b}}, expect: {replicas: 0}",
     );
 }
+
+#[test]
+fn a_kind_without_a_spec_has_references_too_and_its_password_stays_out_of_the_cases() {
+    let text = answers(
+        "SCHEMA: {openAPIV3Schema: {FIELDS: {password: TEXT, configFrom: {FIELDS: {secretRef: NAMED}}}}}",
+        "password: hunter2, configFrom: {secretRef: {name: a}}",
+        "object: {configFrom: {secretRef: {name: b}}}, expect: {dependencies: [v1/Secret/b]}",
+    );
+    assert!(text.contains("kind: ProfileTest") && !text.contains("hunter2"), "{text}");
+}

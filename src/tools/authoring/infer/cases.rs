@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use json_patch::jsonptr::PointerBuf;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{examples::Example, trial::Trial};
+use super::{examples::Example, spec::is_spec, trial::Trial};
 use crate::{
     Operation::{InterpretDependency, InterpretHealth, InterpretReplica},
     Status, StatusExt,
@@ -33,9 +34,7 @@ pub(super) fn write(profile: &str, examples: &[Example<'_>], notes: &mut Vec<Str
         let mut object = essence(example.object);
         let expect = answers(&trial, &object);
         if all.len() < MAX_EXAMPLES && !expect.is_empty() && all.iter().all(|other| other.expect != expect) {
-            for part in ["/spec", "/status"] {
-                cut_down(&mut object, part, &|object| answers(&trial, object) == expect);
-            }
+            cut_parts_down(&mut object, &|object| answers(&trial, object) == expect);
             let name = object["metadata"]["name"].as_str().unwrap_or("the example");
             all.push(Case { name: format!("{name} works"), object, expect });
         }
@@ -45,7 +44,7 @@ pub(super) fn write(profile: &str, examples: &[Example<'_>], notes: &mut Vec<Str
     let mut expect = answers(&trial, &unstarted);
     expect.retain(|key, answer| key == "healthy" && *answer == false);
     if !expect.is_empty() {
-        cut_down(&mut unstarted, "/spec", &|object| answers(&trial, object).get("healthy") == expect.get("healthy"));
+        cut_parts_down(&mut unstarted, &|object| answers(&trial, object).get("healthy") == expect.get("healthy"));
         all.push(Case { name: "it is unhealthy before it has a status".to_owned(), object: unstarted, expect });
     }
     let body = yaml::to_string(&BTreeMap::from([("cases", all)])).ok()?;
@@ -66,12 +65,11 @@ pub(super) fn write(profile: &str, examples: &[Example<'_>], notes: &mut Vec<Str
 /// Without labels and annotations, which may repeat the whole spec.
 fn essence(object: &Value) -> Value {
     let metadata = &object["metadata"];
-    let mut essence = json!({"metadata": {"namespace": "default"}});
+    let mut essence = object.clone();
+    json_patch::merge(&mut essence, &json!({"metadata": null}));
+    json_patch::merge(&mut essence, &json!({"metadata": {"namespace": "default"}}));
     for key in ["name", "namespace", "generation"].into_iter().filter(|key| !metadata[key].is_null()) {
         json_patch::merge(&mut essence, &json!({"metadata": {key: metadata[key]}}));
-    }
-    for key in ["apiVersion", "kind", "spec", "status"] {
-        json_patch::merge(&mut essence, &json!({key: object[key]}));
     }
     essence
 }
@@ -97,19 +95,30 @@ fn answers(trial: &Trial, object: &Value) -> Status {
     expect
 }
 
-/// Removes every field below `pointer` that makes no difference. A password in a spec goes with the rest.
-fn cut_down(object: &mut Value, pointer: &str, is_same: &dyn Fn(&Value) -> bool) {
-    let Ok(at) = json_patch::jsonptr::PointerBuf::parse(pointer) else { return };
+fn cut_parts_down(object: &mut Value, is_same: &dyn Fn(&Value) -> bool) {
+    let parts = object
+        .as_object()
+        .into_iter()
+        .flatten()
+        .map(|(name, _)| name)
+        .filter(|name| is_spec(name) || *name == "status");
+    for part in parts.map(|name| PointerBuf::from_tokens([name.as_str()])).collect::<Vec<_>>() {
+        cut_down(object, &part, is_same);
+    }
+}
+
+/// Removes every field from `at` down that makes no difference. A password in a spec goes with the rest.
+fn cut_down(object: &mut Value, at: &PointerBuf, is_same: &dyn Fn(&Value) -> bool) {
     let mut without = object.clone();
     if at.delete(&mut without).is_some() && is_same(&without) {
         *object = without;
         return;
     }
     // A list's later items go first, so that the others keep their positions.
-    let keys: Vec<String> = match object.pointer(pointer) {
+    let keys: Vec<String> = match object.pointer(at.as_str()) {
         Some(Value::Object(fields)) => fields.keys().cloned().collect(),
         Some(Value::Array(items)) => (0..items.len()).rev().map(|position| position.to_string()).collect(),
         _ => Vec::new(),
     };
-    keys.iter().for_each(|key| cut_down(object, at.with_trailing_token(key.as_str()).as_str(), is_same));
+    keys.iter().for_each(|key| cut_down(object, &at.with_trailing_token(key.as_str()), is_same));
 }

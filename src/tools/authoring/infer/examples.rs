@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::{
     health::phase::{self, Meaning},
     place::Words,
+    spec::is_spec,
 };
 use crate::{
     error::counted,
@@ -158,7 +159,9 @@ impl<'a> Example<'a> {
 
     /// Each field of its spec, with `*` for a list's items.
     pub fn fields(&self) -> Vec<(Path, &'a Value)> {
-        let (mut found, mut pending) = (Vec::new(), vec![(Path::dotted("spec"), &self.object["spec"])]);
+        let parts = self.object.as_object().into_iter().flatten().filter(|(name, _)| is_spec(name));
+        let (mut found, mut pending) =
+            (Vec::new(), Vec::from_iter(parts.map(|(name, part)| (Path::default().join(name), part))));
         while let Some((path, value)) = pending.pop() {
             pending.extend(value.as_object().into_iter().flatten().map(|(key, field)| (path.join(key), field)));
             pending.extend(items(value).map(|item| (path.then(Step::Every), item)));

@@ -98,7 +98,7 @@ fn head(crd: &Crd<'_>, versions: &[Version<'_>], examples: usize, known: &Regist
 }
 
 fn body(version: Version<'_>, is_namespaced: bool, examples: &[Example<'_>], judges: bool) -> String {
-    let Findings { pods, mut references } = Findings::in_spec(version.schema().property("spec"));
+    let Findings { pods, mut references } = Findings::in_spec(version.schema());
     let count = Count::find(version, &pods, examples);
     let learnt = count.as_ref().filter(|count| count.basis.is_some());
     let replica = count.as_ref().map(|count| needs::find(version, &pods, count, examples)).unwrap_or_default();

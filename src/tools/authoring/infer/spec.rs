@@ -13,6 +13,11 @@ const MAX_DEPTH: usize = 40;
 /// An ephemeral volume's claim template holds no state, and the others name no object that could follow.
 const PASSED_OVER: [&str; 4] = ["ephemeral", "metadata", "affinity", "securityContext"];
 
+/// Whether a top-level field is of what a user asks for. Some kinds have that beside a `spec`, or in its place.
+pub(super) fn is_spec(field: &str) -> bool {
+    !["apiVersion", "kind", "metadata", "status"].contains(&field)
+}
+
 #[derive(Default)]
 pub(super) struct Findings {
     pub pods: Pods,
@@ -20,9 +25,10 @@ pub(super) struct Findings {
 }
 
 impl Findings {
-    pub fn in_spec(spec: Schema<'_>) -> Self {
+    pub fn in_spec(root: Schema<'_>) -> Self {
         let mut found = Self::default();
-        found.visit(&SchemaPlace::new(Path::dotted("spec"), spec));
+        let root = SchemaPlace::new(Path::default(), root);
+        root.fields().filter(|(name, _)| is_spec(name)).for_each(|(_, field)| found.visit(&field));
         found
     }
 
