@@ -878,3 +878,10 @@ fn a_kind_without_a_spec_has_references_too_and_its_password_stays_out_of_the_ca
     );
     assert!(text.contains("kind: ProfileTest") && !text.contains("hunter2"), "{text}");
 }
+
+#[test]
+fn a_field_whose_examples_hold_more_than_a_name_is_no_reference() {
+    let version = of_spec("mount: {type: string, description: The name of a Secret.}, secretName: TEXT");
+    let case = "object: {spec: {mount: 'b:/etc', secretName: c}}, expect: {dependencies: [v1/Secret/c]}";
+    answers(&version, "spec: {mount: 'a:/etc'}", case);
+}

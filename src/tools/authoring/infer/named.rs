@@ -18,6 +18,7 @@ use crate::{
 };
 
 const IS_OWNED: &str = "The objects own what these name, so their operator makes it in each member.";
+const IS_NO_NAME: &str = "The objects have something else here than the name of an object.";
 /// The shared rules read the references within these, and any other name there is the pod's own.
 const POD_FIELDS: [&str; 7] = ["containers", "initContainers", "volumes", "volumeMounts", "env", "envFrom", "metadata"];
 /// An object acts on what these name, or is a part of it. That has a placement of its own.
@@ -81,7 +82,9 @@ fn is_a_setting(object: &Value, example: &Example<'_>) -> bool {
         example.beside.iter().filter(|other| ["Pod", "Deployment", "StatefulSet"].contains(&gvk(other).kind));
     (group.contains('.') && !group.ends_with(".k8s.io") || gvk(object).is("", "Service"))
         && owners(object).next().is_none()
-        && ["replicas", "image", "resources"].iter().all(|field| object["spec"][field].is_null())
+        && ["replicas", "instances", "image", "resources", "storage"]
+            .iter()
+            .all(|field| object["spec"][field].is_null())
         && !workloads.any(|workload| owners(workload).any(|owner| owner == identity(object)))
 }
 
@@ -133,7 +136,8 @@ impl<'a> Mention<'a> {
     fn speaks_of(&self, Gvk { group, kind, .. }: Gvk<'_>) -> bool {
         let noun = Words::of(kind).0.pop().unwrap_or_default();
         let key = self.keys().rev().find(|key| key.0 != ["name"]);
-        let has_noun = key.is_some_and(|key| key.has(&[&noun, &format!("{noun}s")]));
+        let has_noun = key
+            .is_some_and(|key| key.has(&[&noun, &format!("{noun}s"), &format!("{}ies", noun.trim_end_matches('y'))]));
         let is_of_its_group =
             self.holder["apiVersion"].as_str().is_none_or(|stated| Gvk::new(stated, kind).group == group);
         is_of_its_group && self.stated_kind().map_or(has_noun, |stated| stated == kind)
@@ -161,11 +165,19 @@ impl References {
             urls.for_each(|text| self.add_claim_url(text.path));
         }
 
+        // A description may speak of a kind, where the field holds more than a name.
+        let is_a_name =
+            |text: &str| text.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || "-./".contains(c));
+        let odd = examples.iter().flat_map(Mention::all).filter(|text| !is_a_name(text.value));
+        let odd: Vec<_> = odd
+            .flat_map(|text| KINDS.map(|(kind, _)| ((text.path.clone(), vec![format!("kind: {kind}")]), IS_NO_NAME)))
+            .collect();
         // A field may name the operator's own object in one example, and its user's in another.
-        for (path, lines) in naming.owned.difference(&naming.present).cloned() {
+        let owned = naming.owned.difference(&naming.present).map(|entry| (entry.clone(), IS_OWNED));
+        for ((path, lines), doubt) in owned.chain(odd) {
             if let Some(paths) = self.sure.get_mut(&lines).filter(|paths| paths.contains(&path)) {
                 paths.retain(|other| *other != path);
-                self.unsure.entry(IS_OWNED).or_default().push((path, lines));
+                self.unsure.entry(doubt).or_default().push((path, lines));
             }
         }
         for found in naming.present.union(&naming.meant).cloned() {
