@@ -885,3 +885,14 @@ fn a_field_whose_examples_hold_more_than_a_name_is_no_reference() {
     let case = "object: {spec: {mount: 'b:/etc', secretName: c}}, expect: {dependencies: [v1/Secret/c]}";
     answers(&version, "spec: {mount: 'a:/etc'}", case);
 }
+
+#[test]
+fn a_state_within_an_object_and_an_error_show_from_the_member_that_has_them() {
+    answers(
+        &of_status(&[], "release: {FIELDS: {state: TEXT, revision: TEXT}}, error: TEXT"),
+        "status: {release: {state: deployed}}",
+        "members: {a: {release: {state: deployed}}, b: {release: {state: failed}, error: full}}, expect: {status: {release: {state: failed}, error: full}}
+         members: {a: {release: {state: deployed}}, b: {release: {state: deployed}}}, expect: {status: {error: null}}
+         object: {status: {release: {state: failed}}}, expect: {healthy: false}",
+    );
+}

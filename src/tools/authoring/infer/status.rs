@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::{
     examples::Example,
     health::{
-        Evidence,
+        ERRORS, Evidence,
         phase::{self, Meaning, Phase},
     },
     place::{SchemaPlace, Words, mentions},
@@ -176,7 +176,9 @@ impl Fields {
                 .filter(|(name, field)| !keys.contains(name) && is_summed(field))
                 .collect::<Vec<_>>();
             fields.iter().for_each(|(_, field)| self.add(field));
-        } else if adds_up(field) {
+        } else if adds_up(field)
+            || self.phases.keys().any(|phase| phase.split_key().is_some_and(|(holder, _)| holder == path))
+        {
             self.add_fields(field);
         } else if is_phase && !phases.is_empty() {
             let mut phases = phases;
@@ -185,6 +187,8 @@ impl Fields {
         } else if let Some(good) = self.phases.get(&path) {
             let order = flow(["*"].into_iter().chain(good.iter().map(String::as_str)));
             self.rank(path, order);
+        } else if schema.is("string") && ERRORS.contains(&path.to_string().as_str()) {
+            self.set("worst", &path, flow(["*", ""]));
         } else if schema.is("boolean")
             && field.name.has(&["ready", "available", "healthy"])
             && !field.name.has(&["not"])

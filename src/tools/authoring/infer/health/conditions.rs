@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Evidence, Sign, phase::Meaning};
+use super::{ERRORS, Evidence, Sign, phase::Meaning};
 use crate::{
     json::Path,
     tools::authoring::infer::{
@@ -131,7 +131,10 @@ impl<'e> Evidence<'e> {
     /// It tells only an object that no controller has seen, or that says in so many words that it has failed.
     pub(super) fn by_being_reported(self) -> Option<Sign> {
         let mut checks = vec!["size(status) > 0".to_owned()];
-        if self.version.schema().property("status").property("conditions").entry().has("reason") {
+        let status = self.version.schema().property("status");
+        let errors = ERRORS.iter().filter(|name| status.property(name).is("string"));
+        checks.extend(errors.map(|name| format!("status.?{name}.orValue('') == ''")));
+        if status.property("conditions").entry().has("reason") {
             checks.push(is_not_false("Ready"));
             checks.push(
                 "!status.?conditions.orValue([]).exists(c, c.?reason.orValue('') in ['Error', 'Failed'])".to_owned(),

@@ -21,6 +21,8 @@ use crate::tools::authoring::crd::Version;
 const IS_CHANGED: &str = "metadata.?generation.orValue(1) > 1";
 /// Flags that say less than that an object serves, and are taken where nothing says more.
 const WEAK_FLAGS: [&str; 6] = ["synced", "active", "provisioned", "bound", "initialized", "created"];
+/// Fields that are set only while something is wrong.
+pub(super) const ERRORS: [&str; 4] = ["error", "errorMessage", "failureMessage", "failureReason"];
 const RELEASES: [&str; 4] = ["lastAppliedRevision", "lastSuccessful", "latestReady", "artifact"];
 
 /// The examples, of which there may be none. Whatever is true of all of them is then only a guess.
@@ -178,9 +180,8 @@ impl<'e> Evidence<'e> {
             let by_other_phase = || Self::by_phase(others.first()?);
             let by_conditions = || Some(self.allowing_updates(self.by_other_conditions()?, None, None));
             let by_entries = || self.by_entries().or_else(|| self.by_counters_of_entries());
-            let by_less =
-                || self.by_flag(&WEAK_FLAGS).or_else(|| self.by_any_conditions()).or_else(|| self.by_being_reported());
-            signs.push(by_entries().or_else(by_conditions).or_else(by_other_phase).or_else(by_less)?);
+            let by_less = || self.by_any_conditions().or_else(by_other_phase).or_else(|| self.by_flag(&WEAK_FLAGS));
+            signs.push(by_entries().or_else(by_conditions).or_else(by_less).or_else(|| self.by_being_reported())?);
             signs.extend(some_pod_serves());
         }
         signs.extend(self.no_failure(&serving));

@@ -82,14 +82,19 @@ impl Phase {
             .flat_map(|name| ["", ".phase", ".state"].map(|part| Path::dotted(&format!("status.{name}{part}"))));
         let plain = printed.chain(named).filter_map(|path| Self::at(evidence, path, true));
 
-        // Any other field counts if the examples' values say by themselves that all is well.
-        let others = evidence.version.schema().property("status").properties().map(|(name, _)| name);
-        let others =
-            others.filter(|name| !Words::of(name).has(&HELPERS) && !Words::of(name).has(&["last", "previous"]));
-        let others = others.filter_map(|name| Self::at(evidence, Path::dotted("status").join(name), false));
+        // Any other field counts if its name ends as theirs, or its values say by themselves that all is well.
+        let fields = evidence.version.schema().property("status").properties();
+        let fields =
+            fields.filter(|(name, _)| !Words::of(name).has(&HELPERS) && !Words::of(name).has(&["last", "previous"]));
+        let paths: Vec<_> = fields.map(|(name, _)| Path::dotted("status").join(name)).collect();
+        let nested = paths.iter().flat_map(|path| FIELDS.iter().chain(&["result"]).map(|name| path.join(name)));
+        let others = paths.iter().cloned().chain(nested).filter_map(|path| Self::at(evidence, path, false));
         let says_so = |phase: &Self| {
-            !phase.seen.is_empty()
-                && phase.seen.iter().all(|it| Words::of(it).0.len() <= 2 && Meaning::of(it) >= Meaning::Serving)
+            let is_named_so =
+                phase.path.steps().len() == 2 && Words::of(&phase.path.to_string()).ends_with(&["phase", "state"]);
+            let is_good =
+                |it: &String| Meaning::of(it) >= Meaning::Serving || is_named_so && Meaning::of(it) == Meaning::Unclear;
+            !phase.seen.is_empty() && phase.seen.iter().all(|it| Words::of(it).0.len() <= 2 && is_good(it))
         };
         let mut all = Vec::<Self>::new();
         for phase in plain.chain(others.filter(says_so)) {
