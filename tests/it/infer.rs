@@ -896,3 +896,16 @@ fn a_state_within_an_object_and_an_error_show_from_the_member_that_has_them() {
          object: {status: {release: {state: failed}}}, expect: {healthy: false}",
     );
 }
+
+#[test]
+fn the_pods_other_fields_are_found_around_the_place_of_its_resources() {
+    answers(
+        &of_spec(
+            "replicas: COUNT, pods: {FIELDS: {server: {FIELDS: {resources: RESOURCES}}, sidecars: {type: array, items: OPAQUE}}}",
+        ),
+        &with_cpu(&format!("spec: {{replicas: 2, pods: {{server: {{resources: CPU(1)}}}}}}{}", running(2, "1"))),
+        &with_cpu(
+            "object: {spec: {pods: {server: {resources: CPU(2)}, sidecars: [{name: a, resources: CPU(5m)}]}}}, expect: {requests: {cpu: 2005m}}",
+        ),
+    );
+}

@@ -1,6 +1,6 @@
 //! What a replica needs: for each container of the examples' pods, the place in the spec that explains its requests.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, iter::successors};
 
 use indexmap::IndexSet;
 use serde_json::Value;
@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::{
     count::Count,
     examples::{Example, Sort, items},
-    place::{SchemaPlace, Words},
+    place::Words,
     pods::{Pod, Pods, flat_pod},
     replica::{Container, Flat, Replica},
     text::{literal, optional},
@@ -257,7 +257,9 @@ fn holder_of(field: &Path) -> Path {
     field.split_key().map(|(holder, _)| holder).unwrap_or_default()
 }
 
+/// The other fields of a pod, from the nearest object around a container's resources that has any.
 fn flat_around(root: Schema<'_>, source: &Path) -> Option<Flat> {
-    let holder = holder_of(source);
-    flat_pod(&SchemaPlace::new(holder.clone(), root.at(&holder)))
+    let holders =
+        successors(Some(holder_of(source)), |inner| Some(holder_of(inner))).take_while(|it| !it.steps().is_empty());
+    holders.map(|holder| flat_pod(root, &holder)).find(|flat| !flat.entries.is_empty() || !flat.sidecars.is_empty())
 }

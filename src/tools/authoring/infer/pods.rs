@@ -102,7 +102,7 @@ impl Pods {
 
     /// What the schema points to. `holder` is the object that has the count.
     pub fn likeliest(&self, root: Schema<'_>, holder: &Path) -> Replica {
-        let flat = flat_pod(&SchemaPlace::new(holder.clone(), root.at(holder)));
+        let flat = Some(flat_pod(root, holder)).filter(|flat| !flat.containers.is_empty());
         let within = |pod: &&Pod| pod.may_be_replica && pod.path.steps().starts_with(holder.steps());
         let candidates: Vec<_> = self.found.iter().filter(within).collect();
         let is_usual = |pod: &&&Pod| ["template", "podTemplate"].iter().any(|name| pod.path == holder.join(name));
@@ -151,9 +151,9 @@ fn is_for_a_helper(pod: &Path, holder: &Path) -> bool {
     way.any(|name| name.has(&HELPERS))
 }
 
-/// Nothing, unless there are `resources` that can only be those of the replica's own container.
-pub(super) fn flat_pod(holder: &SchemaPlace<'_>) -> Option<Flat> {
-    let levels = successors(Some(vec![holder.clone()]), |outer| {
+/// It has a container only if there are `resources` that can only be those of the replica's own.
+pub(super) fn flat_pod(root: Schema<'_>, holder: &Path) -> Flat {
+    let levels = successors(Some(vec![SchemaPlace::new(holder.clone(), root.at(holder))]), |outer| {
         let inner = outer.iter().flat_map(SchemaPlace::fields).map(|(_, field)| field);
         Some(inner.filter(|field| field.name.starts_with(&GROUPINGS) && !field.name.has(&CHANGES)).collect())
     });
@@ -164,7 +164,7 @@ pub(super) fn flat_pod(holder: &SchemaPlace<'_>) -> Option<Flat> {
         let fields = groups.iter().map(|group| group.field(name)).filter(|field| fits(field.schema));
         fields.map(|field| optional(&field.path)).reduce(|first, next| format!("{first}.or({next})"))
     };
-    let resources = find("resources", |field| field.has("requests") || field.is("object") && field.is_opaque())?;
+    let resources = find("resources", |field| field.has("requests") || field.is("object") && field.is_opaque());
     let are_containers: fn(Schema<'_>) -> bool = |list| list.is("array") && reads_as_container(list.entry());
     let sidecars = SIDECARS.iter().filter_map(|name| find(name, are_containers)).collect();
     let mut entries = Vec::new();
@@ -177,7 +177,8 @@ pub(super) fn flat_pod(holder: &SchemaPlace<'_>) -> Option<Flat> {
     ] {
         entries.extend(found.map(|field| format!("?'{name}': {field}")));
     }
-    Some(Flat { containers: vec![Container { source: Some(resources), ..Container::default() }], sidecars, entries })
+    let containers = resources.map(|source| Container { source: Some(source), ..Container::default() });
+    Flat { containers: containers.into_iter().collect(), sidecars, entries }
 }
 
 /// Whether the shared rules can read it as a pod spec.
