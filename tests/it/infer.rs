@@ -770,11 +770,16 @@ fn what_was_applied_before_keeps_an_object_healthy_while_it_reconciles() {
 }
 
 #[test]
-fn a_printed_condition_of_any_name_counts_and_groups_of_replicas_outweigh_one_that_is_not_printed() {
+fn a_condition_of_an_unusual_name_counts_only_where_no_phase_or_counter_says_more() {
     answers(
         &of_status(&[".status.conditions[?(@.type=='AdviceProvided')].status"], "conditions: CONDITIONS"),
         &format!("status: {{{}}}", conditions("AdviceProvided=True")),
         &verdicts(&[(1, &conditions("AdviceProvided=True"), true), (1, &conditions("AdviceProvided=False"), false)]),
+    );
+    answers(
+        &of_status(&[".status.conditions[?(@.type=='Rotated')].status"], "phase: TEXT, conditions: CONDITIONS"),
+        &format!("status: {{phase: Ready, {}}}", conditions("Rotated=True")),
+        &verdicts(&[(1, &format!("phase: Ready, {}", conditions("Rotated=False")), true)]),
     );
     let status = |ready, states| format!("instances: [{{name: a, readyReplicas: {ready}}}], {}", conditions(states));
     answers(

@@ -105,13 +105,7 @@ impl<'e> Evidence<'e> {
         let is_true = |name: &&str| self.all(|example| example.condition(name) == "True");
         let mut printed = self.printed();
         printed.retain(|name| !OF_JOBS.contains(name));
-        // Without examples, only its name speaks for a type.
-        let is_good = |name: &str| SERVING.contains(&name) || !most_telling(&[name]).is_empty();
-        let is_seen_good = |name: &str| self.has_condition(name) && Meaning::of(name) == Meaning::Unclear;
-        printed.retain(|name| is_true(name) && (is_good(name) || is_seen_good(name)));
-        if printed.iter().any(|name| is_good(name)) {
-            printed.retain(|name| is_good(name));
-        }
+        printed.retain(|name| is_true(name) && (SERVING.contains(name) || !most_telling(&[name]).is_empty()));
         let usual = |name: &&str| printed.contains(name) || !self.examples.is_empty() && is_true(name);
         let usual = SERVING.into_iter().filter(usual).min_by_key(|name| !printed.contains(name));
         usual.map_or(printed, |name| vec![name])
@@ -121,10 +115,12 @@ impl<'e> Evidence<'e> {
         all_true(&most_telling(&self.conditions_that_are("True")))
     }
 
-    /// Whatever their names. Only pods that run on show that no end is to come, with which they would turn False.
+    /// Whatever their names, if the CRD prints them. Otherwise only pods that run on show that no end is to come, with
+    /// which they would turn False.
     pub(super) fn by_any_conditions(self) -> Option<Sign> {
-        let mut types = self.conditions_that_are("True");
-        types.retain(|name| Meaning::of(name) == Meaning::Unclear && self.all(|example| !example.sorts().is_empty()));
+        let (mut types, runs_on) = (self.conditions_that_are("True"), self.all(|example| !example.sorts().is_empty()));
+        let says_nothing = |name: &str| Meaning::of(name) == Meaning::Unclear && !Words::of(name).has(&["updated"]);
+        types.retain(|name| says_nothing(name) && (runs_on || self.printed().contains(name)));
         all_true(&types)
     }
 
