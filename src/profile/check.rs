@@ -280,12 +280,7 @@ impl Setting<'_> {
     fn paths(&self, key: &str, paths: &[Path]) -> Checked {
         for path in paths {
             require(self.has_item || within_item(path).is_none(), &self.key(key), Self::NO_ITEM)?;
-            // A slip in the first key would otherwise read as a field that is never set.
-            let first = path.steps().first().and_then(|step| step.key()).unwrap_or_default();
-            if let Some(meant) = ["spec", "metadata", "status", "item"]
-                .into_iter()
-                .find(|root| first != "items" && strsim::damerau_levenshtein(first, root) == 1)
-            {
+            if let Some(meant) = path.steps().first().and_then(|step| step.key()).and_then(meant_root) {
                 return Err(Mistake::at(&self.key(key), format!("bad path `{path}`: did you mean `{meant}`?")));
             }
         }
@@ -347,6 +342,12 @@ impl Setting<'_> {
         check_default(Document::of(default).root())
             .map_err(|error| Mistake::at(&self.key(key), format_args!("{}{hint}", error.problem())))
     }
+}
+
+/// What a path's first key is a slip for. It would otherwise read as a field that is never set.
+pub(crate) fn meant_root(first: &str) -> Option<&'static str> {
+    let mut roots = ["spec", "metadata", "status", "item"].into_iter();
+    roots.find(|root| !["items", "specs"].contains(&first) && strsim::damerau_levenshtein(first, root) == 1)
 }
 
 #[cfg(test)]

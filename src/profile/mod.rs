@@ -17,6 +17,7 @@ pub(crate) mod shorthand;
 mod status;
 mod workload;
 
+pub(crate) use self::check::meant_root;
 use self::{
     format::Profile,
     loaded::{Loaded, built_in_sources, load, with_deep_stack},

@@ -914,3 +914,15 @@ fn the_pods_other_fields_are_found_around_the_place_of_its_resources() {
         ),
     );
 }
+
+#[test]
+fn a_draft_loads_whatever_its_fields_are_called() {
+    let root =
+        "specs: {FIELDS: {secretName: TEXT}}, item: {FIELDS: {secretName: TEXT}}, spex: {FIELDS: {secretName: TEXT}}";
+    answers(
+        &format!("SCHEMA: {{openAPIV3Schema: {{FIELDS: {{{root}, status: OPAQUE}}}}}}"),
+        "status: {conditions: 2}",
+        "object: {specs: {secretName: a}}, expect: {dependencies: [v1/Secret/a]}",
+    );
+    answers(&of_status(&[], "error: {type: string, enum: [Full, Lost]}"), "", "");
+}

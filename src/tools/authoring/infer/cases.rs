@@ -6,7 +6,7 @@ use json_patch::jsonptr::PointerBuf;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{examples::Example, spec::is_spec, trial::Trial};
+use super::{examples::Example, trial::Trial};
 use crate::{
     Operation::{InterpretDependency, InterpretHealth, InterpretReplica},
     Status, StatusExt,
@@ -27,24 +27,23 @@ struct Case {
 }
 
 /// A document that pins the profile's answers, if it gives any that the examples bear on. A note says how they fare.
-pub(super) fn write(profile: &str, examples: &[Example<'_>], notes: &mut Vec<String>) -> Option<String> {
-    let trial = Trial::of(profile)?;
+pub(super) fn write(trial: &Trial, examples: &[Example<'_>], notes: &mut Vec<String>) -> Option<String> {
     let mut all = Vec::<Case>::new();
     for example in examples {
         let mut object = essence(example.object);
-        let expect = answers(&trial, &object);
+        let expect = answers(trial, &object);
         if all.len() < MAX_EXAMPLES && !expect.is_empty() && all.iter().all(|other| other.expect != expect) {
-            cut_parts_down(&mut object, &|object| answers(&trial, object) == expect);
+            cut_parts_down(&mut object, &|object| answers(trial, object) == expect);
             let name = object["metadata"]["name"].as_str().unwrap_or("the example");
             all.push(Case { name: format!("{name} works"), object, expect });
         }
     }
     let mut unstarted = all.first()?.object.clone();
     json_patch::merge(&mut unstarted, &json!({"status": null}));
-    let mut expect = answers(&trial, &unstarted);
+    let mut expect = answers(trial, &unstarted);
     expect.retain(|key, answer| key == "healthy" && *answer == false);
     if !expect.is_empty() {
-        cut_parts_down(&mut unstarted, &|object| answers(&trial, object).get("healthy") == expect.get("healthy"));
+        cut_parts_down(&mut unstarted, &|object| answers(trial, object).get("healthy") == expect.get("healthy"));
         all.push(Case { name: "it is unhealthy before it has a status".to_owned(), object: unstarted, expect });
     }
     let body = yaml::to_string(&BTreeMap::from([("cases", all)])).ok()?;
@@ -101,7 +100,7 @@ fn cut_parts_down(object: &mut Value, is_same: &dyn Fn(&Value) -> bool) {
         .into_iter()
         .flatten()
         .map(|(name, _)| name)
-        .filter(|name| is_spec(name) || *name == "status");
+        .filter(|name| !["apiVersion", "kind", "metadata"].contains(&name.as_str()));
     for part in parts.map(|name| PointerBuf::from_tokens([name.as_str()])).collect::<Vec<_>>() {
         cut_down(object, &part, is_same);
     }

@@ -57,9 +57,15 @@ pub(crate) fn infer(crd: &Crd<'_>, seen: &[Seen], known: &Registry) -> Drafts {
         let draft = |judges| head.clone() + &body(version, crd.is_namespaced, &examples, judges);
         // Every example serves, so a rule that finds one unhealthy is wrong.
         let profile = Some(draft(true))
-            .filter(|profile| Trial::of(profile).is_some_and(|trial| !trial.faults_any(&examples)))
+            .filter(|profile| Trial::of(profile).is_ok_and(|trial| !trial.faults_any(&examples)))
             .unwrap_or_else(|| draft(false));
-        let suite = cases::write(&profile, &examples, &mut drafts.notes);
+        let suite = match Trial::of(&profile) {
+            Ok(trial) => cases::write(&trial, &examples, &mut drafts.notes),
+            Err(fault) => {
+                drafts.notes.push(format!("The draft for {} needs an edit before it loads: {fault}", crd.kind));
+                None
+            }
+        };
         drafts.documents.extend([profile].into_iter().chain(suite));
     }
     drafts

@@ -5,7 +5,7 @@ use super::{
     pods::Pods,
     references::References,
 };
-use crate::{json::Path, tools::authoring::crd::Schema};
+use crate::{json::Path, profile::meant_root, tools::authoring::crd::Schema};
 
 /// Deeper than any real CRD, and within what a path can hold.
 const MAX_DEPTH: usize = 40;
@@ -15,7 +15,8 @@ const PASSED_OVER: [&str; 4] = ["ephemeral", "metadata", "affinity", "securityCo
 
 /// Whether a top-level field is of what a user asks for. Some kinds have that beside a `spec`, or in its place.
 pub(super) fn is_spec(field: &str) -> bool {
-    !["apiVersion", "kind", "metadata", "status"].contains(&field)
+    let has_no_path = field == "item" || meant_root(field).is_some();
+    !["apiVersion", "kind", "metadata", "status"].contains(&field) && !has_no_path
 }
 
 #[derive(Default)]

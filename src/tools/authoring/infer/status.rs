@@ -104,7 +104,7 @@ pub(super) fn write(evidence: Evidence<'_>, text: &mut Text) {
     fields.combined.iter().for_each(|(key, paths)| rules.list(&format!("  {key}"), paths));
     fields.settings.iter().for_each(|(key, entries)| rules.line(format_args!("  {key}: {{{}}}", entries.join(", "))));
     match fields.conditions.as_slice() {
-        [] if status.is_open() => {}
+        [] if status.is_open() && !status.has("conditions") => {}
         [] => rules.line("  conditions: false"),
         [usual] if usual.to_string() == "conditions" => {}
         lists => rules.list("  conditions", lists),
@@ -187,7 +187,7 @@ impl Fields {
         } else if let Some(good) = self.phases.get(&path) {
             let order = flow(["*"].into_iter().chain(good.iter().map(String::as_str)));
             self.rank(path, order);
-        } else if schema.is("string") && ERRORS.contains(&path.to_string().as_str()) {
+        } else if schema.is("string") && phases.is_empty() && ERRORS.contains(&path.to_string().as_str()) {
             self.set("worst", &path, flow(["*", ""]));
         } else if schema.is("boolean")
             && field.name.has(&["ready", "available", "healthy"])

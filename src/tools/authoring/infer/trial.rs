@@ -3,20 +3,26 @@
 use serde_json::{Value, json};
 
 use super::examples::Example;
-use crate::{Operation, Registry, handler::Answer, input::Source, profile, rules::requirements::Resources};
+use crate::{
+    Operation, Registry,
+    handler::Answer,
+    input::{Fault, Source},
+    profile,
+    rules::requirements::Resources,
+};
 
 pub(super) struct Trial(pub Registry);
 
 impl Trial {
-    pub fn of(draft: &str) -> Option<Self> {
-        profile::overlay(&Registry::default(), &[Source::new("draft", draft)]).ok().map(Self)
+    pub fn of(draft: &str) -> Result<Self, Fault> {
+        profile::overlay(&Registry::default(), &[Source::new("draft", draft)]).map(Self)
     }
 
     /// What one pod of each example needs by these lines of a profile.
     pub fn requests(lines: &str, examples: &[&Example<'_>]) -> Option<Vec<Resources>> {
         let head =
             "apiVersion: dragoman/v1alpha1\nkind: Profile\ntarget: {group: example.org, kind: Draft}\nreplicas: 1\n";
-        let trial = Self::of(&format!("{head}{lines}"))?;
+        let trial = Self::of(&format!("{head}{lines}")).ok()?;
         let requests = examples.iter().map(|example| {
             let (metadata, spec) = (&example.object["metadata"], &example.object["spec"]);
             let object = json!({"apiVersion": "example.org/v1", "kind": "Draft", "metadata": metadata, "spec": spec});

@@ -130,6 +130,7 @@ impl<'e> Evidence<'e> {
         let status = self.version.schema().property("status");
         let errors = ERRORS.iter().filter(|name| status.property(name).is("string"));
         checks.extend(errors.map(|name| format!("status.?{name}.orValue('') == ''")));
+        checks.extend(status.property("conditions").is_conditions().then(|| is("Failed", "!= 'True'")));
         if status.property("conditions").entry().has("reason") {
             checks.push(is_not_false("Ready"));
             checks.push(
