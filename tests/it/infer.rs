@@ -926,3 +926,10 @@ fn a_draft_loads_whatever_its_fields_are_called() {
     );
     answers(&of_status(&[], "error: {type: string, enum: [Full, Lost]}"), "", "");
 }
+
+#[test]
+fn a_count_with_a_minimum_of_its_own_is_not_divided() {
+    let fields = json!({"size": {"type": "integer", "default": null}, "minReplicas": {"type": "integer"}});
+    let replicas = &profile(&draft(&with_fields("spec", fields), &read(WORKING)))["replicas"];
+    assert_eq!((&replicas["path"], &replicas["divisible"]), (&json!("spec.size"), &Value::Null));
+}

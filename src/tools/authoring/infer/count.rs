@@ -261,6 +261,8 @@ pub(super) fn write(count: Option<&Count>, replica: &Replica, has_storage: bool,
         Some("Each shard has its own replicas.")
     } else if !count.has_scale || count.default == Some(0) {
         Some("No scale subresource vouches for it.")
+    } else if count.minimum.is_some() {
+        Some("It has a minimum of its own, which each member would scale back to.")
     } else if count.uncounted.is_some() {
         Some("In some modes it has no count.")
     } else if count.holder() != Path::dotted("spec") {
