@@ -17,6 +17,7 @@ rules:
   - apiGroups: [apps]
     resources: [deployments, replicasets, statefulsets]
     verbs: [list]
+  # Add the kinds that your kind names, such as its sources, for it to learn which of those must follow.
   # Add secrets for it to learn which of those the operator makes. It asks only for their metadata, but the right shows all.
   - apiGroups: [""]
     resources: [configmaps, persistentvolumeclaims, pods, serviceaccounts, services]
