@@ -20,6 +20,7 @@ spec:
               properties:
                 size: {type: integer}
                 zone: {type: string}
+                report: {type: string}
                 suspend: {type: boolean}
                 template: {type: object, x-kubernetes-preserve-unknown-fields: true}
             status:

@@ -14,7 +14,7 @@ from members import MEMBER_ADDRESS
 from objects import PATIENCE_SECONDS, becomes
 from programs import karmada
 from servers import DRAGOMAN, ROOT, eventually, run
-from templates import HALVED, container, pods, policy, template
+from templates import HALVED, container, pods, policy, pool, template
 
 MEMBERS = ["member1", "member2"]
 WEB = "Renderer/web"
@@ -34,7 +34,7 @@ def operate(member, ready):
     member.merge(f"{WEB}/status", {"status": status})
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def author(clusters):
     kubeconfig, whom = account(clusters, "author", "diff", MEMBERS), "--serviceaccount=default:author"
     bind(clusters["hub"], "infer", whom)
@@ -100,6 +100,24 @@ def test_a_kind_goes_from_a_gap_to_divided_and_healthy_with_no_edit_to_its_draft
         operate(fleet.member2, 2)
         fleet.wait_for_health(WEB, member1="Healthy", member2="Healthy")
         fleet.hub.wait_for(WEB, "status.readyReplicas", 4)
+
+
+def test_a_draft_from_a_fleet_follows_a_custom_kind_once_that_may_be_listed(clusters, fleet, author):
+    named = pool("web", 2)
+    named["spec"]["report"] = "weekly"
+    fleet.hub.create(policy(HALVED), named, template("Report", "weekly"))
+    for member in fleet.members:
+        member.wait_until_present("Pool/web")
+        member.wait_until_present("Report/weekly")
+    words = [DRAGOMAN, "profile", "infer", "--kind=pools", f"--namespace={fleet.hub.namespace}", author]
+
+    eventually("the refusal is named", lambda: re.search("reports.* in member1", run(*words).stderr), PATIENCE_SECONDS)
+    assert "kind: Report" not in run(*words).stdout
+
+    clusters["member1"].kubectl("create", "clusterrole", "dragoman-reports", "--verb=list", "--resource=reports")
+    bind(clusters["member1"], "reports", "--serviceaccount=default:author")
+    reference = "- kind: Report\n    apiVersion: test.example.org/v1\n    path: spec.report\n"
+    eventually("the reference is learnt", lambda: reference in run(*words).stdout, PATIENCE_SECONDS)
 
 
 def test_the_manuals_recipe_shows_a_script_and_a_profile_to_agree_offline():
