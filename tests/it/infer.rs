@@ -933,3 +933,13 @@ fn a_count_with_a_minimum_of_its_own_is_not_divided() {
     let replicas = &profile(&draft(&with_fields("spec", fields), &read(WORKING)))["replicas"];
     assert_eq!((&replicas["path"], &replicas["divisible"]), (&json!("spec.size"), &Value::Null));
 }
+
+#[test]
+fn a_number_of_an_unusual_name_is_no_count_merely_for_being_stated() {
+    let version = of_spec("parallelism: COUNT, image: TEXT");
+    assert!(
+        profile(&answers(&version, "spec: {parallelism: 2}\nspec: {parallelism: 9}", "")).get("replicas").is_none()
+    );
+    let working = format!("spec: {{parallelism: 2}}{}spec: {{parallelism: 9}}{}", running(2, "0"), running(9, "0"));
+    answers(&version, &working, "object: {spec: {parallelism: 4}}, expect: {replicas: 4}");
+}

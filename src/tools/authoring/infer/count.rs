@@ -111,11 +111,13 @@ impl Count {
         sharded.collect::<Vec<_>>().into_iter().chain(plain).collect()
     }
 
-    /// The one field that the examples bear out, among those that the schema does not point to.
+    /// The likeliest field that the examples' pods or statuses bear out, among those that the schema does not point to.
     fn unusual(version: Version<'_>, has_pods: bool, examples: &[Example<'_>]) -> Option<Self> {
         let numbers =
             examples.iter().flat_map(Example::fields).filter(|(path, value)| value.is_i64() && path.keys().is_some());
-        let paths: BTreeSet<_> = numbers.map(|(path, _)| path).filter(|_| has_pods).collect();
+        let shows_how_many =
+            examples.iter().any(|example| !example.sorts().is_empty() || !counters(example).is_empty());
+        let paths: BTreeSet<_> = numbers.map(|(path, _)| path).filter(|_| has_pods && shows_how_many).collect();
         let fits = |count: &Self| {
             let name = Words::of(count.path.split_key().map_or("", |(_, name)| name));
             let stated: BTreeSet<_> = examples.iter().filter_map(|example| example.at(&count.path).as_i64()).collect();
