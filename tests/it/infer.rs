@@ -943,3 +943,18 @@ fn a_number_of_an_unusual_name_is_no_count_merely_for_being_stated() {
     let working = format!("spec: {{parallelism: 2}}{}spec: {{parallelism: 9}}{}", running(2, "0"), running(9, "0"));
     answers(&version, &working, "object: {spec: {parallelism: 4}}, expect: {replicas: 4}");
 }
+
+#[test]
+fn a_job_that_was_seen_only_while_it_ran_is_healthy_at_its_end() {
+    let version = of_status(&[], "phase: TEXT, readyReplicas: COUNT, conditions: CONDITIONS");
+    for (working, over) in [(conditions("Ready=True"), conditions("Ready=False")), Default::default()] {
+        answers(
+            &version,
+            &format!("spec: {{replicas: 2}}, status: {{phase: Running, readyReplicas: 2, {working}}}"),
+            &verdicts(&[
+                (1, &format!("phase: Succeeded, {over}"), true),
+                (1, &format!("phase: Running, {over}"), false),
+            ]),
+        );
+    }
+}

@@ -193,7 +193,7 @@ impl<'e> Evidence<'e> {
         let basis = format!("After a change, {} is enough.", lesser.unwrap_or_default());
         let sign = all_true(serving)?.or(lesser.map(|name| format!("{IS_CHANGED} && {}", is_true(name))), &basis);
         let sign = self.allowing_updates(sign, phase, tally);
-        Some(sign.or(phase.and_then(Phase::is_stopped), "What is stopped on purpose is healthy."))
+        Some(sign.or(phase.and_then(Phase::is_over), "What was stopped or has ended is healthy."))
     }
 
     /// Some operators call an object unavailable as soon as an update takes one replica away.
@@ -224,13 +224,13 @@ impl<'e> Evidence<'e> {
     }
 
     fn by_fields(self, phase: Option<&Phase>, tally: Option<&Tally<'_>>, some_pod_serves: Option<Sign>) -> Vec<Sign> {
-        let (by_phase, is_stopped) = (phase.and_then(Self::by_phase), phase.and_then(Phase::is_stopped));
+        let (by_phase, is_over) = (phase.and_then(Self::by_phase), phase.and_then(Phase::is_over));
         let by_flag = self.by_ready_flag().map(|sign| self.allowing_updates(sign, phase, tally));
         let by_counter = match tally {
             Some(tally) if tally.wanted.is_some() || by_phase.is_none() && by_flag.is_none() => Some(tally.sign()),
             _ => some_pod_serves.filter(|_| by_phase.is_some() || by_flag.is_some()),
         };
-        let others = [by_flag, by_counter].into_iter().flatten().map(|sign| sign.or(is_stopped.clone(), ""));
+        let others = [by_flag, by_counter].into_iter().flatten().map(|sign| sign.or(is_over.clone(), ""));
         let mut signs: Vec<_> = by_phase.into_iter().chain(others).collect();
         let has_conditions = self.version.schema().property("status").property("conditions").is_conditions();
         if phase.is_none() && tally.is_some() && has_conditions {

@@ -174,8 +174,10 @@ impl Phase {
         (!phases.is_empty()).then(|| format!("{}.orValue('') in [{}]", optional(&self.path), literals.join(", ")))
     }
 
-    pub(super) fn is_stopped(&self) -> Option<String> {
-        self.is_among(&self.stopped())
+    /// Whether it was stopped or has ended, so that no other sign of serving is left.
+    pub(super) fn is_over(&self) -> Option<String> {
+        let ends = self.serving().into_iter().filter(|it| Meaning::of(it) == Meaning::Done && !self.seen.contains(it));
+        self.is_among(&self.stopped().into_iter().chain(ends).collect::<Vec<_>>())
     }
 
     pub(super) fn is_changing(&self) -> Option<String> {
