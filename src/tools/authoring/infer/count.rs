@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{
     examples::{Example, Sort},
-    place::{Words, mentions},
+    place::{Words, holder_of, mentions},
     pods::{HELPERS, Pods},
     replica::Replica,
     text::{Text, literal, optional, quoted},
@@ -66,7 +66,7 @@ impl Count {
 
     fn at(version: Version<'_>, path: Path) -> Self {
         let has_scale = version.scale("specReplicasPath").as_ref() == Some(&path);
-        let holder = path.split_key().map(|(holder, _)| holder).unwrap_or_default();
+        let holder = holder_of(&path);
         let (root, minimum, mode) = (version.schema(), holder.join("minReplicas"), holder.join("mode"));
         let modes = root.at(&mode).texts("enum").into_iter().filter(|mode| mentions(mode, &["daemonset", "sidecar"]));
         let modes: Vec<_> = modes.map(str::to_owned).collect();
@@ -119,7 +119,7 @@ impl Count {
             examples.iter().any(|example| !example.sorts().is_empty() || !counters(example).is_empty());
         let paths: BTreeSet<_> = numbers.map(|(path, _)| path).filter(|_| has_pods && shows_how_many).collect();
         let fits = |count: &Self| {
-            let name = Words::of(count.path.split_key().map_or("", |(_, name)| name));
+            let name = Words::of_field(&count.path);
             let stated: BTreeSet<_> = examples.iter().filter_map(|example| example.at(&count.path).as_i64()).collect();
             let is_the_objects =
                 name.ends_with(&COUNT_ENDINGS) && name.0.len() == 1 && count.holder() == Path::dotted("spec");
@@ -189,7 +189,7 @@ impl Count {
 
     /// The object that has the count, and so the fields of one replica.
     pub fn holder(&self) -> Path {
-        self.path.split_key().map(|(holder, _)| holder).unwrap_or_default()
+        holder_of(&self.path)
     }
 
     fn is_plain(&self) -> bool {

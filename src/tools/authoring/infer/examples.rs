@@ -143,7 +143,7 @@ impl<'a> Example<'a> {
     /// Whether its spec leaves the number of its pods to an autoscaler.
     pub fn is_autoscaled(&self) -> bool {
         self.fields().iter().any(|(path, value)| {
-            let name = Words::of(path.split_key().map_or("", |(_, name)| name));
+            let name = Words::of_field(path);
             let is_on =
                 *value == true || value.as_object().is_some_and(|it| !it.is_empty() && value["enabled"] != false);
             is_on && name.has(&["autoscaling", "autoscaler", "hpa"]) && !name.has(&["disable", "disabled"])

@@ -14,6 +14,7 @@ mod place;
 mod pods;
 mod references;
 mod replica;
+mod running;
 mod shape;
 mod spec;
 mod status;

@@ -7,28 +7,20 @@ use serde_json::Value;
 
 use super::{
     count::Count,
-    examples::{Example, Sort, items},
-    place::Words,
+    examples::Example,
+    place::{Words, holder_of},
     pods::{Pod, Pods, flat_pod},
     replica::{Container, Flat, Replica},
-    text::{literal, optional},
+    running::{Running, requested},
+    text::optional,
     trial::Trial,
 };
 use crate::{
-    Field, Requirements,
     error::counted,
     json::Path,
     rules::requirements::Resources,
     tools::authoring::crd::{Schema, Version},
 };
-
-/// One replica of an example.
-struct Running<'e> {
-    example: &'e Example<'e>,
-    pods: Vec<Sort<'e>>,
-    /// What each container requests, under CEL for its name.
-    containers: Vec<(String, Resources)>,
-}
 
 pub(super) fn find(version: Version<'_>, pods: &Pods, count: &Count, examples: &[Example<'_>]) -> Replica {
     let (root, holder) = (version.schema(), count.holder());
@@ -161,7 +153,7 @@ fn switch(name: &str, source: Option<&Path>, running: &[Running<'_>]) -> Option<
     let mut flags: Vec<_> = flags.map(|(path, _)| path).collect();
     flags.sort_by_key(|flag| source.is_none_or(|source| holder_of(source) != holder_of(flag)));
     flags.iter().filter(|_| running.iter().any(|running| running.container(name).is_none())).find_map(|flag| {
-        let words = Words::of(flag.split_key()?.1);
+        let words = Words::of_field(flag);
         let turns_on = words.has(&["enable", "enabled"]);
         let tells = |running: &Running<'_>| {
             (running.example.at(flag) == true) == (running.container(name).is_some() == turns_on)
@@ -171,90 +163,8 @@ fn switch(name: &str, source: Option<&Path>, running: &[Running<'_>]) -> Option<
     })
 }
 
-impl<'e> Running<'e> {
-    /// The pods of which there is one for each replica are a group, unless their numbers agree only by chance.
-    fn all(count: &Count, examples: &'e [Example<'e>]) -> Vec<Self> {
-        let matching = |example: &'e Example<'e>| {
-            let mut sorts = example.sorts();
-            let is_in_any_number = sorts.len() == 1 && example.is_autoscaled();
-            sorts.retain(|sort| sort.numbers(count.of(example)) || is_in_any_number);
-            Some((example, sorts)).filter(|(_, sorts)| !sorts.is_empty())
-        };
-        let all: Vec<_> = examples.iter().filter_map(matching).collect();
-        let names: Vec<Vec<_>> = all.iter().map(|(_, sorts)| sorts.iter().flat_map(Sort::names).collect()).collect();
-        let is_usual = |name: &str| names.iter().all(|names| names.contains(&name));
-        let running = all.into_iter().map(|(example, sorts)| {
-            let own = example.object["metadata"]["name"].as_str().unwrap_or_default();
-            let is_named_after_it = |name: &str| !is_usual(name) && name.starts_with(own);
-            let (mut pods, mut seen) = (Vec::new(), BTreeSet::new());
-            for sort in sorts {
-                let belongs = sort.names().any(|name| is_usual(name) || is_named_after_it(name));
-                pods.push((!(belongs && sort.names().take(1).all(|name| seen.insert(name))), sort));
-            }
-            let least_odd = pods.iter().map(|(is_odd, _)| *is_odd).min();
-            let pods: Vec<_> =
-                pods.into_iter().filter(|(is_odd, _)| Some(*is_odd) == least_odd).map(|(_, sort)| sort).collect();
-            let containers = pods.iter().flat_map(Sort::containers).map(|container| {
-                let name = container["name"].as_str().unwrap_or_default();
-                let name = match name.strip_prefix(own).filter(|_| is_named_after_it(name)) {
-                    Some("") => "metadata.name".to_owned(),
-                    Some(rest) => format!("metadata.name + {}", literal(rest)),
-                    None => literal(name),
-                };
-                (name, requested(&container["resources"]))
-            });
-            Self { example, containers: containers.collect(), pods }
-        });
-        running.collect()
-    }
-
-    fn container(&self, name: &str) -> Option<&Resources> {
-        self.containers.iter().find(|(other, _)| other == name).map(|(_, requests)| requests)
-    }
-
-    /// What the spec states for a container, if it has it in a list.
-    fn listed(&self, name: &str) -> Option<Resources> {
-        let position = self.containers.iter().position(|(other, _)| other == name)?;
-        let name = &self.pods.iter().flat_map(Sort::containers).nth(position)?["name"];
-        let fields = self.example.fields();
-        let lists = fields.iter().filter(|(path, _)| {
-            path.split_key().is_some_and(|(_, key)| Words::of(key).ends_with(&["containers", "sidecars"]))
-        });
-        lists.flat_map(|(_, list)| items(list)).find(|it| it["name"] == *name).map(|it| requested(&it["resources"]))
-    }
-
-    fn is_stated_in(&self, pod: &Pod) -> bool {
-        let runs = |container: &Value| self.pods.iter().flat_map(Sort::names).any(|name| container["name"] == name);
-        items(&self.example.at(&pod.spec())["containers"]).any(runs)
-    }
-
-    fn requests(&self) -> Resources {
-        let pods: Vec<_> =
-            self.pods.iter().filter_map(|sort| Field::reading(sort.spec, Requirements::of_pod).ok()).collect();
-        Resources::of_pods(pods.iter().map(|pod| (pod, 1)))
-    }
-
-    /// Without what the pods need only while they start.
-    fn steady(&self) -> Resources {
-        let each = self
-            .containers
-            .iter()
-            .map(|(_, it)| Requirements { resource_request: it.clone(), ..Requirements::default() });
-        Resources::of_pods(each.collect::<Vec<_>>().iter().map(|container| (container, 1)))
-    }
-}
-
-/// Nothing, if it is not a container's `resources`.
-fn requested(resources: &Value) -> Resources {
-    Field::reading(resources, Resources::requested).unwrap_or_default()
-}
-
 fn is_within(part: &Resources, whole: &Resources) -> bool {
     part.0.iter().all(|(name, amount)| *amount <= whole.0.get(name).copied().unwrap_or_default())
-}
-
-fn holder_of(field: &Path) -> Path {
-    field.split_key().map(|(holder, _)| holder).unwrap_or_default()
 }
 
 /// The other fields of a pod, from the nearest object around a container's resources that has any.

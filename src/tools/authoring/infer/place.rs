@@ -57,6 +57,10 @@ impl Words {
         Self(name.to_snake_case().split('_').map(str::to_owned).collect())
     }
 
+    pub fn of_field(path: &Path) -> Self {
+        Self::of(path.split_key().map_or("", |(_, name)| name))
+    }
+
     pub fn has(&self, words: &[&str]) -> bool {
         self.0.iter().any(|word| words.contains(&word.as_str()))
     }
@@ -73,4 +77,9 @@ impl Words {
 pub(super) fn mentions(text: &str, parts: &[&str]) -> bool {
     let text = text.to_lowercase();
     parts.iter().any(|part| text.contains(part))
+}
+
+/// The object that has a field.
+pub(super) fn holder_of(field: &Path) -> Path {
+    field.split_key().map(|(holder, _)| holder).unwrap_or_default()
 }
