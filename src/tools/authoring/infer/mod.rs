@@ -5,6 +5,7 @@
 
 mod admission;
 mod cases;
+mod clues;
 mod count;
 mod examples;
 mod health;

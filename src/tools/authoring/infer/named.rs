@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::{
+    clues::KINDS,
     examples::{Example, gvk, identity, owners},
     place::Words,
-    references::{KINDS, References},
+    references::References,
     text::{literal, quoted},
 };
 use crate::{
