@@ -1,0 +1,129 @@
+//! How a draft counts replicas.
+
+use super::*;
+
+#[test]
+fn only_a_scalable_kind_with_pods_and_no_claims_is_divisible() {
+    let claims = json!({"storage": {"type": "array", "items": {"properties": {"spec": {"properties": {"accessModes": {}, "resources": {}}}}}}});
+    assert_eq!(
+        profile(&draft(&renderer_crd(json!({})), &read(WORKING)))["replicas"],
+        json!({"path": "spec.size", "default": 1, "divisible": true, "staysAtZero": true})
+    );
+    for crd in [
+        with_fields("spec", claims),
+        with_fields("spec", json!({"runtime": null})),
+        renderer_crd(json!({"subresources": {"scale": null}})),
+    ] {
+        let text = draft(&crd, &read(WORKING));
+        assert_eq!(profile(&text)["replicas"], json!({"path": "spec.size", "default": 1, "staysAtZero": true}));
+        assert!(text.contains("maxGroups"), "{text}");
+    }
+}
+
+#[test]
+fn a_count_that_the_pods_contradict_is_only_suggested() {
+    let text = draft(&renderer_crd(json!({})), &read(WORKING).replace("      size: 2", "      size: 5"));
+    assert!(profile(&text)["replicas"].is_null(), "{text}");
+}
+
+#[test]
+fn a_default_of_no_shards_is_one_shard() {
+    answers(
+        &of_spec("replicaCount: COUNT, shardCount: {type: integer, default: 0}, resources: RESOURCES"),
+        &format!(
+            "spec: {{replicaCount: 2, shardCount: 0}}{}spec: {{replicaCount: 1, shardCount: 3}}{}",
+            running(2, "0"),
+            running(3, "0")
+        ),
+        "object: {spec: {replicaCount: 3, shardCount: 0}}, expect: {replicas: 3}
+         object: {spec: {replicaCount: 3, shardCount: 4}}, expect: {replicas: 12}",
+    );
+}
+
+#[test]
+fn the_count_of_one_part_is_taken_only_where_the_other_parts_are_helpers() {
+    let draft = |other: &str, cases: &str| {
+        let example = |size| {
+            format!(
+                "spec: {{store: {{size: {size}}}}}{}{}",
+                workload("StatefulSet", size, "store=0"),
+                workload("Deployment", 2, other)
+            )
+        };
+        profile(&answers(&of_spec("store: {FIELDS: {size: COUNT}}"), &(example(3) + &example(5)), cases))
+    };
+    draft("proxy=0", "object: {spec: {store: {size: 7}}}, expect: {replicas: 7}");
+    assert!(draft("query=0", "").get("replicas").is_none());
+}
+
+#[test]
+fn an_unset_count_is_what_the_pods_show_unless_something_else_decides_it() {
+    answers(
+        &of_spec("replicas: COUNT, autoscaling: OPAQUE, mode: {type: string, enum: [deployment, daemonset]}"),
+        &format!(
+            "spec: {{replicas: 2}}{}spec: {{autoscaling: {{max: 9}}}}{}spec: {{replicas: 1, mode: daemonset}}{}spec: {{}}{}",
+            running(2, "0"),
+            running(7, "0"),
+            running(5, "0"),
+            running(3, "0")
+        ),
+        "object: {spec: {}}, expect: {replicas: 3}
+         object: {spec: {replicas: 2, mode: daemonset}}, expect: {replicas: 0, requests: {}}",
+    );
+    answers(
+        &of_spec("replicas: COUNT, minReplicas: COUNT, image: TEXT"),
+        "spec: {replicas: 2}",
+        "object: {spec: {minReplicas: 4}}, expect: {replicas: 4}",
+    );
+}
+
+#[test]
+fn a_count_of_machines_needs_a_scale_subresource_and_is_none_while_unset() {
+    let version = of_status(&[], "replicas: COUNT").replace(", image: TEXT", "");
+    let scaled = "subresources: {status: {}, scale: {specReplicasPath: .spec.replicas}}, schema";
+    let working = "spec: {replicas: 2}, status: {replicas: 2}";
+    answers(
+        &version.replace("SCHEMA", scaled),
+        working,
+        "object: {spec: {replicas: 5}}, expect: {replicas: 5}
+         object: {spec: {}}, expect: {replicas: 0, requests: {}}",
+    );
+    assert!(profile(&answers(&version, working, "")).get("replicas").is_none());
+}
+
+#[test]
+fn a_count_of_one_is_not_borne_out_by_several_sorts_of_one_pod() {
+    let working = format!("spec: {{replicas: 1}}{}{}", running(1, "0"), workload("Deployment", 1, "tasks=0"));
+    assert!(profile(&answers(&of_spec("replicas: COUNT"), &working, "")).get("replicas").is_none());
+}
+
+#[test]
+fn the_count_of_a_part_is_none_where_the_spec_lacks_that_part() {
+    answers(
+        &of_spec("stream: {FIELDS: {replicas: COUNT}}, external: TEXT"),
+        &format!(
+            "spec: {{external: a}}\nspec: {{stream: {{replicas: 5}}}}{}spec: {{stream: {{}}}}{}",
+            running(5, "0"),
+            running(3, "0")
+        ),
+        "object: {spec: {stream: {}}}, expect: {replicas: 3}
+         object: {spec: {external: b}}, expect: {replicas: 0}",
+    );
+}
+
+#[test]
+fn a_count_with_a_minimum_of_its_own_is_not_divided() {
+    let fields = json!({"size": {"type": "integer", "default": null}, "minReplicas": {"type": "integer"}});
+    let replicas = &profile(&draft(&with_fields("spec", fields), &read(WORKING)))["replicas"];
+    assert_eq!((&replicas["path"], &replicas["divisible"]), (&json!("spec.size"), &Value::Null));
+}
+
+#[test]
+fn a_number_of_an_unusual_name_is_no_count_merely_for_being_stated() {
+    let version = of_spec("parallelism: COUNT, image: TEXT");
+    assert!(
+        profile(&answers(&version, "spec: {parallelism: 2}\nspec: {parallelism: 9}", "")).get("replicas").is_none()
+    );
+    let working = format!("spec: {{parallelism: 2}}{}spec: {{parallelism: 9}}{}", running(2, "0"), running(9, "0"));
+    answers(&version, &working, "object: {spec: {parallelism: 4}}, expect: {replicas: 4}");
+}

@@ -1,0 +1,129 @@
+//! What a draft says that a replica needs.
+
+use super::*;
+
+#[test]
+fn a_pod_that_lies_flat_is_the_replica_and_an_override_or_a_helper_is_not() {
+    answers(
+        &of_spec(
+            "instances: {type: integer, description: 'The pods. Defaults to 3.'}, resources: RESOURCES, backup: {FIELDS: {podTemplate: POD}},
+             scheduling: {FIELDS: {nodeSelector: {type: object, additionalProperties: TEXT}}}, override: {FIELDS: {template: POD}}",
+        ),
+        "spec: {instances: 2}",
+        "object: {spec: {resources: {requests: {cpu: 4}}, scheduling: {nodeSelector: {a: b}}}}, expect: {replicas: 3, requests: {cpu: '4'}, nodes: {nodeSelector: {a: b}}}
+         object: {spec: {override: {template: &pod {spec: {serviceAccountName: a, containers: [{resources: {requests: {cpu: 1}}}]}}}, backup: {podTemplate: *pod}}}, expect: {requests: {}, dependencies: [v1/ServiceAccount/a]}",
+    );
+}
+
+#[test]
+fn a_setting_with_two_places_counts_wherever_it_is_set() {
+    answers(
+        &of_spec("replicas: COUNT, resources: RESOURCES, kubernetesConfig: {FIELDS: {resources: RESOURCES}}"),
+        "spec: {replicas: 2}",
+        "object: {spec: {resources: {requests: {cpu: 2}}}}, expect: {requests: {cpu: '2'}}
+         object: {spec: {kubernetesConfig: {resources: {requests: {cpu: 3}}}}}, expect: {requests: {cpu: '3'}}
+         object: {spec: {}}, expect: {requests: {}}",
+    );
+}
+
+#[test]
+fn a_template_without_a_schema_is_the_replica() {
+    answers(
+        &of_spec("replicas: COUNT, serverTemplate: OPAQUE, serviceTemplate: OPAQUE"),
+        "spec: {replicas: 2}",
+        "object: {spec: {serverTemplate: {spec: {containers: [{resources: {requests: {cpu: 2}}}]}}}}, expect: {requests: {cpu: '2'}}",
+    );
+}
+
+#[test]
+fn what_is_unsure_is_commented_out_and_loads_once_it_is_not() {
+    let text = answers(
+        &of_spec(
+            "replicas: COUNT, leaderTemplate: POD, workerTemplate: POD, clientSecret: TEXT, vault: {FIELDS: {secretName: TEXT}}",
+        ),
+        "spec: {replicas: 2}",
+        "object: {spec: {clientSecret: hunter2, vault: {secretName: a}, leaderTemplate: {spec: {containers: [{resources: {requests: {cpu: 2}}}]}}}}, expect: {requests: {}, dependencies: []}",
+    );
+    for suggested in [
+        "\n# podSpec: [spec.leaderTemplate.spec, spec.workerTemplate.spec]\n",
+        "# - {path: spec.clientSecret, kind: Secret}",
+    ] {
+        assert!(text.contains(suggested), "{text}");
+    }
+}
+
+fn with_cpu(text: &str) -> String {
+    regex::Regex::new(r"CPU\((\w+)\)").unwrap().replace_all(text, "{requests: {cpu: $1}}").into_owned()
+}
+
+#[test]
+fn each_container_gets_its_requests_from_its_own_place_or_the_operators_default() {
+    answers(
+        &of_spec("replicas: COUNT, resources: RESOURCES, exporter: {FIELDS: {enabled: {type: boolean}, resources: RESOURCES}}"),
+        &with_cpu(&format!(
+            "spec: {{replicas: 2, resources: CPU(1), exporter: {{enabled: true, resources: CPU(30m)}}}}{}spec: {{replicas: 1}}{}",
+            workload("Deployment", 2, "app=1 reloader=100m exporter=30m"),
+            workload("Deployment", 1, "app=200m reloader=100m"),
+        )),
+        &with_cpu(
+            "object: {spec: {resources: CPU(4), exporter: {enabled: true, resources: CPU(5m)}}}, expect: {requests: {cpu: 4105m}}
+             object: {spec: {resources: CPU(4), exporter: {enabled: false, resources: CPU(5m)}}}, expect: {requests: {cpu: 4100m}}
+             object: {spec: {}}, expect: {requests: {cpu: 300m}}",
+        ),
+    );
+}
+
+#[test]
+fn a_template_overrides_the_operators_container_of_the_same_name() {
+    let stating = |cpu| format!("template: {{spec: {{containers: [{{name: app, resources: CPU({cpu})}}]}}}}");
+    answers(
+        &of_spec("replicas: COUNT, template: POD"),
+        &with_cpu(&format!(
+            "spec: {{replicas: 2, {}}}{}spec: {{replicas: 1}}{}",
+            stating("1"),
+            workload("Deployment", 2, "app=1"),
+            workload("Deployment", 1, "app=200m")
+        )),
+        &with_cpu(&format!(
+            "object: {{spec: {{{}}}}}, expect: {{requests: {{cpu: '3'}}}}
+             object: {{spec: {{}}}}, expect: {{requests: {{cpu: 200m}}}}",
+            stating("3")
+        )),
+    );
+}
+
+#[test]
+fn a_place_that_asks_for_more_than_the_pods_do_gives_no_needs() {
+    answers(
+        &of_spec("replicas: COUNT, resources: RESOURCES"),
+        &with_cpu(&format!("spec: {{replicas: 2, resources: CPU(4)}}{}", workload("Deployment", 2, "app=2"))),
+        &with_cpu("object: {spec: {replicas: 3, resources: CPU(6)}}, expect: {replicas: 3, requests: {}}"),
+    );
+}
+
+#[test]
+fn a_container_that_a_flag_turns_off_counts_until_it_is_set() {
+    answers(
+        &of_spec("replicas: COUNT, disableLogger: {type: boolean}"),
+        &format!(
+            "spec: {{replicas: 2}}{}spec: {{replicas: 1, disableLogger: true}}{}",
+            workload("Deployment", 2, "app=1 logger=50m"),
+            running(1, "1")
+        ),
+        "object: {spec: {}}, expect: {requests: {cpu: 1050m}}
+         object: {spec: {disableLogger: true}}, expect: {requests: {cpu: '1'}}",
+    );
+}
+
+#[test]
+fn the_pods_other_fields_are_found_around_the_place_of_its_resources() {
+    answers(
+        &of_spec(
+            "replicas: COUNT, pods: {FIELDS: {server: {FIELDS: {resources: RESOURCES}}, sidecars: {type: array, items: OPAQUE}}}",
+        ),
+        &with_cpu(&format!("spec: {{replicas: 2, pods: {{server: {{resources: CPU(1)}}}}}}{}", running(2, "1"))),
+        &with_cpu(
+            "object: {spec: {pods: {server: {resources: CPU(2)}, sidecars: [{name: a, resources: CPU(5m)}]}}}, expect: {requests: {cpu: 2005m}}",
+        ),
+    );
+}

@@ -1,0 +1,155 @@
+//! What follows an object, by its draft.
+
+use super::*;
+
+#[test]
+fn references_are_found_by_name_and_shape_but_not_what_is_produced() {
+    let (text, named) = (json!({"type": "string"}), json!({"properties": {"name": {"type": "string"}}}));
+    let fields = json!({
+        "auth": null,
+        "serviceAccountName": text,
+        "mounts": {"type": "array", "items": {"properties": {"config-map": named, "configMapRef": named}}},
+        "password": {"description": "A key of a Secret.", "properties": {"name": text, "key": text}},
+        "odd: key/secretName": text,
+        "secretName": {"type": "string", "description": "The Secret that will be created."},
+        "adminSecret": {"type": "string", "description": "The Secret containing it. If empty, one will be created."},
+        "secretKey": text,
+        "clientSecret": text,
+        "secretStoreRef": named,
+    });
+    let expected = json!([
+        {"kind": "ConfigMap", "path": ["spec.mounts.*.config-map.name", "spec.mounts.*.configMapRef.name"]},
+        {"kind": "Secret", "path": ["spec.adminSecret", "spec[\"odd: key/secretName\"]", "spec.password.name"]},
+        {"kind": "ServiceAccount", "path": "spec.serviceAccountName"},
+    ]);
+    assert_eq!(inferred(&with_fields("spec", fields))["references"], expected);
+}
+
+#[test]
+fn claims_and_references_are_found_wherever_they_lie() {
+    answers(
+        &of_spec(
+            "hooks: {FIELDS: {secrets: {type: array, items: {FIELDS: {name: TEXT, secretRef: NAMED}}}}},
+             cache: {FIELDS: {existingClaim: TEXT}}, oidc: {FIELDS: {claimName: TEXT}}, extraVolumes: {type: array, items: OPAQUE},
+             login: {type: string, description: The name of an existing Secret with the login.},
+             ca: {FIELDS: {name: TEXT, type: {type: string, enum: [Secret, ConfigMap]}}},
+             tls: {FIELDS: {secretName: TEXT, secretNamespace: TEXT}}",
+        ),
+        "",
+        "object: {spec: {hooks: {secrets: [{name: alias, secretRef: {name: real}}]}}}, expect: {dependencies: [v1/Secret/real]}
+         object: {spec: {cache: {existingClaim: a}, oidc: {claimName: email}, extraVolumes: [{persistentVolumeClaim: {claimName: b}}]}}, expect: {dependencies: [v1/PersistentVolumeClaim/a, v1/PersistentVolumeClaim/b]}
+         object: {spec: {login: a, ca: {name: b, type: ConfigMap}}}, expect: {dependencies: [v1/Secret/a, v1/ConfigMap/b]}
+         object: {spec: {tls: {secretName: a, secretNamespace: bank}}}, expect: {dependencies: []}",
+    );
+}
+
+#[test]
+fn a_reference_may_name_a_file_in_what_it_names() {
+    answers(
+        &of_spec(
+            "script: {FIELDS: {configMap: {FIELDS: {name: TEXT, file: TEXT}}, volumeClaim: {FIELDS: {name: TEXT, fileName: TEXT}}}}",
+        ),
+        "",
+        "object: {spec: {script: {configMap: {name: a, file: b}}}}, expect: {dependencies: [v1/ConfigMap/a]}
+         object: {spec: {script: {volumeClaim: {name: a, fileName: b}}}}, expect: {dependencies: [v1/PersistentVolumeClaim/a]}",
+    );
+}
+
+#[test]
+fn what_the_operator_makes_does_not_follow_and_what_its_pods_mount_does() {
+    answers(
+        &of_spec("tls: {FIELDS: {secretName: TEXT}}, licence: TEXT"),
+        "spec: {tls: {secretName: made}, licence: paid}
+         kind: Secret, metadata: {name: made}
+         kind: Pod, spec: {containers: [{name: app}], volumes: [{secret: {secretName: paid}}]}",
+        "object: {spec: {tls: {secretName: a}, licence: b}}, expect: {dependencies: [v1/Secret/b]}",
+    );
+}
+
+#[test]
+fn what_the_schema_leaves_open_is_read_from_the_examples_but_for_a_programs_own_settings() {
+    let spec = |name| {
+        format!(
+            "spec: {{task: {{steps: [{{env: [{{name: A, valueFrom: {{secretKeyRef: {{name: {name}}}}}}}]}}]}},
+              chart: {{values: {{secretName: inner}}}}, mounts: [{{source: {{configMap: {{name: {name}}}}}}}]}}"
+        )
+        .replace('\n', " ")
+    };
+    answers(
+        &of_spec("task: OPAQUE, chart: OPAQUE, mounts: {type: array, items: {FIELDS: {source: OPAQUE}}}"),
+        &spec("a"),
+        &format!("object: {{{}}}, expect: {{dependencies: [v1/Secret/b, v1/ConfigMap/b]}}", spec("b")),
+    );
+}
+
+#[test]
+fn fields_that_an_operator_adds_to_a_pod_or_a_volume_are_read_too() {
+    answers(
+        &of_spec(
+            "template: {FIELDS: {spec: {FIELDS: {containers: {type: array, items: OPAQUE}, envFrom: {type: array, items: OPAQUE},
+               login: {FIELDS: {secretRef: NAMED}}}}}},
+             disks: {type: array, items: {FIELDS: {secret: OPAQUE, configMap: OPAQUE, persistentVolumeClaim: OPAQUE,
+               cloudInit: {FIELDS: {secretRef: NAMED}}}}},
+             model: {type: string, description: 'An s3:// or a pvc:// URL.'}",
+        ),
+        "",
+        "object: {spec: {template: {spec: {envFrom: [{configMapRef: {name: a}}], login: {secretRef: {name: b}}}}}}, expect: {dependencies: [v1/ConfigMap/a, v1/Secret/b]}
+         object: {spec: {disks: [{cloudInit: {secretRef: {name: a}}}, {secret: {secretName: b}}]}}, expect: {dependencies: [v1/Secret/a, v1/Secret/b]}
+         object: {spec: {model: 'pvc://weights/small'}}, expect: {dependencies: [v1/PersistentVolumeClaim/weights]}
+         object: {spec: {model: 's3://weights/small'}}, expect: {dependencies: []}",
+    );
+}
+
+#[test]
+fn a_field_that_points_to_an_object_beside_it_is_a_reference_unless_that_is_placed_apart() {
+    let beside = |kind, name| {
+        format!("\napiVersion: media.example.org/v2, kind: {kind}, metadata: {{name: {name}, ownerReferences: null}}")
+    };
+    let typed = "{FIELDS: {kind: TEXT, name: TEXT}}";
+    answers(
+        &of_spec(&format!("sourceRef: {typed}, targetRef: {typed}, profile: TEXT, title: TEXT, users: {{type: array, items: NAMED}}")),
+        &format!(
+            "spec: {{sourceRef: {{kind: Library, name: films}}, targetRef: {{kind: Channel, name: news}}, profile: fast, title: fast, users: [{{name: ann}}]}}{}{}{}
+             kind: Secret, metadata: {{name: ann, ownerReferences: null}}",
+            beside("Library", "films"),
+            beside("Channel", "news"),
+            beside("CodecProfile", "fast"),
+        ),
+        "object: {spec: {sourceRef: {kind: Library, name: a}, profile: b, users: [{name: c}]}}, expect: {dependencies: [media.example.org/v2/Library/a, media.example.org/v2/CodecProfile/b, v1/Secret/c]}
+         object: {spec: {sourceRef: {kind: Camera, name: a}, targetRef: {kind: Channel, name: b}, title: c}}, expect: {dependencies: []}",
+    );
+}
+
+#[test]
+fn a_learnt_reference_holds_for_the_fields_like_it_and_never_for_a_volumes_own_name() {
+    let rules = "{type: array, items: {FIELDS: {name: {type: string, description: Names a rule.}}}}";
+    answers(
+        &of_spec(&format!(
+            "rules: {rules}, paths: {{type: array, items: {{FIELDS: {{rules: {rules}, service: TEXT}}}}}},
+             loginName: TEXT, loginNames: {{type: array, items: TEXT}}, volumes: {{type: array, items: OPAQUE}}"
+        )),
+        "spec: {rules: [{name: slow}], paths: [{service: web}], loginName: ann, volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]}
+         apiVersion: media.example.org/v1, kind: Rule, metadata: {name: slow, ownerReferences: null}
+         kind: Service, metadata: {name: web, ownerReferences: null}
+         kind: Pod, spec: {containers: [{name: app}], volumes: [{secret: {secretName: ann}}, {persistentVolumeClaim: {claimName: data}}]}",
+        "object: {spec: {paths: [{rules: [{name: a}], service: b}], loginNames: [c]}}, expect: {dependencies: [media.example.org/v1/Rule/a, v1/Service/b, v1/Secret/c]}
+         object: {spec: {volumes: [{name: scratch, emptyDir: {}}]}}, expect: {dependencies: []}",
+    );
+}
+
+#[test]
+fn a_kind_without_a_spec_has_references_too_and_its_password_stays_out_of_the_cases() {
+    let text = answers(
+        "SCHEMA: {openAPIV3Schema: {FIELDS: {password: TEXT, configFrom: {FIELDS: {secretRef: NAMED}}}}}",
+        "password: hunter2, configFrom: {secretRef: {name: a}}",
+        "object: {configFrom: {secretRef: {name: b}}}, expect: {dependencies: [v1/Secret/b]}",
+    );
+    assert!(text.contains("kind: ProfileTest") && !text.contains("hunter2"), "{text}");
+}
+
+#[test]
+fn a_field_whose_examples_hold_more_than_a_name_is_no_reference() {
+    let version = of_spec("mount: {type: string, description: The name of a Secret.}, secretName: TEXT");
+    let case = "object: {spec: {mount: 'b:/etc', secretName: c}}, expect: {dependencies: [v1/Secret/c]}";
+    answers(&version, "spec: {mount: 'a:/etc'}", case);
+}
