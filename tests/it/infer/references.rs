@@ -153,3 +153,17 @@ fn a_field_whose_examples_hold_more_than_a_name_is_no_reference() {
     let case = "object: {spec: {mount: 'b:/etc', secretName: c}}, expect: {dependencies: [v1/Secret/c]}";
     answers(&version, "spec: {mount: 'a:/etc'}", case);
 }
+
+#[test]
+fn a_backup_and_a_list_of_callers_do_not_follow_and_a_setting_behind_a_wrapper_does() {
+    let spec = "spec: {backupName: friday, groupRef: {from: {name: large}}, serviceAccounts: [cart]}";
+    answers(
+        &of_spec("backupName: TEXT, groupRef: {FIELDS: {from: NAMED}}, serviceAccounts: {type: array, items: TEXT}"),
+        &format!(
+            "{spec}
+             apiVersion: media.example.org/v1, kind: Backup, metadata: {{name: friday, ownerReferences: null}}
+             apiVersion: media.example.org/v1, kind: OptionGroup, metadata: {{name: large, ownerReferences: null}}"
+        ),
+        &format!("object: {{{spec}}}, expect: {{dependencies: [media.example.org/v1/OptionGroup/large]}}"),
+    );
+}

@@ -24,6 +24,8 @@ const IS_NO_NAME: &str = "The objects have something else here than the name of 
 const POD_FIELDS: [&str; 7] = ["containers", "initContainers", "volumes", "volumeMounts", "env", "envFrom", "metadata"];
 /// An object acts on what these name, or is a part of it. That has a placement of its own.
 const PLACED_APART: [&str; 8] = ["target", "targets", "resources", "parent", "parents", "owner", "cluster", "gateway"];
+/// A copy of such an object arrives without its status, and would be carried out again.
+const ACTIONS: [&str; 7] = ["backup", "restore", "snapshot", "job", "run", "migration", "request"];
 
 /// A field that names an object, with the other lines of a reference to that.
 type Entry = (Path, Vec<String>);
@@ -76,12 +78,13 @@ impl Naming {
     }
 }
 
-/// Whether it is a Service or of a custom kind, and neither made by an operator nor something that runs pods.
+/// Whether it is a Service or of a custom kind, and neither made by an operator nor something that runs or acts.
 fn is_a_setting(object: &Value, example: &Example<'_>) -> bool {
     let group = gvk(object).group;
     let mut workloads =
         example.beside.iter().filter(|other| ["Pod", "Deployment", "StatefulSet"].contains(&gvk(other).kind));
     (group.contains('.') && !group.ends_with(".k8s.io") || gvk(object).is("", "Service"))
+        && !Words::of(gvk(object).kind).ends_with(&ACTIONS)
         && owners(object).next().is_none()
         && ["replicas", "instances", "image", "resources", "storage"]
             .iter()
@@ -136,7 +139,7 @@ impl<'a> Mention<'a> {
     /// Whether it says that it names this kind, as `templateRef.name` says of a MetricTemplate.
     fn speaks_of(&self, Gvk { group, kind, .. }: Gvk<'_>) -> bool {
         let noun = Words::of(kind).0.pop().unwrap_or_default();
-        let key = self.keys().rev().find(|key| key.0 != ["name"]);
+        let key = self.keys().rev().find(|key| !["name", "ref", "from"].iter().any(|word| key.0 == [*word]));
         let has_noun = key
             .is_some_and(|key| key.has(&[&noun, &format!("{noun}s"), &format!("{}ies", noun.trim_end_matches('y'))]));
         let is_of_its_group =

@@ -136,7 +136,11 @@ impl References {
                         &["name", "contain", "kubernetes", "secret with", "secret holding"],
                     )
                 }
-                "ServiceAccount" => !mentions(&place.description, &["email", "google", "gcp", "iam", "json"]),
+                // Pods run as one account, so a list of them says who may call.
+                "ServiceAccount" => {
+                    !place.name.ends_with(&["accounts"])
+                        && !mentions(&place.description, &["email", "google", "gcp", "iam", "json"])
+                }
                 _ => true,
             };
         let mut lines = vec![format!("kind: {kind}")];
