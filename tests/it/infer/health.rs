@@ -215,12 +215,14 @@ fn a_flag_says_whether_it_serves_and_the_member_that_does_not_says_why() {
 
 #[test]
 fn a_spec_that_asks_for_a_stop_holds_it_unless_working_objects_ask_the_same() {
-    let fields = "paused: {type: boolean}, shutdown: {type: boolean}, running: {type: boolean}, stop: {type: string, enum: ['yes', 'no']},
+    let fields = "paused: {type: boolean}, shutdown: {type: boolean}, runPolicy: {FIELDS: {suspend: {type: boolean}}},
+        running: {type: boolean}, stop: {type: string, enum: ['yes', 'no']},
         desiredState: {type: string, enum: [Running, Stopped]}, failureStrategy: {type: string, enum: [Stopped]}, image: TEXT";
     answers(
         &of_status(&[], "conditions: CONDITIONS").replace("image: TEXT", fields),
         &format!("spec: {{paused: true}}, status: {{{}}}", conditions("Ready=True")),
         "object: {spec: {desiredState: Stopped}}, expect: {healthy: true}
+         object: {spec: {runPolicy: {suspend: true}}}, expect: {healthy: true}
          object: {spec: {shutdown: true}}, expect: {healthy: true}
          object: {spec: {running: false}}, expect: {healthy: true}
          object: {spec: {stop: 'yes'}}, expect: {healthy: true}
@@ -318,4 +320,18 @@ fn a_job_that_was_seen_only_while_it_ran_is_healthy_at_its_end() {
             ]),
         );
     }
+}
+
+#[test]
+fn being_available_is_enough_for_a_kind_that_also_says_whether_all_is_well() {
+    answers(
+        &of_status(&[], "conditions: CONDITIONS"),
+        &format!("status: {{{}}}", conditions("Ready=True Healthy=True")),
+        &verdicts(&[(2, &conditions("Ready=True Healthy=False"), true)]),
+    );
+    answers(
+        &of_status(&[], "health: {FIELDS: {healthy: {type: boolean}, available: {type: boolean}}}"),
+        "status: {health: {healthy: true, available: true}}",
+        &verdicts(&[(2, "health: {available: true}", true), (2, "health: {healthy: false}", false)]),
+    );
 }

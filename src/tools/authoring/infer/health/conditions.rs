@@ -159,12 +159,10 @@ impl<'e> Evidence<'e> {
     }
 
     /// What outweighs any other sign.
-    pub(super) fn no_failure(self, serving: &[&str]) -> Option<Sign> {
+    pub(super) fn no_failure(self) -> Option<Sign> {
         let is_failure = |name: &&str| Words::of(name).ends_with(&FAILURES) && Words::of(name).0.len() <= 2;
         let failures = self.conditions_that_are("False").into_iter().filter(is_failure);
-        let mut checks: Vec<_> = failures.map(|name| is(name, "!= 'True'")).collect();
-        let says_healthy = self.conditions_that_are("True").contains(&"Healthy") && serving == ["Ready"];
-        checks.extend(says_healthy.then(|| is_not_false("Healthy")));
+        let checks: Vec<_> = failures.map(|name| is(name, "!= 'True'")).collect();
         (!checks.is_empty())
             .then(|| Sign::new(checks.join(" && "), "No object has a condition that says that it fails."))
     }

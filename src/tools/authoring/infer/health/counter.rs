@@ -48,8 +48,9 @@ impl<'e> Evidence<'e> {
     /// The status's fields of this type whose names say one of these things and no more, in that order.
     fn saying(self, words: &[&str], type_name: &str) -> Vec<Path> {
         let root = self.version.schema();
-        let holders =
-            [Path::dotted("status")].into_iter().chain(GROUPINGS.map(|name| Path::dotted("status").join(name)));
+        let holders = [Path::dotted("status")]
+            .into_iter()
+            .chain(GROUPINGS.iter().chain(&["health"]).map(|name| Path::dotted("status").join(name)));
         let fields: Vec<_> = holders
             .flat_map(|holder| {
                 root.at(&holder).properties().map(move |(name, field)| (holder.join(name), Words::of(name), field))

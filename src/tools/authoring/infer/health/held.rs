@@ -24,14 +24,16 @@ const FLAGS: [&str; 11] = [
 /// Flags that stop it when they are false.
 const SWITCHES: [&str; 2] = ["running", "active"];
 /// The first and the last words of fields that say what state is wanted.
-const WANTED: [&str; 8] = ["desired", "run", "stop", "power", "target", "state", "status", "phase"];
-const STATES: [&str; 5] = ["state", "status", "phase", "strategy", "policy"];
+const WANTED: [&str; 9] = ["desired", "operating", "run", "stop", "power", "target", "state", "status", "phase"];
+const STATES: [&str; 6] = ["state", "status", "phase", "mode", "strategy", "policy"];
 
 impl Evidence<'_> {
     /// CEL for each such field, but for one that is set in an object that works.
     pub(super) fn holds(self) -> Vec<String> {
         let spec = SchemaPlace::new(Path::dotted("spec"), self.version.schema().property("spec"));
-        let fields = spec.fields().chain(spec.field("lifecycle").fields().collect::<Vec<_>>());
+        let fields = spec
+            .fields()
+            .chain(["lifecycle", "runPolicy"].into_iter().flat_map(|part| Vec::from_iter(spec.field(part).fields())));
         let plain = fields.filter(|(name, _)| name.chars().all(|c| c.is_ascii_alphabetic()));
         plain.filter_map(|(name, field)| self.hold(name, &field)).collect()
     }

@@ -184,7 +184,7 @@ impl<'e> Evidence<'e> {
             signs.push(by_entries().or_else(by_conditions).or_else(by_less).or_else(|| self.by_being_reported())?);
             signs.extend(some_pod_serves());
         }
-        signs.extend(self.no_failure(&serving));
+        signs.extend(self.no_failure());
         Some(Rule(signs))
     }
 
