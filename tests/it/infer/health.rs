@@ -335,3 +335,9 @@ fn being_available_is_enough_for_a_kind_that_also_says_whether_all_is_well() {
         &verdicts(&[(2, "health: {available: true}", true), (2, "health: {healthy: false}", false)]),
     );
 }
+
+#[test]
+fn a_kind_that_may_have_no_status_before_its_first_run_is_not_judged_by_having_one() {
+    let version = of_status(&[], "lastRun: TEXT").replace("image: TEXT", "schedule: TEXT");
+    assert_eq!(profile(&answers(&version, "status: {lastRun: monday}", ""))["skip"], json!(["InterpretHealth"]));
+}
