@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use serde_json::Value;
 
 use super::{
-    health::phase::{self, Meaning},
+    meaning::{self, Meaning},
     place::Words,
     spec::is_spec,
 };
@@ -173,7 +173,7 @@ impl<'a> Example<'a> {
     /// Why it cannot be taken to serve.
     fn doubt(&self) -> Option<&'static str> {
         let has_bad_phase = self.object["status"].as_object().into_iter().flatten().any(|(name, value)| {
-            Words::of(name).ends_with(&phase::FIELDS)
+            Words::of(name).ends_with(&meaning::FIELDS)
                 && value.as_str().is_some_and(|phase| Meaning::of(phase) <= Meaning::Starting)
         });
         let says_so = has_bad_phase

@@ -9,6 +9,7 @@ mod clues;
 mod count;
 mod examples;
 mod health;
+mod meaning;
 mod named;
 mod needs;
 mod place;

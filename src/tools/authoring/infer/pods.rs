@@ -5,7 +5,7 @@ use std::iter::successors;
 use super::{
     place::{Read, SchemaPlace, Words},
     references::{References, reads_as_container},
-    replica::{Container, Flat, Replica},
+    replica::{Container, Flat, Pod, Replica},
     text::{Text, optional},
 };
 use crate::{
@@ -59,14 +59,6 @@ pub(super) struct Pods {
     pub has_storage: bool,
     /// Whether anything in the spec speaks of pods.
     pub are_likely: bool,
-}
-
-#[derive(Clone)]
-pub(super) struct Pod {
-    pub path: Path,
-    pub is_template: bool,
-    /// It is not in a list, and neither a change to a pod nor a mere set of sidecars.
-    may_be_replica: bool,
 }
 
 impl Pods {
@@ -136,12 +128,6 @@ impl Pods {
         let others = self.found.iter().filter(|pod| replica.pod.as_ref().is_none_or(|own| own.path != pod.path));
         others.for_each(|pod| references.add_part("PodSpec", pod.spec()));
         text.list("claimTemplates", &self.claim_templates);
-    }
-}
-
-impl Pod {
-    pub fn spec(&self) -> Path {
-        if self.is_template { self.path.join("spec") } else { self.path.clone() }
     }
 }
 

@@ -1,9 +1,6 @@
 //! What gives the requirements of one replica, and its keys in a profile.
 
-use super::{
-    pods::Pod,
-    text::{Text, flow, literal, optional, quoted},
-};
+use super::text::{Text, flow, literal, optional, quoted};
 use crate::{json::Path, rules::requirements::Resources};
 
 #[derive(Clone, Default)]
@@ -13,6 +10,15 @@ pub(super) struct Replica {
     /// Any one of these pod specs might be it.
     pub candidates: Vec<Path>,
     pub basis: String,
+}
+
+/// A pod template or a pod spec within the object's spec.
+#[derive(Clone)]
+pub(super) struct Pod {
+    pub path: Path,
+    pub is_template: bool,
+    /// It is not in a list, and neither a change to a pod nor a mere set of sidecars.
+    pub may_be_replica: bool,
 }
 
 /// The pod that the operator builds from fields that lie flat. Each string is CEL.
@@ -36,6 +42,12 @@ pub(super) struct Container {
     pub default: Resources,
     /// What turns it on.
     pub switch: Option<String>,
+}
+
+impl Pod {
+    pub fn spec(&self) -> Path {
+        if self.is_template { self.path.join("spec") } else { self.path.clone() }
+    }
 }
 
 impl Container {

@@ -8,7 +8,7 @@ use super::{
     count::Count,
     examples::{Example, Sort, items},
     place::Words,
-    pods::Pod,
+    replica::Pod,
     text::literal,
 };
 use crate::{Field, Requirements, rules::requirements::Resources};

@@ -6,10 +6,8 @@ use serde_json::{Value, json};
 
 use super::{
     examples::Example,
-    health::{
-        ERRORS, Evidence,
-        phase::{self, Meaning, Phase},
-    },
+    health::{ERRORS, Evidence, Phase},
+    meaning::{self, Meaning},
     place::{SchemaPlace, Words, mentions},
     text::{Text, flow, quoted},
 };
@@ -156,7 +154,7 @@ impl Fields {
     fn add(&mut self, field: &SchemaPlace<'_>) {
         let (schema, path) = (field.schema, field.path.clone());
         let (keys, phases) = (list_keys(schema), schema.texts("enum"));
-        let is_phase = field.name.ends_with(&phase::FIELDS) && (field.name.0.len() == 1 || !phases.is_empty());
+        let is_phase = field.name.ends_with(&meaning::FIELDS) && (field.name.0.len() == 1 || !phases.is_empty());
         if is_conditions(field) {
             self.limit(field);
             self.conditions.push(path);

@@ -2,11 +2,12 @@
 
 use serde_json::Value;
 
-use super::{ERRORS, Evidence, Sign, phase::Meaning};
+use super::evidence::{ERRORS, Evidence, Sign};
 use crate::{
     json::Path,
     tools::authoring::infer::{
         examples::{items, state, types},
+        meaning::Meaning,
         place::Words,
         text::literal,
     },

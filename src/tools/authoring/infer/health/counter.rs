@@ -1,6 +1,6 @@
 //! What the statuses of working objects say in numbers and flags.
 
-use super::{Evidence, Sign};
+use super::evidence::{Evidence, Sign};
 use crate::{
     json::Path,
     tools::authoring::infer::{

@@ -2,10 +2,10 @@
 
 use serde_json::Value;
 
-use super::{Evidence, phase::Meaning};
+use super::evidence::Evidence;
 use crate::{
     json::Path,
-    tools::authoring::infer::{place::SchemaPlace, text::literal},
+    tools::authoring::infer::{meaning::Meaning, place::SchemaPlace, text::literal},
 };
 
 const FLAGS: [&str; 11] = [

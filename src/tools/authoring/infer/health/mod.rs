@@ -2,12 +2,17 @@
 
 mod conditions;
 mod counter;
+mod evidence;
 mod held;
-pub(super) mod phase;
+mod phase;
 
 use self::{
     conditions::{all_true, is_not_false, is_true},
     counter::Counter,
+    evidence::Sign,
+};
+pub(super) use self::{
+    evidence::{ERRORS, Evidence},
     phase::Phase,
 };
 use super::{
@@ -15,28 +20,12 @@ use super::{
     examples::Example,
     text::{Text, quoted},
 };
-use crate::tools::authoring::crd::Version;
 
 /// Only an object that was changed can be in an update.
 const IS_CHANGED: &str = "metadata.?generation.orValue(1) > 1";
 /// Flags that say less than that an object serves, and are taken where nothing says more.
 const WEAK_FLAGS: [&str; 6] = ["synced", "active", "provisioned", "bound", "initialized", "created"];
-/// Fields that are set only while something is wrong.
-pub(super) const ERRORS: [&str; 4] = ["error", "errorMessage", "failureMessage", "failureReason"];
 const RELEASES: [&str; 4] = ["lastAppliedRevision", "lastSuccessful", "latestReady", "artifact"];
-
-/// The examples, of which there may be none. Whatever is true of all of them is then only a guess.
-#[derive(Clone, Copy)]
-pub(super) struct Evidence<'e> {
-    pub version: Version<'e>,
-    pub examples: &'e [Example<'e>],
-}
-
-/// Something that is true of an object that serves.
-struct Sign {
-    check: String,
-    basis: String,
-}
 
 /// An object must show every sign.
 pub(super) struct Rule(Vec<Sign>);
@@ -45,20 +34,6 @@ pub(super) struct Rule(Vec<Sign>);
 struct Tally<'c> {
     counter: Counter,
     wanted: Option<&'c str>,
-}
-
-impl Sign {
-    fn new(check: String, basis: impl Into<String>) -> Self {
-        Self { check, basis: basis.into() }
-    }
-
-    /// Also true of an object that meets another check, if there is one.
-    fn or(self, check: Option<String>, basis: &str) -> Self {
-        match check {
-            Some(check) => Self::new(format!("{} || {check}", self.check), format!("{} {basis}", self.basis)),
-            None => self,
-        }
-    }
 }
 
 impl Tally<'_> {
@@ -147,10 +122,6 @@ pub(super) fn suggest(Evidence { version, examples }: Evidence<'_>, count: Optio
 }
 
 impl<'e> Evidence<'e> {
-    fn all(self, holds: impl Fn(&Example<'e>) -> bool) -> bool {
-        self.examples.iter().all(holds)
-    }
-
     /// The field in which a status with a Ready condition names what it last got to work.
     fn last_release(self) -> Option<&'e str> {
         let has_ready = self.conditions_that_are("True").contains(&"Ready");

@@ -1,63 +1,21 @@
-//! Fields of a status that hold a phase, and what the usual names of phases mean.
+//! Fields of a status that hold a phase.
 
-use regex::Regex;
-
-use super::{Evidence, Sign};
+use super::evidence::{Evidence, Sign};
 use crate::{
     json::Path,
     tools::authoring::infer::{
         examples::Example,
+        meaning::{FIELDS, Meaning},
         place::Words,
         pods::HELPERS,
         text::{literal, optional, quoted},
     },
 };
 
-/// The names of fields that hold a phase, the most telling first.
-pub const FIELDS: [&str; 5] = ["health", "phase", "state", "status", "stage"];
-
-/// From worst to best.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Meaning {
-    Failed,
-    Starting,
-    Unclear,
-    Changing,
-    Stopped,
-    Serving,
-    Done,
-}
-
-/// The first pattern that fits a name gives its meaning.
-const PATTERNS: [(Meaning, &str); 6] = [
-    (
-        Meaning::Failed,
-        "fail|error|degraded|invalid|unhealthy|unavailable|unready|unrecoverable|not.?(ready|running)|^red$",
-    ),
-    (
-        Meaning::Starting,
-        "unknown|pending|waiting|queued|creating|initiali[sz](ing|ation)|provisioning|starting|to.?start|^new$",
-    ),
-    (Meaning::Changing, "updating|upgrading|rolling|scaling|resizing|expanding|progress|promoting|reconciling"),
-    (Meaning::Stopped, "paused|suspended|stopped|halted|^hold|hibernat|cancel"),
-    (
-        Meaning::Serving,
-        "running|^active|available|ready|healthy|green|yellow|operational|^(started|ok|valid|bound|deployed|synced|online)$",
-    ),
-    (Meaning::Done, "succe|^complete|finished|^done$"),
-];
 /// Names for a schema that lists none.
 const OF_JOBS: [&str; 4] = ["Running", "InProgress", "Succeeded", "Completed"];
 const OF_UPDATES: [&str; 6] = ["Updating", "Upgrading", "RollingUpdate", "Progressing", "Reconciling", "InProgress"];
 const OF_HOLDS: [&str; 3] = ["Paused", "Stopped", "Suspended"];
-
-impl Meaning {
-    pub fn of(phase: &str) -> Self {
-        let phase = phase.to_lowercase();
-        let fits = |pattern: &str| Regex::new(pattern).is_ok_and(|pattern| pattern.is_match(&phase));
-        PATTERNS.into_iter().find(|(_, pattern)| fits(pattern)).map_or(Self::Unclear, |(meaning, _)| meaning)
-    }
-}
 
 pub struct Phase {
     pub path: Path,

@@ -1,0 +1,39 @@
+//! What a rule of health is learnt from, and what it is made of.
+
+use crate::tools::authoring::{crd::Version, infer::examples::Example};
+
+/// Fields that are set only while something is wrong.
+pub const ERRORS: [&str; 4] = ["error", "errorMessage", "failureMessage", "failureReason"];
+
+/// The examples, of which there may be none. Whatever is true of all of them is then only a guess.
+#[derive(Clone, Copy)]
+pub struct Evidence<'e> {
+    pub version: Version<'e>,
+    pub examples: &'e [Example<'e>],
+}
+
+/// Something that is true of an object that serves.
+pub(super) struct Sign {
+    pub check: String,
+    pub basis: String,
+}
+
+impl<'e> Evidence<'e> {
+    pub(super) fn all(self, holds: impl Fn(&Example<'e>) -> bool) -> bool {
+        self.examples.iter().all(holds)
+    }
+}
+
+impl Sign {
+    pub fn new(check: String, basis: impl Into<String>) -> Self {
+        Self { check, basis: basis.into() }
+    }
+
+    /// Also true of an object that meets another check, if there is one.
+    pub fn or(self, check: Option<String>, basis: &str) -> Self {
+        match check {
+            Some(check) => Self::new(format!("{} || {check}", self.check), format!("{} {basis}", self.basis)),
+            None => self,
+        }
+    }
+}
