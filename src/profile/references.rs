@@ -93,16 +93,26 @@ impl Reference {
             return Ok(());
         }
         let kind = kind.text(scope)?.ok_or_else(|| kind.absence(scope))?;
-        if let Some(namespace) =
-            self.namespace(scope, beside)?.filter(|namespace| namespace != scope.object.namespace())
-        {
-            let targets = names.into_iter().chain(selector.map(|selector| selector.to_string()));
-            targets.for_each(|target| dependencies.add_elsewhere(&kind, &namespace, &target));
-            return Ok(());
+        let own = scope.object.namespace();
+        let stated = self.namespace(scope, beside)?;
+        let stated = stated.as_deref().unwrap_or(own);
+        // No name has a slash, so what stands before one is a namespace. Karmada could never look the whole up.
+        let names = names.iter().map(|name| name.split_once('/').unwrap_or((stated, name)));
+        for (namespace, name) in names {
+            if namespace == own && !name.contains('/') {
+                let api_version = self.api_version(&kind, scope, known, dependencies)?;
+                dependencies.add_referenced(&api_version, &kind, name, scope.item);
+            } else {
+                dependencies.add_elsewhere(&kind, namespace, name);
+            }
         }
-        let api_version = self.api_version(&kind, scope, known, dependencies)?;
-        names.iter().for_each(|name| dependencies.add_referenced(&api_version, &kind, name, scope.item));
-        selector.into_iter().for_each(|selector| dependencies.add_matching(&api_version, &kind, selector));
+        match selector {
+            Some(selector) if stated != own => dependencies.add_elsewhere(&kind, stated, &selector.to_string()),
+            Some(selector) => {
+                dependencies.add_matching(&self.api_version(&kind, scope, known, dependencies)?, &kind, selector);
+            }
+            None => {}
+        }
         Ok(())
     }
 
@@ -190,6 +200,12 @@ mod tests {
             "{from: [{name: a, namespace: shop}, {name: b, namespace: bank}, {name: c, namespace: ''}]}",
         );
         assert_eq!(widget.dependencies(), ["Secret/a", "Secret/c"]);
+    }
+
+    #[test]
+    fn a_name_may_start_with_its_namespace() {
+        let widget = widget("{path: spec.from.*, kind: Secret}", "{from: [shop/a, bank/b, shop/c/d, /e, shop/]}");
+        assert_eq!(widget.dependencies(), ["Secret/a"]);
     }
 
     #[test]
