@@ -35,25 +35,22 @@ pub(crate) struct Sightings {
     pub obstacles: BTreeSet<String>,
 }
 
-/// Whether objects of the first CRD's kind may name those of the other: the same project defines both, and the first
-/// speaks of the other.
-fn may_name(crd: &Value, other: &Value) -> bool {
-    let project = |crd: &Value| text(crd, "/spec/group").rsplit('.').take(2).map(str::to_owned).collect::<Vec<_>>();
-    let kind = text(other, "/spec/names/kind").to_lowercase();
-    other["spec"]["scope"] == "Namespaced"
-        && other["metadata"]["name"] != crd["metadata"]["name"]
-        && project(other) == project(crd)
-        && crd["spec"]["versions"].to_string().to_lowercase().replace(' ', "").contains(&kind)
-}
-
 fn text<'v>(object: &'v Value, pointer: &str) -> &'v str {
     object.pointer(pointer).and_then(Value::as_str).unwrap_or_default()
 }
 
-/// The `apiVersion` and the kind of each.
+/// The `apiVersion` and the kind of whatever the CRD's objects may name: the same project defines it, and the CRD speaks
+/// of it.
 fn kinds_named_by(api: &Api, crd: &Value) -> Result<Vec<(String, String)>, SourceError> {
-    let others =
-        manifests::list(api, "apiextensions.k8s.io/v1", "CustomResourceDefinition", |other| may_name(crd, other))?;
+    let project = |crd: &Value| text(crd, "/spec/group").rsplit('.').take(2).map(str::to_owned).collect::<Vec<_>>();
+    let schemas = crd["spec"]["versions"].to_string().to_lowercase().replace(' ', "");
+    let may_be_named = |other: &Value| {
+        other["spec"]["scope"] == "Namespaced"
+            && other["metadata"]["name"] != crd["metadata"]["name"]
+            && project(other) == project(crd)
+            && schemas.contains(&text(other, "/spec/names/kind").to_lowercase())
+    };
+    let others = manifests::list(api, "apiextensions.k8s.io/v1", "CustomResourceDefinition", may_be_named)?;
     let served = others.iter().filter_map(|other| api.resolve(other.name()).ok());
     Ok(served.map(|served| (served.api_version, served.kind)).collect())
 }
