@@ -20,7 +20,7 @@ pub(super) fn write(version: Version<'_>, count: Option<&Count>, examples: &[Exa
     let additions: Vec<_> = additions.collect();
     // What only some have got was added by a person or an autoscaler. One that states the field tells nothing.
     let all_have =
-        |path: &&Path| additions.iter().all(|(example, _)| example.fields().iter().any(|(field, _)| field == *path));
+        |path: &&Path| additions.iter().all(|(example, _)| example.fields.iter().any(|(field, _)| field == *path));
     let added: BTreeSet<_> = additions.iter().flat_map(|(_, added)| added).filter(all_have).collect();
     let added: Vec<_> = added.into_iter().filter(|path| count.is_none_or(|count| count.path != **path)).collect();
     if !added.is_empty() {

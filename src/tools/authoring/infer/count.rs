@@ -9,7 +9,7 @@ use super::{
     place::{Words, holder_of, mentions},
     pods::{HELPERS, Pods},
     replica::Replica,
-    text::{Text, literal, optional, quoted},
+    text::{Text, is_among, optional, quoted},
 };
 use crate::{
     error::counted,
@@ -57,7 +57,7 @@ pub(super) struct Count {
 impl Count {
     /// The first candidate that the examples bear out, or else the likeliest.
     pub fn find(version: Version<'_>, pods: &Pods, examples: &[Example<'_>]) -> Option<Self> {
-        let has_pods = pods.are_likely || examples.iter().any(|example| !example.sorts().is_empty());
+        let has_pods = pods.are_likely || examples.iter().any(|example| !example.sorts.is_empty());
         let candidates = Self::candidates(version, has_pods);
         let learnt =
             candidates.iter().find_map(|count| Self { is_podless: !has_pods, ..count.clone() }.borne_out(examples));
@@ -113,10 +113,11 @@ impl Count {
 
     /// The likeliest field that the examples' pods or statuses bear out, among those that the schema does not point to.
     fn unusual(version: Version<'_>, has_pods: bool, examples: &[Example<'_>]) -> Option<Self> {
-        let numbers =
-            examples.iter().flat_map(Example::fields).filter(|(path, value)| value.is_i64() && path.keys().is_some());
-        let shows_how_many =
-            examples.iter().any(|example| !example.sorts().is_empty() || !counters(example).is_empty());
+        let numbers = examples
+            .iter()
+            .flat_map(|example| &example.fields)
+            .filter(|(path, value)| value.is_i64() && path.keys().is_some());
+        let shows_how_many = examples.iter().any(|example| !example.sorts.is_empty() || !counters(example).is_empty());
         let paths: BTreeSet<_> = numbers.map(|(path, _)| path).filter(|_| has_pods && shows_how_many).collect();
         let fits = |count: &Self| {
             let name = Words::of_field(&count.path);
@@ -129,7 +130,8 @@ impl Count {
                 && !name.has(&["max"])
                 && (is_the_objects || !examples.iter().any(leaves_out))
         };
-        let learnt = paths.into_iter().filter_map(|path| Self::at(version, path).borne_out(examples)).filter(fits);
+        let learnt =
+            paths.into_iter().filter_map(|path| Self::at(version, path.clone()).borne_out(examples)).filter(fits);
         learnt.min_by_key(|count| (!mentions(&count.path.to_string(), &COUNT_ENDINGS), count.path.steps().len()))
     }
 
@@ -150,15 +152,15 @@ impl Count {
     /// With why it can be trusted. A default of 0 may mean anything.
     fn borne_out(mut self, examples: &[Example<'_>]) -> Option<Self> {
         let mut without_holder = examples.iter().filter(|example| example.at(&self.holder()).is_null());
-        self.needs_its_holder = self.holder() != Path::dotted("spec") && without_holder.all(|it| it.sorts().is_empty());
+        self.needs_its_holder = self.holder() != Path::dotted("spec") && without_holder.all(|it| it.sorts.is_empty());
         let is_stated = |example: &Example<'_>| example.at(&self.path).as_i64().is_some_and(|count| count > 0);
         let examples: Vec<_> = examples.iter().filter(|it| self.of(it) > 0 && !it.is_autoscaled()).collect();
         if self.default == Some(0) || !examples.iter().any(|example| is_stated(example)) {
             return None;
         }
-        let with_pods: Vec<_> = examples.iter().filter(|example| !example.sorts().is_empty()).collect();
-        let unset = with_pods.iter().find(|example| !is_stated(example)).map(|example| example.sorts());
-        if let Some([only]) = unset.as_deref().filter(|_| self.minimum.is_none()) {
+        let with_pods: Vec<_> = examples.iter().filter(|example| !example.sorts.is_empty()).collect();
+        let unset = with_pods.iter().find(|example| !is_stated(example)).map(|example| example.sorts.as_slice());
+        if let Some([only]) = unset.filter(|_| self.minimum.is_none()) {
             self.default = self.default.or(u64::try_from(only.count()).ok());
         }
 
@@ -167,7 +169,7 @@ impl Count {
         });
         let basis = if !with_pods.is_empty() {
             let runs_so_many = with_pods.iter().all(|example| {
-                let (sorts, count) = (example.sorts(), self.of(example));
+                let (sorts, count) = (&example.sorts, self.of(example));
                 let all = sorts.iter().map(Sort::count).fold(0, i64::saturating_add);
                 // A replica may be a group of pods.
                 sorts.iter().any(|sort| sort.numbers(count))
@@ -215,9 +217,11 @@ impl Count {
         };
         let all =
             if self.needs_its_holder { format!("{}.hasValue() ? {all} : 0", optional(&self.holder())) } else { all };
-        let Some((mode, modes)) = &self.uncounted else { return all };
-        let modes: Vec<_> = modes.iter().map(|mode| literal(mode)).collect();
-        format!("{}.orValue('') in [{}] ? 0 : {all}", optional(mode), modes.join(", "))
+        let is_uncounted = self
+            .uncounted
+            .as_ref()
+            .and_then(|(mode, modes)| is_among(format_args!("{}.orValue('')", optional(mode)), modes));
+        is_uncounted.map(|is_uncounted| format!("{is_uncounted} ? 0 : {all}")).unwrap_or(all)
     }
 
     /// Without pods, an unset count may mean anything. With 0 and no needs, Karmada does as it did without a count.
@@ -229,7 +233,7 @@ impl Count {
 /// How many pods it has, apart from those that only help the others.
 fn own_pods(example: &Example<'_>) -> i64 {
     let is_a_helper = |sort: &Sort<'_>| sort.names().take(1).any(|name| mentions(name, &HELPERS));
-    let mut sorts = example.sorts();
+    let mut sorts = example.sorts.clone();
     if !sorts.iter().all(is_a_helper) {
         sorts.retain(|sort| !is_a_helper(sort));
     }

@@ -36,9 +36,14 @@ pub(super) struct Example<'a> {
     pub owned: Vec<&'a Value>,
     /// The other objects of its namespace.
     pub beside: Vec<&'a Value>,
+    /// What it runs, going by its pods or else by its workloads.
+    pub sorts: Vec<Sort<'a>>,
+    /// Each field of its spec, with `*` for a list's items.
+    pub fields: Vec<(Path, &'a Value)>,
 }
 
 /// The pods that have the same containers, and the same kind of owner.
+#[derive(Clone)]
 pub(super) struct Sort<'a> {
     pub spec: &'a Value,
     /// How many of them each owner has.
@@ -91,7 +96,9 @@ impl<'a> Example<'a> {
         let applied =
             seen.object["metadata"]["annotations"]["kubectl.kubernetes.io/last-applied-configuration"].as_str();
         let sent = seen.sent.clone().or_else(|| serde_json::from_str(applied?).ok());
-        Self { object: &seen.object, sent, owned, beside }
+        let example =
+            Self { object: &seen.object, sent, owned, beside, sorts: Vec::new(), fields: fields(&seen.object) };
+        Self { sorts: example.sorted_pods(), ..example }
     }
 
     pub fn version(&self) -> &'a str {
@@ -120,8 +127,7 @@ impl<'a> Example<'a> {
         self.of_kind(&["Pod"]).filter(move |pod| !has_ended(pod) && pod["metadata"]["deletionTimestamp"].is_null())
     }
 
-    /// What it runs, going by its pods or else by its workloads.
-    pub fn sorts(&self) -> Vec<Sort<'a>> {
+    fn sorted_pods(&self) -> Vec<Sort<'a>> {
         let mut pods: Vec<_> =
             self.pods().map(|pod| (&pod["spec"], 1, owners(pod).next().unwrap_or_default())).collect();
         if pods.is_empty() {
@@ -142,7 +148,7 @@ impl<'a> Example<'a> {
 
     /// Whether its spec leaves the number of its pods to an autoscaler.
     pub fn is_autoscaled(&self) -> bool {
-        self.fields().iter().any(|(path, value)| {
+        self.fields.iter().any(|(path, value)| {
             let name = Words::of_field(path);
             let is_on =
                 *value == true || value.as_object().is_some_and(|it| !it.is_empty() && value["enabled"] != false);
@@ -153,21 +159,8 @@ impl<'a> Example<'a> {
     pub fn has_storage(&self) -> bool {
         let has_claim =
             |sort: &Sort<'_>| items(&sort.spec["volumes"]).any(|volume| volume["persistentVolumeClaim"].is_object());
-        self.sorts().iter().any(has_claim)
+        self.sorts.iter().any(has_claim)
             || self.of_kind(&["StatefulSet"]).any(|set| items(&set["spec"]["volumeClaimTemplates"]).next().is_some())
-    }
-
-    /// Each field of its spec, with `*` for a list's items.
-    pub fn fields(&self) -> Vec<(Path, &'a Value)> {
-        let parts = self.object.as_object().into_iter().flatten().filter(|(name, _)| is_spec(name));
-        let (mut found, mut pending) =
-            (Vec::new(), Vec::from_iter(parts.map(|(name, part)| (Path::default().join(name), part))));
-        while let Some((path, value)) = pending.pop() {
-            pending.extend(value.as_object().into_iter().flatten().map(|(key, field)| (path.join(key), field)));
-            pending.extend(items(value).map(|item| (path.then(Step::Every), item)));
-            found.push((path, value));
-        }
-        found
     }
 
     /// Why it cannot be taken to serve.
@@ -189,6 +182,18 @@ impl<'a> Example<'a> {
         .into_iter()
         .find_map(|(applies, doubt)| applies.then_some(doubt))
     }
+}
+
+fn fields(object: &Value) -> Vec<(Path, &Value)> {
+    let parts = object.as_object().into_iter().flatten().filter(|(name, _)| is_spec(name));
+    let (mut found, mut pending) =
+        (Vec::new(), Vec::from_iter(parts.map(|(name, part)| (Path::default().join(name), part))));
+    while let Some((path, value)) = pending.pop() {
+        pending.extend(value.as_object().into_iter().flatten().map(|(key, field)| (path.join(key), field)));
+        pending.extend(items(value).map(|item| (path.then(Step::Every), item)));
+        found.push((path, value));
+    }
+    found
 }
 
 type Identity<'a> = (Option<&'a str>, Option<&'a str>);

@@ -1,6 +1,8 @@
 //! What the usual names of phases mean.
 
-use regex::Regex;
+use std::sync::LazyLock;
+
+use regex::RegexSet;
 
 /// The names of fields that hold a phase, the most telling first.
 pub(super) const FIELDS: [&str; 5] = ["health", "phase", "state", "status", "stage"];
@@ -38,8 +40,9 @@ const PATTERNS: [(Meaning, &str); 6] = [
 
 impl Meaning {
     pub fn of(phase: &str) -> Self {
-        let phase = phase.to_lowercase();
-        let fits = |pattern: &str| Regex::new(pattern).is_ok_and(|pattern| pattern.is_match(&phase));
-        PATTERNS.into_iter().find(|(_, pattern)| fits(pattern)).map_or(Self::Unclear, |(meaning, _)| meaning)
+        static SET: LazyLock<RegexSet> =
+            LazyLock::new(|| RegexSet::new(PATTERNS.map(|(_, pattern)| pattern)).unwrap_or_default());
+        let first = SET.matches(&phase.to_lowercase()).into_iter().find_map(|position| PATTERNS.get(position));
+        first.map_or(Self::Unclear, |(meaning, _)| *meaning)
     }
 }

@@ -42,7 +42,7 @@ struct Naming {
 impl Naming {
     fn add(&mut self, example: &Example<'_>) {
         let mut used = Dependencies::default();
-        for sort in example.sorts() {
+        for sort in &example.sorts {
             // A pod that cannot be read is evidence of nothing.
             let _ = Field::reading(sort.spec, |pod| used.add_pod(pod));
         }
@@ -102,8 +102,7 @@ struct Mention<'a> {
 
 impl<'a> Mention<'a> {
     fn all(example: &Example<'a>) -> Vec<Self> {
-        let fields = example.fields();
-        let texts = fields.iter().flat_map(|(path, field)| {
+        let texts = example.fields.iter().flat_map(|(path, field)| {
             let is_name = path.split_key().is_some_and(|(_, key)| key == "name");
             let plain = field.as_str().filter(|_| !is_name).map(|value| Self {
                 path: path.clone(),

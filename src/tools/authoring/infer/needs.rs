@@ -26,7 +26,7 @@ pub(super) fn find(version: Version<'_>, pods: &Pods, count: &Count, examples: &
     let (root, holder) = (version.schema(), count.holder());
     let (likeliest, running) = (pods.likeliest(root, &holder), Running::all(count, examples));
     let mut sources = sources(examples);
-    if count.basis.is_none() || examples.iter().all(|example| example.sorts().is_empty()) {
+    if count.basis.is_none() || examples.iter().all(|example| example.sorts.is_empty()) {
         sources.retain(|path| path.steps().starts_with(holder.steps()));
         let is_usual =
             |path: &Path| 2 * examples.iter().filter(|example| !example.at(path).is_null()).count() > examples.len();
@@ -74,9 +74,11 @@ fn at_the_only_place(root: Schema<'_>, source: &Path, likeliest: Replica) -> Rep
 /// The fields outside lists in which an example states a container's resources.
 fn sources(examples: &[Example<'_>]) -> Vec<Path> {
     let states_some = |value: &Value| ["cpu", "memory"].iter().any(|name| requested(value).0.contains_key(*name));
-    let stated =
-        examples.iter().flat_map(Example::fields).filter(|(path, value)| path.keys().is_some() && states_some(value));
-    stated.map(|(path, _)| path).collect::<BTreeSet<_>>().into_iter().collect()
+    let stated = examples
+        .iter()
+        .flat_map(|example| &example.fields)
+        .filter(|(path, value)| path.keys().is_some() && states_some(value));
+    stated.map(|(path, _)| path.clone()).collect::<BTreeSet<_>>().into_iter().collect()
 }
 
 /// The pod template in which the examples state their containers, over the containers that the operator makes.
@@ -148,7 +150,7 @@ fn made_by_the_operator<'p>(
 fn switch(name: &str, source: Option<&Path>, running: &[Running<'_>]) -> Option<String> {
     let flags = running
         .iter()
-        .flat_map(|running| running.example.fields())
+        .flat_map(|running| &running.example.fields)
         .filter(|(path, value)| **value == true && path.keys().is_some());
     let mut flags: Vec<_> = flags.map(|(path, _)| path).collect();
     flags.sort_by_key(|flag| source.is_none_or(|source| holder_of(source) != holder_of(flag)));

@@ -24,7 +24,7 @@ impl<'e> Running<'e> {
     /// The pods of which there is one for each replica are a group, unless their numbers agree only by chance.
     pub fn all(count: &Count, examples: &'e [Example<'e>]) -> Vec<Self> {
         let matching = |example: &'e Example<'e>| {
-            let mut sorts = example.sorts();
+            let mut sorts = example.sorts.clone();
             let is_in_any_number = sorts.len() == 1 && example.is_autoscaled();
             sorts.retain(|sort| sort.numbers(count.of(example)) || is_in_any_number);
             Some((example, sorts)).filter(|(_, sorts)| !sorts.is_empty())
@@ -65,8 +65,8 @@ impl<'e> Running<'e> {
     pub fn listed(&self, name: &str) -> Option<Resources> {
         let position = self.containers.iter().position(|(other, _)| other == name)?;
         let name = &self.pods.iter().flat_map(Sort::containers).nth(position)?["name"];
-        let fields = self.example.fields();
-        let lists = fields.iter().filter(|(path, _)| Words::of_field(path).ends_with(&["containers", "sidecars"]));
+        let lists =
+            self.example.fields.iter().filter(|(path, _)| Words::of_field(path).ends_with(&["containers", "sidecars"]));
         lists.flat_map(|(_, list)| items(list)).find(|it| it["name"] == *name).map(|it| requested(&it["resources"]))
     }
 

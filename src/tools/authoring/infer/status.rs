@@ -8,7 +8,7 @@ use super::{
     examples::Example,
     health::{ERRORS, Evidence, Phase},
     meaning::{self, Meaning},
-    place::{SchemaPlace, Words, mentions},
+    place::{SchemaPlace, Words, holder_of, mentions},
     text::{Text, flow, quoted},
 };
 use crate::{json::Path, tools::authoring::crd::Schema};
@@ -174,9 +174,7 @@ impl Fields {
                 .filter(|(name, field)| !keys.contains(name) && is_summed(field))
                 .collect::<Vec<_>>();
             fields.iter().for_each(|(_, field)| self.add(field));
-        } else if adds_up(field)
-            || self.phases.keys().any(|phase| phase.split_key().is_some_and(|(holder, _)| holder == path))
-        {
+        } else if adds_up(field) || self.phases.keys().any(|phase| holder_of(phase) == path) {
             self.add_fields(field);
         } else if is_phase && !phases.is_empty() {
             let mut phases = phases;

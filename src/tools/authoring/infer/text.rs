@@ -96,13 +96,21 @@ pub(super) fn literal(text: &str) -> String {
     }
 }
 
+/// CEL that asks whether a string is one of these, if there are any.
+pub(super) fn is_among(string: impl fmt::Display, values: &[impl AsRef<str>]) -> Option<String> {
+    let literals: Vec<_> = values.iter().map(|value| literal(value.as_ref())).collect();
+    (!values.is_empty()).then(|| format!("{string} in [{}]", literals.join(", ")))
+}
+
+/// Whether CEL can name a field after a dot.
+pub(super) fn is_identifier(key: &str) -> bool {
+    key.starts_with(|c: char| c.is_ascii_alphabetic())
+        && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+        && !["in", "true", "false", "null"].contains(&key)
+}
+
 /// CEL that reads the field at a path without wildcards, as an optional.
 pub(super) fn optional(path: &Path) -> String {
-    let is_identifier = |key: &str| {
-        key.starts_with(|c: char| c.is_ascii_alphabetic())
-            && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-            && !["in", "true", "false", "null"].contains(&key)
-    };
     let mut keys = path.steps().iter().filter_map(Step::key).peekable();
     let root = keys.next_if(|first| ["spec", "status"].contains(first)).unwrap_or("object");
     let steps = keys.map(|key| if is_identifier(key) { format!(".?{key}") } else { format!("[?{}]", literal(key)) });

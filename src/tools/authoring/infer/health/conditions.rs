@@ -9,7 +9,7 @@ use crate::{
         examples::{items, state, types},
         meaning::Meaning,
         place::Words,
-        text::literal,
+        text::{is_among, is_identifier, literal},
     },
 };
 
@@ -119,7 +119,7 @@ impl<'e> Evidence<'e> {
     /// Whatever their names, if the CRD prints them. Otherwise only pods that run on show that no end is to come, with
     /// which they would turn False.
     pub(super) fn by_any_conditions(self) -> Option<Sign> {
-        let (mut types, runs_on) = (self.conditions_that_are("True"), self.all(|example| !example.sorts().is_empty()));
+        let (mut types, runs_on) = (self.conditions_that_are("True"), self.all(|example| !example.sorts.is_empty()));
         let says_nothing = |name: &str| Meaning::of(name) == Meaning::Unclear && !Words::of(name).has(&["updated"]);
         types.retain(|name| says_nothing(name) && (runs_on || self.printed().contains(name)));
         all_true(&types)
@@ -203,8 +203,7 @@ impl<'e> Evidence<'e> {
             let mut good = shared(&entries, "True");
             let main = *most_telling(&good).first().filter(|_| self.all(|it| items(it.at(&path)).next().is_some()))?;
             good.retain(|name| !most_telling(&[name]).is_empty() || Words::of(name).has(&["resolved", "programmed"]));
-            let (list, good) = (format!("object.status[{}]", literal(name)), good.into_iter().map(literal).collect::<Vec<_>>());
-            let list = if name.chars().all(char::is_alphabetic) { path.to_string() } else { list };
+            let list = if is_identifier(name) { path.to_string() } else { format!("object.status[{}]", literal(name)) };
             // A controller may leave an entry behind that the spec no longer asks for.
             let is_current = match schema.entry().property("conditions").entry().has("observedGeneration") {
                 true => " && !(has(c.observedGeneration) && c.observedGeneration < metadata.?generation.orValue(0))",
@@ -212,9 +211,9 @@ impl<'e> Evidence<'e> {
             };
             let check = format!(
                 "{list}.exists(entry, entry.condition({}) == 'True') && {list}.all(entry, !entry.?conditions.orValue([]).exists(c, \
-                 c.type in [{}] && c.status == 'False'{is_current}))",
+                 {} && c.status == 'False'{is_current}))",
                 literal(main),
-                good.join(", ")
+                is_among("c.type", &good)?
             );
             Some(Sign::new(check, format!("Each entry in the objects' {path} has {main} True.")))
         })

@@ -5,7 +5,11 @@ use serde_json::Value;
 use super::evidence::Evidence;
 use crate::{
     json::Path,
-    tools::authoring::infer::{meaning::Meaning, place::SchemaPlace, text::literal},
+    tools::authoring::infer::{
+        meaning::Meaning,
+        place::SchemaPlace,
+        text::{is_among, is_identifier},
+    },
 };
 
 const FLAGS: [&str; 11] = [
@@ -34,7 +38,7 @@ impl Evidence<'_> {
         let fields = spec
             .fields()
             .chain(["lifecycle", "runPolicy"].into_iter().flat_map(|part| Vec::from_iter(spec.field(part).fields())));
-        let plain = fields.filter(|(name, _)| name.chars().all(|c| c.is_ascii_alphabetic()));
+        let plain = fields.filter(|(name, _)| is_identifier(name));
         plain.filter_map(|(name, field)| self.hold(name, &field)).collect()
     }
 
@@ -61,9 +65,4 @@ impl Evidence<'_> {
         let only_cancels = field.description.contains("for cancel") && self.all(|example| example.at(path).is_null());
         is_among(path, &stops).or(only_cancels.then(|| format!("{path} != ''")))
     }
-}
-
-fn is_among(path: &Path, values: &[&str]) -> Option<String> {
-    let literals: Vec<_> = values.iter().map(|value| literal(value)).collect();
-    (!values.is_empty()).then(|| format!("{path} in [{}]", literals.join(", ")))
 }

@@ -18,7 +18,7 @@ pub(super) use self::{
 use super::{
     count::Count,
     examples::Example,
-    text::{Text, quoted},
+    text::{Text, is_identifier, quoted},
 };
 
 /// Only an object that was changed can be in an update.
@@ -68,13 +68,12 @@ impl Rule {
         are_reported.then(|| evidence.rule(count, "replicas"))?
     }
 
-    fn checks(&self) -> Vec<&str> {
-        let checks: Vec<_> = self.0.iter().map(|sign| sign.check.as_str()).collect();
-        if checks == [is_true("Ready")] { Vec::new() } else { checks }
+    fn is_the_default(&self) -> bool {
+        matches!(self.0.as_slice(), [only] if only.check == is_true("Ready"))
     }
 
     pub fn write(&self, evidence: Evidence<'_>, text: &mut Text) {
-        if self.checks().is_empty() {
+        if self.is_the_default() {
             text.comment("Each object has Ready True. That is the default rule, and needs no line.");
         } else {
             text.line("healthy:");
@@ -127,8 +126,7 @@ impl<'e> Evidence<'e> {
         let has_ready = self.conditions_that_are("True").contains(&"Ready");
         let names = self.version.schema().property("status").properties().map(|(name, _)| name);
         let mut releases = names.filter(|name| has_ready && RELEASES.iter().any(|start| name.starts_with(start)));
-        releases
-            .find(|name| name.chars().all(char::is_alphabetic) && self.all(|it| !it.object["status"][name].is_null()))
+        releases.find(|name| is_identifier(name) && self.all(|it| !it.object["status"][name].is_null()))
     }
 
     /// By the most telling signs that the examples share. `replicas` is CEL for the count.

@@ -8,7 +8,7 @@ use crate::{
         meaning::{FIELDS, Meaning},
         place::Words,
         pods::HELPERS,
-        text::{literal, optional, quoted},
+        text::{is_among, optional, quoted},
     },
 };
 
@@ -76,7 +76,7 @@ impl Phase {
         let listed = field.texts("enum").into_iter().map(str::to_owned).collect();
         let is_done =
             |example: &Example<'_>| example.at(&path).as_str().is_some_and(|it| Meaning::of(it) == Meaning::Done);
-        let has_ended = evidence.examples.iter().any(|example| is_done(example) && example.sorts().is_empty());
+        let has_ended = evidence.examples.iter().any(|example| is_done(example) && example.sorts.is_empty());
         (is_in_status && !is_prose && field.is("string")).then_some(Self { path, is_plain, has_ended, seen, listed })
     }
 
@@ -128,8 +128,7 @@ impl Phase {
     }
 
     fn is_among(&self, phases: &[String]) -> Option<String> {
-        let literals: Vec<_> = phases.iter().map(|phase| literal(phase)).collect();
-        (!phases.is_empty()).then(|| format!("{}.orValue('') in [{}]", optional(&self.path), literals.join(", ")))
+        is_among(format_args!("{}.orValue('')", optional(&self.path)), phases)
     }
 
     /// Whether it was stopped or has ended, so that no other sign of serving is left.
