@@ -341,3 +341,20 @@ fn a_kind_that_may_have_no_status_before_its_first_run_is_not_judged_by_having_o
     let version = of_status(&[], "lastRun: TEXT").replace("image: TEXT", "schedule: TEXT");
     assert_eq!(profile(&answers(&version, "status: {lastRun: monday}", ""))["skip"], json!(["InterpretHealth"]));
 }
+
+#[test]
+fn a_first_phase_that_comes_back_is_an_update_while_enough_replicas_serve() {
+    for phase in ["phase: TEXT", "phase: {type: string, enum: [Initializing, Ready, Failed]}"] {
+        answers(
+            &of_status(&[], &format!("{phase}, readyReplicas: COUNT")),
+            "spec: {replicas: 2}, status: {phase: Ready, readyReplicas: 2}",
+            &verdicts(&[
+                (2, "phase: Initializing, readyReplicas: 3", true),
+                (2, "phase: Initializing, readyReplicas: 1", false),
+                (1, "phase: Initializing, readyReplicas: 4", false),
+                (2, "phase: Failed, readyReplicas: 4", false),
+            ]),
+        );
+        answers(&of_status(&[], phase), "status: {phase: Ready}", &verdicts(&[(2, "phase: Initializing", false)]));
+    }
+}

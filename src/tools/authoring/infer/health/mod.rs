@@ -146,7 +146,7 @@ impl<'e> Evidence<'e> {
             },
         };
         if signs.is_empty() {
-            let by_other_phase = || Self::by_phase(others.first()?);
+            let by_other_phase = || Self::by_phase(others.first()?, false);
             let by_conditions = || Some(self.allowing_updates(self.by_other_conditions()?, None, None));
             let by_entries = || self.by_entries().or_else(|| self.by_counters_of_entries());
             let by_less = || self.by_any_conditions().or_else(by_other_phase).or_else(|| self.by_flag(&WEAK_FLAGS));
@@ -169,7 +169,8 @@ impl<'e> Evidence<'e> {
     fn allowing_updates(self, sign: Sign, phase: Option<&Phase>, tally: Option<&Tally<'_>>) -> Sign {
         let enough = tally.and_then(Tally::keeps_its_floor);
         let mut updates = self.conditions_of_updates(enough.is_some());
-        updates.extend(phase.filter(|phase| phase.has_an_enum() || enough.is_some()).and_then(Phase::is_changing));
+        let phase = phase.filter(|phase| phase.has_an_enum() || enough.is_some());
+        updates.extend(phase.and_then(|phase| phase.is_changing(enough.is_some())));
         if updates.is_empty() {
             updates.extend(tally.and_then(|tally| self.is_rolling(tally.wanted?)));
         }
@@ -187,16 +188,18 @@ impl<'e> Evidence<'e> {
         }
     }
 
-    fn by_phase(phase: &Phase) -> Option<Sign> {
-        let is_changing = phase.is_changing().map(|check| format!("{IS_CHANGED} && {check}"));
+    fn by_phase(phase: &Phase, is_counted: bool) -> Option<Sign> {
+        let is_changing = phase.is_changing(is_counted).map(|check| format!("{IS_CHANGED} && {check}"));
         Some(phase.serves()?.or(is_changing, ""))
     }
 
     fn by_fields(self, phase: Option<&Phase>, tally: Option<&Tally<'_>>, some_pod_serves: Option<Sign>) -> Vec<Sign> {
-        let (by_phase, is_over) = (phase.and_then(Self::by_phase), phase.and_then(Phase::is_over));
+        let is_counted = tally.is_some_and(|tally| tally.wanted.is_some());
+        let by_phase = phase.and_then(|phase| Self::by_phase(phase, is_counted));
+        let is_over = phase.and_then(Phase::is_over);
         let by_flag = self.by_ready_flag().map(|sign| self.allowing_updates(sign, phase, tally));
         let by_counter = match tally {
-            Some(tally) if tally.wanted.is_some() || by_phase.is_none() && by_flag.is_none() => Some(tally.sign()),
+            Some(tally) if is_counted || by_phase.is_none() && by_flag.is_none() => Some(tally.sign()),
             _ => some_pod_serves.filter(|_| by_phase.is_some() || by_flag.is_some()),
         };
         let others = [by_flag, by_counter].into_iter().flatten().map(|sign| sign.or(is_over.clone(), ""));
