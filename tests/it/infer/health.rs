@@ -358,3 +358,14 @@ fn a_first_phase_that_comes_back_is_an_update_while_enough_replicas_serve() {
         answers(&of_status(&[], phase), "status: {phase: Ready}", &verdicts(&[(2, "phase: Initializing", false)]));
     }
 }
+
+#[test]
+fn an_operator_that_says_only_that_it_is_paused_holds_the_object() {
+    let draft = |working: &str, cases: &[(&str, bool)]| {
+        let cases: String =
+            cases.iter().map(|(states, healthy)| verdicts(&[(1, &conditions(states), *healthy)])).collect();
+        answers(&of_status(&[], "conditions: CONDITIONS"), &format!("status: {{{}}}", conditions(working)), &cases);
+    };
+    draft("Ready=True", &[("ReconciliationPaused=True", true), ("Paused=False Ready=False", false)]);
+    draft("Ready=True BackupsPaused=True", &[("BackupsPaused=True Ready=False", false)]);
+}

@@ -1,4 +1,4 @@
-//! The fields of a spec that stop an object on purpose.
+//! What stops an object on purpose.
 
 use serde_json::Value;
 
@@ -6,6 +6,7 @@ use super::evidence::Evidence;
 use crate::{
     json::Path,
     tools::authoring::infer::{
+        examples::types,
         meaning::Meaning,
         place::SchemaPlace,
         text::{is_among, is_identifier},
@@ -31,8 +32,22 @@ const SWITCHES: [&str; 2] = ["running", "active"];
 const WANTED: [&str; 9] = ["desired", "operating", "run", "stop", "power", "target", "state", "status", "phase"];
 const STATES: [&str; 6] = ["state", "status", "phase", "mode", "strategy", "policy"];
 
+/// An operator that an annotation pauses may report this in place of its other conditions, as Strimzi does.
+const SAYS_PAUSED: &str = "status.?conditions.orValue([]).exists(c, c.?type.orValue('').endsWith('Paused') && c.?status.orValue('') == 'True')";
+
 impl Evidence<'_> {
-    /// CEL for each such field, but for one that is set in an object that works.
+    /// Where the spec has no way to pause the operator, and the rule goes by conditions.
+    pub(super) fn pause(self, holds: &[String]) -> Option<String> {
+        let is_paused = |name: &&str| name.ends_with("Paused");
+        let may_be_told = holds.is_empty() && !self.version.schema().property("spec").is_open();
+        let is_news = !self
+            .examples
+            .iter()
+            .any(|it| types(&it.object["status"]).filter(is_paused).any(|name| it.condition(name) == "True"));
+        (may_be_told && is_news && !self.serving_conditions().is_empty()).then(|| SAYS_PAUSED.to_owned())
+    }
+
+    /// CEL for each field that does so, but for one that is set in an object that works.
     pub(super) fn holds(self) -> Vec<String> {
         let spec = SchemaPlace::new(Path::dotted("spec"), self.version.schema().property("spec"));
         let fields = spec

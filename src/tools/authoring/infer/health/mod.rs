@@ -97,6 +97,9 @@ impl Rule {
                 "By the schema, this stops it on purpose, and it would then be stopped in any other cluster too.",
             );
             text.expression("held:", &holds.join(" || "));
+        } else if let Some(pause) = evidence.pause(&holds) {
+            text.comment("An operator that is paused may say only that, and a pause is no reason to move an object.");
+            text.expression("held:", &pause);
         }
     }
 }
