@@ -113,9 +113,13 @@ fn the_count_of_a_part_is_none_where_the_spec_lacks_that_part() {
 
 #[test]
 fn a_count_with_a_minimum_of_its_own_is_not_divided() {
-    let fields = json!({"size": {"type": "integer", "default": null}, "minReplicas": {"type": "integer"}});
-    let replicas = &profile(&draft(&with_fields("spec", fields), &read(WORKING)))["replicas"];
-    assert_eq!((&replicas["path"], &replicas["divisible"]), (&json!("spec.size"), &Value::Null));
+    for fields in [
+        json!({"size": {"type": "integer", "default": null}, "minReplicas": {"type": "integer"}}),
+        json!({"autoscaler": {"type": "object", "properties": {"minReplicas": {"type": "integer"}}}}),
+    ] {
+        let replicas = &profile(&draft(&with_fields("spec", fields), &read(WORKING)))["replicas"];
+        assert_eq!((&replicas["path"], &replicas["divisible"]), (&json!("spec.size"), &Value::Null));
+    }
 }
 
 #[test]

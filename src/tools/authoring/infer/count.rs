@@ -43,6 +43,8 @@ pub(super) struct Count {
     shards: Option<Path>,
     /// An autoscaler's minimum, which an unset count starts at.
     minimum: Option<Path>,
+    /// The spec offers an autoscaler, in a part of its own.
+    has_autoscaler: bool,
     /// A field with those of its values under which nodes or other pods decide how many run.
     uncounted: Option<(Path, Vec<String>)>,
     /// The part that has the count runs only where the spec has that part.
@@ -71,7 +73,12 @@ impl Count {
         let modes = root.at(&mode).texts("enum").into_iter().filter(|mode| mentions(mode, &["daemonset", "sidecar"]));
         let modes: Vec<_> = modes.map(str::to_owned).collect();
         let default = default(root.at(&path));
+        let has_minimum = |part: Schema<'_>| part.has("minReplicas") || part.has("min");
         Self {
+            has_autoscaler: root
+                .at(&holder)
+                .properties()
+                .any(|(name, part)| mentions(name, &["scal", "hpa"]) && has_minimum(part)),
             minimum: Some(minimum).filter(|path| root.at(path).is("integer") && default.is_none()),
             uncounted: (!modes.is_empty()).then_some((mode, modes)),
             default,
@@ -267,7 +274,7 @@ pub(super) fn write(count: Option<&Count>, replica: &Replica, has_storage: bool,
         Some("Each shard has its own replicas.")
     } else if !count.has_scale || count.default == Some(0) {
         Some("No scale subresource vouches for it.")
-    } else if count.minimum.is_some() {
+    } else if count.minimum.is_some() || count.has_autoscaler {
         Some("It has a minimum of its own, which each member would scale back to.")
     } else if count.uncounted.is_some() {
         Some("In some modes it has no count.")
