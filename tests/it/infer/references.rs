@@ -167,3 +167,15 @@ fn a_backup_and_a_list_of_callers_do_not_follow_and_a_setting_behind_a_wrapper_d
         &format!("object: {{{spec}}}, expect: {{dependencies: [media.example.org/v1/OptionGroup/large]}}"),
     );
 }
+
+#[test]
+fn a_secret_that_its_name_and_description_agree_on_follows_and_so_does_an_unspelt_volume_source() {
+    answers(
+        &of_spec(
+            "secret: {FIELDS: {name: {type: string, description: Name of the Secret.}, selector: OPAQUE}},
+             mounts: {type: array, items: {FIELDS: {mountPath: TEXT, volumeSource: OPAQUE}}}",
+        ),
+        "",
+        "object: {spec: {secret: {name: a}, mounts: [{volumeSource: {configMap: {name: b}}}]}}, expect: {dependencies: [v1/ConfigMap/b, v1/Secret/a]}",
+    );
+}

@@ -162,13 +162,16 @@ impl References {
         }
         let of_parts = ["key", "name"].map(|part| schema.property(part).description());
         let is_key_selector = is_plain && schema.has("key");
+        let of_its_name = kind_by_description(&schema.property("name").description());
         let kind = kind_by_name(&place.name)
             .or_else(|| kind_by_description(&place.description).filter(|_| is_plain && !schema.has("kind")))
-            .or_else(|| kind_by_description(&schema.property("name").description()))
+            .or(of_its_name)
             .or_else(|| is_key_selector.then(|| selected_from(place, &of_parts)).flatten());
         match kind {
             Some(kind) => {
-                let is_plainly_a_name = is_plain || schema.has("key") && place.name.ends_with(&POINTERS);
+                let is_plainly_a_name = is_plain
+                    || schema.has("key") && place.name.ends_with(&POINTERS)
+                    || kind_by_name(&place.name).is_some_and(|kind| of_its_name == Some(kind));
                 self.record(place, path, vec![format!("kind: {kind}")], is_plainly_a_name);
             }
             None if is_key_selector => self.record(place, path, vec!["kind: Secret".to_owned()], false),
@@ -254,6 +257,7 @@ fn is_volume(place: &SchemaPlace<'_>) -> bool {
         |source: &str, name: &str| place.schema.property(source).has(name) || place.schema.property(source).is_opaque();
     has("secret", "secretName") && has("configMap", "name") && has("persistentVolumeClaim", "claimName")
         || place.schema.is_opaque() && place.name.ends_with(&["volumes"]) && place.path.split_key().is_none()
+        || place.schema.is_opaque() && place.name.0 == ["volume", "source"]
 }
 
 /// The lines for a reference that says in a field of its own whether it is to a Secret or a ConfigMap.
