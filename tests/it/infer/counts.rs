@@ -131,3 +131,27 @@ fn a_number_of_an_unusual_name_is_no_count_merely_for_being_stated() {
     let working = format!("spec: {{parallelism: 2}}{}spec: {{parallelism: 9}}{}", running(2, "0"), running(9, "0"));
     answers(&version, &working, "object: {spec: {parallelism: 4}}, expect: {replicas: 4}");
 }
+
+#[test]
+fn an_unset_count_is_left_to_karmada_unless_an_object_shows_what_it_means() {
+    let scaled = "subresources: {status: {}, scale: {specReplicasPath: .spec.replicas}}, schema";
+    let version =
+        of_status(&[], "readyReplicas: COUNT").replace("image: TEXT", "template: POD").replace("SCHEMA", scaled);
+    let template = "template: {spec: {containers: [{name: app, resources: {requests: {cpu: 1}}}]}}";
+    let stated = format!("spec: {{replicas: 2, {template}}}, status: {{readyReplicas: 2}}");
+    answers(
+        &version,
+        &stated,
+        &format!(
+            "object: {{spec: {{{template}}}}}, expect: {{replicas: 0, requests: {{}}, healthy: false}}
+             object: {{spec: {{{template}}}, status: {{readyReplicas: 3}}}}, expect: {{healthy: true}}
+             object: {{spec: {{replicas: 0, {template}}}}}, expect: {{healthy: true}}
+             object: {{{stated}}}, share: 1, expect: {{replicas: 2, revised: {{spec: {{replicas: 1}}}}}}"
+        ),
+    );
+    answers(
+        &version,
+        &format!("{stated}\nspec: {{{template}}}, status: {{readyReplicas: 3}}"),
+        "object: {spec: {}}, expect: {replicas: 3}",
+    );
+}

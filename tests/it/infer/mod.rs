@@ -133,6 +133,7 @@ fn spelt_out(version: &str) -> String {
         ("NAMED", "{type: object, properties: {name: TEXT}}"),
         ("OPAQUE", "{type: object, x-kubernetes-preserve-unknown-fields: true}"),
         ("TEXT", "{type: string}"),
+        ("DEFAULTED", "{type: integer, default: 1}"),
         ("COUNT", "{type: integer, format: int32}"),
     ];
     let spelt = words.iter().fold(version.replace('\n', " "), |text, (word, schema)| text.replace(word, schema));

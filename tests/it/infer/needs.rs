@@ -18,7 +18,7 @@ fn a_pod_that_lies_flat_is_the_replica_and_an_override_or_a_helper_is_not() {
 #[test]
 fn a_setting_with_two_places_counts_wherever_it_is_set() {
     answers(
-        &of_spec("replicas: COUNT, resources: RESOURCES, kubernetesConfig: {FIELDS: {resources: RESOURCES}}"),
+        &of_spec("replicas: DEFAULTED, resources: RESOURCES, kubernetesConfig: {FIELDS: {resources: RESOURCES}}"),
         "spec: {replicas: 2}",
         "object: {spec: {resources: {requests: {cpu: 2}}}}, expect: {requests: {cpu: '2'}}
          object: {spec: {kubernetesConfig: {resources: {requests: {cpu: 3}}}}}, expect: {requests: {cpu: '3'}}
@@ -29,7 +29,7 @@ fn a_setting_with_two_places_counts_wherever_it_is_set() {
 #[test]
 fn a_template_without_a_schema_is_the_replica() {
     answers(
-        &of_spec("replicas: COUNT, serverTemplate: OPAQUE, serviceTemplate: OPAQUE"),
+        &of_spec("replicas: DEFAULTED, serverTemplate: OPAQUE, serviceTemplate: OPAQUE"),
         "spec: {replicas: 2}",
         "object: {spec: {serverTemplate: {spec: {containers: [{resources: {requests: {cpu: 2}}}]}}}}, expect: {requests: {cpu: '2'}}",
     );
@@ -39,7 +39,7 @@ fn a_template_without_a_schema_is_the_replica() {
 fn what_is_unsure_is_commented_out_and_loads_once_it_is_not() {
     let text = answers(
         &of_spec(
-            "replicas: COUNT, leaderTemplate: POD, workerTemplate: POD, clientSecret: TEXT, vault: {FIELDS: {secretName: TEXT}}",
+            "replicas: DEFAULTED, leaderTemplate: POD, workerTemplate: POD, clientSecret: TEXT, vault: {FIELDS: {secretName: TEXT}}",
         ),
         "spec: {replicas: 2}",
         "object: {spec: {clientSecret: hunter2, vault: {secretName: a}, leaderTemplate: {spec: {containers: [{resources: {requests: {cpu: 2}}}]}}}}, expect: {requests: {}, dependencies: []}",
@@ -59,7 +59,7 @@ fn with_cpu(text: &str) -> String {
 #[test]
 fn each_container_gets_its_requests_from_its_own_place_or_the_operators_default() {
     answers(
-        &of_spec("replicas: COUNT, resources: RESOURCES, exporter: {FIELDS: {enabled: {type: boolean}, resources: RESOURCES}}"),
+        &of_spec("replicas: DEFAULTED, resources: RESOURCES, exporter: {FIELDS: {enabled: {type: boolean}, resources: RESOURCES}}"),
         &with_cpu(&format!(
             "spec: {{replicas: 2, resources: CPU(1), exporter: {{enabled: true, resources: CPU(30m)}}}}{}spec: {{replicas: 1}}{}",
             workload("Deployment", 2, "app=1 reloader=100m exporter=30m"),
@@ -77,7 +77,7 @@ fn each_container_gets_its_requests_from_its_own_place_or_the_operators_default(
 fn a_template_overrides_the_operators_container_of_the_same_name() {
     let stating = |cpu| format!("template: {{spec: {{containers: [{{name: app, resources: CPU({cpu})}}]}}}}");
     answers(
-        &of_spec("replicas: COUNT, template: POD"),
+        &of_spec("replicas: DEFAULTED, template: POD"),
         &with_cpu(&format!(
             "spec: {{replicas: 2, {}}}{}spec: {{replicas: 1}}{}",
             stating("1"),
@@ -95,7 +95,7 @@ fn a_template_overrides_the_operators_container_of_the_same_name() {
 #[test]
 fn a_place_that_asks_for_more_than_the_pods_do_gives_no_needs() {
     answers(
-        &of_spec("replicas: COUNT, resources: RESOURCES"),
+        &of_spec("replicas: DEFAULTED, resources: RESOURCES"),
         &with_cpu(&format!("spec: {{replicas: 2, resources: CPU(4)}}{}", workload("Deployment", 2, "app=2"))),
         &with_cpu("object: {spec: {replicas: 3, resources: CPU(6)}}, expect: {replicas: 3, requests: {}}"),
     );
@@ -104,7 +104,7 @@ fn a_place_that_asks_for_more_than_the_pods_do_gives_no_needs() {
 #[test]
 fn a_container_that_a_flag_turns_off_counts_until_it_is_set() {
     answers(
-        &of_spec("replicas: COUNT, disableLogger: {type: boolean}"),
+        &of_spec("replicas: DEFAULTED, disableLogger: {type: boolean}"),
         &format!(
             "spec: {{replicas: 2}}{}spec: {{replicas: 1, disableLogger: true}}{}",
             workload("Deployment", 2, "app=1 logger=50m"),
@@ -119,7 +119,7 @@ fn a_container_that_a_flag_turns_off_counts_until_it_is_set() {
 fn the_pods_other_fields_are_found_around_the_place_of_its_resources() {
     answers(
         &of_spec(
-            "replicas: COUNT, pods: {FIELDS: {server: {FIELDS: {resources: RESOURCES}}, sidecars: {type: array, items: OPAQUE}}}",
+            "replicas: DEFAULTED, pods: {FIELDS: {server: {FIELDS: {resources: RESOURCES}}, sidecars: {type: array, items: OPAQUE}}}",
         ),
         &with_cpu(&format!("spec: {{replicas: 2, pods: {{server: {{resources: CPU(1)}}}}}}{}", running(2, "1"))),
         &with_cpu(

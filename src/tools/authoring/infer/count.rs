@@ -37,7 +37,7 @@ const COUNT_ENDINGS: [&str; 8] =
 #[derive(Clone)]
 pub(super) struct Count {
     pub path: Path,
-    /// What an unset count is, if the CRD or an example's pods tell.
+    /// What an unset count is, if the CRD or an example tells.
     default: Option<u64>,
     /// The field that says how many shards there are, each with that many replicas. 0 shards are one.
     shards: Option<Path>,
@@ -145,31 +145,35 @@ impl Count {
     /// What it gives for an example.
     pub fn of(&self, example: &Example<'_>) -> i64 {
         let shards = self.shards.as_ref().and_then(|shards| example.at(shards).as_i64()).unwrap_or(1).max(1);
+        if self.applies_to(example) { self.per_shard(example).saturating_mul(shards) } else { 0 }
+    }
+
+    fn applies_to(&self, example: &Example<'_>) -> bool {
         let is_uncounted =
             self.uncounted.as_ref().is_some_and(|(path, modes)| modes.iter().any(|it| example.at(path) == it));
         let is_absent = self.needs_its_holder && example.at(&self.holder()).is_null();
-        if is_uncounted || is_absent { 0 } else { self.per_shard(example).saturating_mul(shards) }
+        !is_uncounted && !is_absent
     }
 
     fn per_shard(&self, example: &Example<'_>) -> i64 {
-        let minimum = || example.at(self.minimum.as_ref()?).as_i64().map(|minimum| minimum.max(1));
-        example.at(&self.path).as_i64().or_else(minimum).unwrap_or(i64::try_from(self.unset()).unwrap_or(1))
+        let minimum = || self.minimum.as_ref().map(|minimum| example.at(minimum).as_i64().unwrap_or(1).max(1));
+        example.at(&self.path).as_i64().or_else(minimum).unwrap_or(i64::try_from(self.unset()).unwrap_or(0))
     }
 
     /// With why it can be trusted. A default of 0 may mean anything.
     fn borne_out(mut self, examples: &[Example<'_>]) -> Option<Self> {
         let mut without_holder = examples.iter().filter(|example| example.at(&self.holder()).is_null());
         self.needs_its_holder = self.holder() != Path::dotted("spec") && without_holder.all(|it| it.sorts.is_empty());
-        let is_stated = |example: &Example<'_>| example.at(&self.path).as_i64().is_some_and(|count| count > 0);
-        let examples: Vec<_> = examples.iter().filter(|it| self.of(it) > 0 && !it.is_autoscaled()).collect();
-        if self.default == Some(0) || !examples.iter().any(|example| is_stated(example)) {
+        let mut examples: Vec<_> = examples.iter().filter(|it| self.applies_to(it) && !it.is_autoscaled()).collect();
+        if self.default == Some(0) || !examples.iter().any(|example| example.at(&self.path).as_i64() > Some(0)) {
             return None;
         }
-        let with_pods: Vec<_> = examples.iter().filter(|example| !example.sorts.is_empty()).collect();
-        let unset = with_pods.iter().find(|example| !is_stated(example)).map(|example| example.sorts.as_slice());
-        if let Some([only]) = unset.filter(|_| self.minimum.is_none()) {
-            self.default = self.default.or(u64::try_from(only.count()).ok());
+        if self.minimum.is_none() && !self.is_podless {
+            let mut unset = examples.iter().filter(|example| example.at(&self.path).is_null());
+            self.default = self.default.or_else(|| unset.find_map(|example| how_many_run(example)));
         }
+        examples.retain(|example| self.of(example) > 0);
+        let with_pods: Vec<_> = examples.iter().filter(|example| !example.sorts.is_empty()).collect();
 
         let reports_so_many = examples.iter().all(|example| {
             [self.of(example), self.per_shard(example)].iter().any(|count| counters(example).contains(count))
@@ -231,10 +235,30 @@ impl Count {
         is_uncounted.map(|is_uncounted| format!("{is_uncounted} ? 0 : {all}")).unwrap_or(all)
     }
 
-    /// Without pods, an unset count may mean anything. With 0 and no needs, Karmada does as it did without a count.
+    /// Operators take an unset count for 0, 1, 3 or "as many as needed". With 0 and no needs, Karmada does as it did
+    /// without a count.
     fn unset(&self) -> u64 {
-        self.default.map_or(u64::from(!self.is_podless), |default| default.max(1))
+        self.default.map_or(0, |default| default.max(1))
     }
+
+    fn has_no_default(&self) -> bool {
+        self.default.is_none() && self.minimum.is_none()
+    }
+
+    /// CEL for how many should serve, from CEL for the count.
+    pub fn wanted(&self, count: &str) -> String {
+        if self.has_no_default() && !self.is_podless { format!("math.greatest(1, {count})") } else { count.to_owned() }
+    }
+}
+
+/// If its pods, or else the counters of its status, agree on that.
+fn how_many_run(example: &Example<'_>) -> Option<u64> {
+    let numbers: BTreeSet<_> = match example.sorts.as_slice() {
+        [] => counters(example).into_iter().collect(),
+        sorts => sorts.iter().map(Sort::count).collect(),
+    };
+    let only = numbers.first().filter(|only| numbers.len() == 1 && **only > 0)?;
+    u64::try_from(*only).ok()
 }
 
 /// How many pods it has, apart from those that only help the others.
@@ -301,10 +325,11 @@ pub(super) fn write(count: Option<&Count>, replica: &Replica, has_storage: bool,
         text.comment("No object bears out a count, so Karmada sends each selected cluster a full copy. The schema suggests this one.");
         return text.suggestion(line);
     };
-    let unset = match (count.default, &count.minimum) {
-        (None, None) if count.is_podless => " An object that does not set it is placed as if it had none.",
-        (None, None) => " Nothing tells its default, so an unset one is taken to be 1.",
-        _ => "",
+    let unset = match count.has_no_default() {
+        true => {
+            " Nothing tells its default, so Karmada places an object that does not set it as it did without a count."
+        }
+        false => "",
     };
     let division = obstacle.map_or_else(
         || "With a scale subresource, a pod template and no storage, Karmada may divide it.".to_owned(),

@@ -138,7 +138,8 @@ impl<'e> Evidence<'e> {
         let (phase, serving) = (plain.first(), self.serving_conditions());
         // What has run to its end has nothing left that serves.
         let counter = self.counter(count).filter(|_| !phase.is_some_and(|phase| phase.has_ended));
-        let tally = counter.map(|counter| Tally { counter, wanted: count.map(|_| replicas) });
+        let wanted = count.map(|count| count.wanted(replicas));
+        let tally = counter.map(|counter| Tally { counter, wanted: wanted.as_deref() });
         let some_pod_serves = || self.some_pod_serves(tally.as_ref().map(|tally| &tally.counter));
 
         let mut signs: Vec<_> = match self.by_serving_conditions(&serving, phase, tally.as_ref()) {
