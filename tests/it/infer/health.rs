@@ -367,5 +367,13 @@ fn an_operator_that_says_only_that_it_is_paused_holds_the_object() {
         answers(&of_status(&[], "conditions: CONDITIONS"), &format!("status: {{{}}}", conditions(working)), &cases);
     };
     draft("Ready=True", &[("ReconciliationPaused=True", true), ("Paused=False Ready=False", false)]);
+    answers(
+        &of_status(&[], "conditions: CONDITIONS"),
+        &format!("status: {{{}}}", conditions("Ready=True")),
+        &verdicts(&[
+            (1, "conditions: [{reason: Odd}]", false),
+            (1, "conditions: [{}, {type: Ready, status: 'True'}]", true),
+        ]),
+    );
     draft("Ready=True BackupsPaused=True", &[("BackupsPaused=True Ready=False", false)]);
 }

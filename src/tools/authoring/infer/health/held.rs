@@ -33,7 +33,7 @@ const WANTED: [&str; 9] = ["desired", "operating", "run", "stop", "power", "targ
 const STATES: [&str; 6] = ["state", "status", "phase", "mode", "strategy", "policy"];
 
 /// An operator that an annotation pauses may report this in place of its other conditions, as Strimzi does.
-const SAYS_PAUSED: &str = "status.?conditions.orValue([]).exists(c, c.?type.orValue('').endsWith('Paused') && c.?status.orValue('') == 'True')";
+const SAYS_PAUSED: &str = "status.?conditions.orValue([]).exists(c, c.type.endsWith('Paused') && c.status == 'True')";
 
 impl Evidence<'_> {
     /// Where the spec has no way to pause the operator, and the rule goes by conditions.
