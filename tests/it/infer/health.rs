@@ -377,3 +377,12 @@ fn an_operator_that_says_only_that_it_is_paused_holds_the_object() {
     );
     draft("Ready=True BackupsPaused=True", &[("BackupsPaused=True Ready=False", false)]);
 }
+
+#[test]
+fn an_operator_that_stays_at_work_with_an_error_is_in_no_update() {
+    answers(
+        &of_status(&[], "state: TEXT, error: TEXT"),
+        "status: {state: stable}",
+        &verdicts(&[(2, "state: reconciling", true), (2, "state: reconciling, error: no database", false)]),
+    );
+}

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::evidence::{ERRORS, Evidence, Sign};
+use super::evidence::{Evidence, Sign};
 use crate::{
     json::Path,
     tools::authoring::infer::{
@@ -129,8 +129,7 @@ impl<'e> Evidence<'e> {
     pub(super) fn by_being_reported(self) -> Option<Sign> {
         let mut checks = vec!["size(status) > 0".to_owned()];
         let status = self.version.schema().property("status");
-        let errors = ERRORS.iter().filter(|name| status.property(name).is("string"));
-        checks.extend(errors.map(|name| format!("status.?{name}.orValue('') == ''")));
+        checks.extend(self.no_errors());
         checks.extend(status.property("conditions").is_conditions().then(|| is("Failed", "!= 'True'")));
         if status.property("conditions").entry().has("reason") {
             checks.push(is_not_false("Ready"));

@@ -22,6 +22,13 @@ impl<'e> Evidence<'e> {
     pub(super) fn all(self, holds: impl Fn(&Example<'e>) -> bool) -> bool {
         self.examples.iter().all(holds)
     }
+
+    /// A check for each field that would hold an error.
+    pub(super) fn no_errors(self) -> impl Iterator<Item = String> {
+        let status = self.version.schema().property("status");
+        let errors = ERRORS.into_iter().filter(move |name| status.property(name).is("string"));
+        errors.map(|name| format!("status.?{name}.orValue('') == ''"))
+    }
 }
 
 impl Sign {

@@ -150,7 +150,7 @@ impl<'e> Evidence<'e> {
             },
         };
         if signs.is_empty() {
-            let by_other_phase = || Self::by_phase(others.first()?, false);
+            let by_other_phase = || self.by_phase(others.first()?, false);
             let by_conditions = || Some(self.allowing_updates(self.by_other_conditions()?, None, None));
             let by_entries = || self.by_entries().or_else(|| self.by_counters_of_entries());
             let by_less = || self.by_any_conditions().or_else(by_other_phase).or_else(|| self.by_flag(&WEAK_FLAGS));
@@ -192,14 +192,17 @@ impl<'e> Evidence<'e> {
         }
     }
 
-    fn by_phase(phase: &Phase, is_counted: bool) -> Option<Sign> {
-        let is_changing = phase.is_changing(is_counted).map(|check| format!("{IS_CHANGED} && {check}"));
+    /// Some operators have no phase for a failure, and stay at work with an error.
+    fn by_phase(self, phase: &Phase, is_counted: bool) -> Option<Sign> {
+        let is_changing = phase.is_changing(is_counted).map(|check| {
+            [IS_CHANGED.to_owned(), check].into_iter().chain(self.no_errors()).collect::<Vec<_>>().join(" && ")
+        });
         Some(phase.serves()?.or(is_changing, ""))
     }
 
     fn by_fields(self, phase: Option<&Phase>, tally: Option<&Tally<'_>>, some_pod_serves: Option<Sign>) -> Vec<Sign> {
         let is_counted = tally.is_some_and(|tally| tally.wanted.is_some());
-        let by_phase = phase.and_then(|phase| Self::by_phase(phase, is_counted));
+        let by_phase = phase.and_then(|phase| self.by_phase(phase, is_counted));
         let is_over = phase.and_then(Phase::is_over);
         let by_flag = self.by_ready_flag().map(|sign| self.allowing_updates(sign, phase, tally));
         let by_counter = match tally {
