@@ -386,3 +386,19 @@ fn an_operator_that_stays_at_work_with_an_error_is_in_no_update() {
         &verdicts(&[(2, "state: reconciling", true), (2, "state: reconciling, error: no database", false)]),
     );
 }
+
+#[test]
+fn a_column_tells_that_a_flag_or_a_message_of_one_word_is_the_verdict() {
+    answers(
+        &of_status(&[".status.generated"], "generated: {type: boolean}").replace("Status", "Rules OK"),
+        "status: {generated: true}",
+        &verdicts(&[(1, "generated: true", true), (1, "generated: false", false)]),
+    );
+    let printed = of_status(&[".status.message"], "message: TEXT");
+    answers(
+        &printed,
+        "status: {message: Healthy}",
+        &verdicts(&[(1, "message: Healthy", true), (1, "message: No key", false)]),
+    );
+    answers(&printed, "status: {message: 2 are ready}", &verdicts(&[(1, "message: 3 are ready", true)]));
+}

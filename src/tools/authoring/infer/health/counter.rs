@@ -127,9 +127,14 @@ impl<'e> Evidence<'e> {
         ))
     }
 
+    /// By a flag that says one of these things, in its own name or in that of its column.
     pub(super) fn by_flag(self, words: &[&str]) -> Option<Sign> {
-        let path =
-            self.saying(words, "boolean").into_iter().find(|path| self.all(|example| example.at(path) == true))?;
+        let columns = self.version.columns().filter(|(name, _)| Words::of(name).ends_with(words));
+        let printed = columns.filter_map(|(_, path)| path.parse::<Path>().ok()).filter(|path| {
+            path.starts_with("status") && path.keys().is_some() && self.version.schema().at(path).is("boolean")
+        });
+        let mut flags = self.saying(words, "boolean").into_iter().chain(printed);
+        let path = flags.find(|path| self.all(|example| example.at(path) == true))?;
         Some(Sign::new(format!("{}.orValue(false)", optional(&path)), format!("Each object has {path} true.")))
     }
 

@@ -24,7 +24,7 @@ use super::{
 /// Only an object that was changed can be in an update.
 const IS_CHANGED: &str = "metadata.?generation.orValue(1) > 1";
 /// Flags that say less than that an object serves, and are taken where nothing says more.
-const WEAK_FLAGS: [&str; 6] = ["synced", "active", "provisioned", "bound", "initialized", "created"];
+const WEAK_FLAGS: [&str; 7] = ["ok", "synced", "active", "provisioned", "bound", "initialized", "created"];
 const RELEASES: [&str; 4] = ["lastAppliedRevision", "lastSuccessful", "latestReady", "artifact"];
 
 /// An object must show every sign.

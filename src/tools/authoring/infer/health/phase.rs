@@ -64,7 +64,6 @@ impl Phase {
     }
 
     fn at(evidence: Evidence<'_>, path: Path, is_plain: bool) -> Option<Self> {
-        let is_prose = Words::of(path.split_key()?.1).ends_with(&["message", "reason"]);
         let is_in_status =
             path.starts_with("status") && path.keys().is_some() && !path.to_pointer().contains("/conditions/");
         let field = evidence.version.schema().at(&path);
@@ -75,6 +74,9 @@ impl Phase {
         let mut seen: Vec<_> = seen.collect::<Option<_>>()?;
         seen.sort_unstable();
         seen.dedup();
+        let is_a_verdict = |it: &String| is_plain && Words::of(it).0.len() == 1 && Meaning::of(it) == Meaning::Serving;
+        let is_prose = Words::of_field(&path).ends_with(&["message", "reason"])
+            && (seen.is_empty() || !seen.iter().all(is_a_verdict));
         let listed = field.texts("enum").into_iter().map(str::to_owned).collect();
         let is_done =
             |example: &Example<'_>| example.at(&path).as_str().is_some_and(|it| Meaning::of(it) == Meaning::Done);
