@@ -179,3 +179,14 @@ fn a_secret_that_its_name_and_description_agree_on_follows_and_so_does_an_unspel
         "object: {spec: {secret: {name: a}, mounts: [{volumeSource: {configMap: {name: b}}}]}}, expect: {dependencies: [v1/ConfigMap/b, v1/Secret/a]}",
     );
 }
+
+#[test]
+fn a_reference_may_spell_its_kind_in_other_letters() {
+    answers(
+        &of_spec(
+            "certs: {type: array, items: {FIELDS: {name: TEXT, type: {type: string, enum: [secret, configmap, file], default: secret}}}}",
+        ),
+        "",
+        "object: {spec: {certs: [{name: a}, {name: b, type: configmap}, {name: c, type: file}]}}, expect: {dependencies: [v1/ConfigMap/b, v1/Secret/a]}",
+    );
+}

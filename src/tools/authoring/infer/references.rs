@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{
     clues::{POINTERS, is_produced, kind_by_description, kind_by_name, selected_from},
     place::{Read, SchemaPlace, Words, mentions},
-    text::{Text, quoted},
+    text::{Text, literal, quoted},
 };
 use crate::{json::Path, tools::authoring::crd::Schema};
 
@@ -160,6 +160,10 @@ impl References {
             self.record(place, path, lines, true);
             return Read::Whole;
         }
+        if let entries @ [_, ..] = typed_in_other_letters(schema).as_slice() {
+            entries.iter().for_each(|lines| self.record(place, path.clone(), lines.clone(), true));
+            return Read::Whole;
+        }
         let of_parts = ["key", "name"].map(|part| schema.property(part).description());
         let is_key_selector = is_plain && schema.has("key");
         let of_its_name = kind_by_description(&schema.property("name").description());
@@ -273,6 +277,20 @@ fn typed(place: &SchemaPlace<'_>) -> Option<Vec<String>> {
     let fallback = default.map(|kind| format!(", default: {kind}")).unwrap_or_default();
     let when = format!("item.?{name}.orValue('{}') in ['Secret', 'ConfigMap']", default.unwrap_or_default());
     Some(vec![format!("kind: {{path: item.{name}{fallback}}}"), format!("when: {}", quoted(when))])
+}
+
+/// The same where the field's values are spelt like `configmap`, with an entry for each kind.
+fn typed_in_other_letters(reference: Schema<'_>) -> Vec<Vec<String>> {
+    let values = ["kind", "type"]
+        .into_iter()
+        .flat_map(|name| reference.property(name).texts("enum").into_iter().map(move |value| (name, value)));
+    let entries = values.filter_map(|(name, value)| {
+        let kind = ["Secret", "ConfigMap"].into_iter().find(|kind| kind.eq_ignore_ascii_case(value))?;
+        let default = literal(reference.property(name).text("default"));
+        let when = format!("item.?{name}.orValue({default}) == {}", literal(value));
+        Some(vec![format!("kind: {kind}"), format!("when: {}", quoted(when))])
+    });
+    entries.collect()
 }
 
 /// The `secretNamespace` beside a `secretName`, or the `namespace` in an object that holds little else.
