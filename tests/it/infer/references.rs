@@ -190,3 +190,12 @@ fn a_reference_may_spell_its_kind_in_other_letters() {
         "object: {spec: {certs: [{name: a}, {name: b, type: configmap}, {name: c, type: file}]}}, expect: {dependencies: [v1/ConfigMap/b, v1/Secret/a]}",
     );
 }
+
+#[test]
+fn a_secret_without_which_something_is_not_created_follows() {
+    answers(
+        &of_spec("secretName: {type: string, description: Without it the operator fails to create the store.}"),
+        "",
+        "object: {spec: {secretName: a}}, expect: {dependencies: [v1/Secret/a]}",
+    );
+}

@@ -107,7 +107,8 @@ pub(super) fn selected_from(place: &SchemaPlace<'_>, of_parts: &[String]) -> Opt
 
 /// "If it is not set, one will be created" describes an object that is read.
 pub(super) fn is_produced(place: &SchemaPlace<'_>) -> bool {
-    let is_conditional = |sentence: &str| mentions(sentence, &["if ", "when ", "otherwise", "unless ", "by default"]);
+    let is_conditional =
+        |sentence: &str| mentions(sentence, &["if ", "when ", "fail", "otherwise", "unless ", "by default"]);
     let descriptions = [place.description.clone(), place.schema.property("name").description()];
     // A template for a Secret is there to make one.
     place.name.0 == ["secret", "name"] && place.holder.has("secretTemplate")
