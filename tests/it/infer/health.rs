@@ -402,3 +402,12 @@ fn a_column_tells_that_a_flag_or_a_message_of_one_word_is_the_verdict() {
     );
     answers(&printed, "status: {message: 2 are ready}", &verdicts(&[(1, "message: 3 are ready", true)]));
 }
+
+#[test]
+fn a_kind_with_a_schedule_and_a_phase_is_healthy_before_its_first_run() {
+    answers(
+        &of_status(&[], "phase: TEXT").replace("image: TEXT", "schedule: TEXT"),
+        "status: {phase: Active}",
+        &(verdicts(&[(1, "", true), (1, "phase: Invalid", false)]) + "object: {}, expect: {healthy: true}"),
+    );
+}

@@ -139,16 +139,7 @@ impl<'e> Evidence<'e> {
         }
         let basis = "Each object has a status, but they share no sign of serving. So an object that fails may still be \
                      taken for healthy, as Karmada alone takes it.";
-        // What runs on a schedule may have no status until its first run.
-        let is_scheduled = self
-            .version
-            .schema()
-            .property("spec")
-            .properties()
-            .any(|(name, _)| Words::of(name).has(&["schedule", "schedules", "cron"]));
-        let comes_at_once =
-            !is_scheduled || self.all(|example| example.object["status"]["observedGeneration"].is_i64());
-        (!self.examples.is_empty() && comes_at_once).then(|| Sign::new(checks.join(" && "), basis))
+        (!self.examples.is_empty() && !self.may_await_a_first_run()).then(|| Sign::new(checks.join(" && "), basis))
     }
 
     /// A type that stays True while enough replicas serve, where `serving` are those that ask for all of them.

@@ -1,6 +1,9 @@
 //! What a rule of health is learnt from, and what it is made of.
 
-use crate::tools::authoring::{crd::Version, infer::examples::Example};
+use crate::tools::authoring::{
+    crd::Version,
+    infer::{examples::Example, place::Words},
+};
 
 /// Fields that are set only while something is wrong.
 pub const ERRORS: [&str; 4] = ["error", "errorMessage", "failureMessage", "failureReason"];
@@ -21,6 +24,13 @@ pub(super) struct Sign {
 impl<'e> Evidence<'e> {
     pub(super) fn all(self, holds: impl Fn(&Example<'e>) -> bool) -> bool {
         self.examples.iter().all(holds)
+    }
+
+    /// What runs on a schedule may have no status until then, unless its controller notes each generation.
+    pub(super) fn may_await_a_first_run(self) -> bool {
+        let mut fields = self.version.schema().property("spec").properties();
+        fields.any(|(name, _)| Words::of(name).has(&["schedule", "schedules", "cron"]))
+            && !self.all(|example| example.object["status"]["observedGeneration"].is_i64())
     }
 
     /// A check for each field that would hold an error.

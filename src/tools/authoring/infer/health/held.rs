@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::evidence::Evidence;
+use super::evidence::{Evidence, Sign};
 use crate::{
     json::Path,
     tools::authoring::infer::{
@@ -36,19 +36,39 @@ const STATES: [&str; 6] = ["state", "status", "phase", "mode", "strategy", "poli
 const SAYS_PAUSED: &str = "status.?conditions.orValue([]).exists(c, c.type.endsWith('Paused') && c.status == 'True')";
 
 impl Evidence<'_> {
-    /// Where the spec has no way to pause the operator, and the rule goes by conditions.
-    pub(super) fn pause(self, holds: &[String]) -> Option<String> {
-        let is_paused = |name: &&str| name.ends_with("Paused");
-        let may_be_told = holds.is_empty() && !self.version.schema().property("spec").is_open();
-        let is_news = !self
-            .examples
-            .iter()
-            .any(|it| types(&it.object["status"]).filter(is_paused).any(|name| it.condition(name) == "True"));
-        (may_be_told && is_news && !self.serving_conditions().is_empty()).then(|| SAYS_PAUSED.to_owned())
+    /// None where the default will do.
+    pub(super) fn held(self) -> Option<Sign> {
+        let holds = self.holds();
+        let by_spec = (!holds.is_empty()).then(|| {
+            let basis =
+                "By the schema, this stops it on purpose, and it would then be stopped in any other cluster too.";
+            Sign::new(holds.join(" || "), basis)
+        });
+        // A controller that reports conditions or runs pods does not wait for the schedule.
+        let is_idle = self.serving_conditions().is_empty() && self.all(|example| example.sorts.is_empty());
+        if is_idle && self.may_await_a_first_run() {
+            let waits = Sign::new("size(status) == 0".to_owned(), "It may have no status before its first run.");
+            let basis = "A stop on purpose is no failure either.";
+            return Some(waits.or(by_spec.map(|sign| sign.check), basis));
+        }
+        // A `held` replaces the default, which goes by a `spec.suspend` that an open spec may have too.
+        let is_open = self.version.schema().property("spec").is_open();
+        match by_spec {
+            None if !is_open => self.by_pause(),
+            by_spec => by_spec.filter(|_| holds != ["spec.suspend"]),
+        }
+    }
+
+    fn by_pause(self) -> Option<Sign> {
+        let works_while_paused = self.examples.iter().any(|example| {
+            types(&example.object["status"]).any(|name| name.ends_with("Paused") && example.condition(name) == "True")
+        });
+        let basis = "An operator that is paused may say only that, and a pause is no reason to move an object.";
+        (!works_while_paused && !self.serving_conditions().is_empty()).then(|| Sign::new(SAYS_PAUSED.to_owned(), basis))
     }
 
     /// CEL for each field that does so, but for one that is set in an object that works.
-    pub(super) fn holds(self) -> Vec<String> {
+    fn holds(self) -> Vec<String> {
         let spec = SchemaPlace::new(Path::dotted("spec"), self.version.schema().property("spec"));
         let fields = spec
             .fields()

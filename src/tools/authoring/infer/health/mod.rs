@@ -91,15 +91,9 @@ impl Rule {
                 quoted(format!("status.condition('Ready') == 'True' || has(status.{release})"))
             ));
         }
-        let holds = evidence.holds();
-        if holds.iter().any(|field| field != "spec.suspend") {
-            text.comment(
-                "By the schema, this stops it on purpose, and it would then be stopped in any other cluster too.",
-            );
-            text.expression("held:", &holds.join(" || "));
-        } else if let Some(pause) = evidence.pause(&holds) {
-            text.comment("An operator that is paused may say only that, and a pause is no reason to move an object.");
-            text.expression("held:", &pause);
+        if let Some(Sign { check, basis }) = evidence.held() {
+            text.comment(&basis);
+            text.expression("held:", &check);
         }
     }
 }
