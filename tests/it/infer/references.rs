@@ -199,3 +199,12 @@ fn a_secret_without_which_something_is_not_created_follows() {
         "object: {spec: {secretName: a}}, expect: {dependencies: [v1/Secret/a]}",
     );
 }
+
+#[test]
+fn an_open_part_beside_the_spec_is_read_from_the_examples_too() {
+    answers(
+        "SCHEMA: {openAPIV3Schema: {FIELDS: {login: OPAQUE}}}",
+        "login: {secretName: a}",
+        "object: {login: {secretName: b}}, expect: {dependencies: [v1/Secret/b]}",
+    );
+}

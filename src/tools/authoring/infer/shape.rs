@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::{
     examples::{Example, items},
     place::Words,
+    spec::is_spec,
 };
 use crate::tools::authoring::crd::{SEEN, Schema, Version};
 
@@ -16,7 +17,8 @@ pub(super) fn spelt_out(version: Version<'_>, examples: &[Example<'_>]) -> Value
     let mut definition = version.definition.clone();
     if let Some(root) = definition.pointer_mut("/schema/openAPIV3Schema") {
         for Example { object, .. } in examples {
-            graft(root, &json!({"spec": object["spec"], "status": object["status"]}));
+            let parts = object.as_object().into_iter().flatten().filter(|(name, _)| is_spec(name) || *name == "status");
+            graft(root, &parts.map(|(name, part)| (name, part.clone())).collect());
         }
     }
     definition
