@@ -29,7 +29,7 @@ type Interpret<T> = Arc<dyn Fn(&Object<'_>) -> Result<T> + Send + Sync>;
 type Revise = Arc<dyn Fn(&Object<'_>, i32, &mut Patch) -> Result<()> + Send + Sync>;
 type Retain = Arc<dyn Fn(&Object<'_>, &Object<'_>, &mut Patch) -> Result<()> + Send + Sync>;
 pub(crate) type Aggregate = Arc<dyn Fn(&Object<'_>, &[Member<'_>]) -> Result<Status> + Send + Sync>;
-type RolledOut = Arc<dyn Fn(&Object<'_>, Field<'_>) -> Result<bool> + Send + Sync>;
+pub(crate) type RolledOut = Arc<dyn Fn(&Object<'_>, Field<'_>) -> Result<bool> + Send + Sync>;
 type Collect = Arc<dyn Fn(&Object<'_>, &mut Dependencies) -> Result<()> + Send + Sync>;
 
 /// The answers for one kind. It offers exactly the operations that it is given a function for.
@@ -232,16 +232,8 @@ impl Handler {
     }
 
     /// Has the dependencies of earlier specs follow until `f` holds for the template's status.
-    pub(crate) fn rolled_out(
-        mut self,
-        f: impl Fn(&Object<'_>, Field<'_>) -> Result<bool> + Send + Sync + 'static,
-    ) -> Self {
-        self.functions.rolled_out = Some(Arc::new(f));
-        self
-    }
-
-    pub(crate) fn without_rolled_out(mut self) -> Self {
-        self.functions.rolled_out = None;
+    pub(crate) fn rolled_out(mut self, f: Option<RolledOut>) -> Self {
+        self.functions.rolled_out = f;
         self
     }
 

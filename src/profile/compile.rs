@@ -10,7 +10,7 @@ use super::{
     scope::Scope,
     status,
 };
-use crate::{Handler, Operation};
+use crate::{Handler, Operation, handler::RolledOut};
 
 /// A profile that is free of mistakes.
 #[derive(Clone)]
@@ -52,14 +52,14 @@ impl Compiled {
                 move |object| profile.health(object, &status, Inherited::default())
             });
         let unoffered = Operation::ALL.into_iter().filter(|operation| !profile.offers(*operation));
-        unoffered.fold(self.with_rolled_out(handler.without_rolled_out()), Handler::without)
+        unoffered.fold(handler.rolled_out(self.rolled_out()), Handler::without)
     }
 
-    pub fn with_rolled_out(&self, handler: Handler) -> Handler {
-        let Some(rolled_out) = self.profile.rolled_out.clone() else { return handler };
-        handler.rolled_out(move |template, status| {
+    pub fn rolled_out(&self) -> Option<RolledOut> {
+        let rolled_out = self.profile.rolled_out.clone()?;
+        Some(Arc::new(move |template, status| {
             holds(Some(&rolled_out), &Scope { status: Some(status), ..Scope::of(template) })
-        })
+        }))
     }
 }
 

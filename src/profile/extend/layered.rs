@@ -45,7 +45,8 @@ pub(super) fn extend(base: Handler, extension: &Compiled, written: &Value) -> Re
     if let Some(status) = written.get("status") {
         handler = with_status(handler, extension, status)?;
     }
-    Ok(profile.skip.iter().copied().fold(extension.with_rolled_out(handler), Handler::without))
+    let rolled_out = extension.rolled_out().or(handler.functions().rolled_out);
+    Ok(profile.skip.iter().copied().fold(handler.rolled_out(rolled_out), Handler::without))
 }
 
 /// Gives the handler the profile's count, pods and components.
