@@ -12,11 +12,9 @@ use crate::{
     gvk::{Gvk, qualified},
     input::Manifest,
     tools::{
-        authoring::{
-            crd::Crd,
-            infer::{Seen, infer},
-        },
+        authoring::{crd::Crd, infer::infer},
         fleet::{Connection, examples},
+        karmada::seen::Seen,
     },
 };
 
@@ -82,6 +80,6 @@ impl Args {
             .obstacles
             .iter()
             .for_each(|what| screen::warn(format_args!("the draft does without what could not be read: {what}")));
-        Ok((crds, found.objects.into_iter().map(|(cluster, object, sent)| Seen { cluster, object, sent }).collect()))
+        Ok((crds, found.objects))
     }
 }

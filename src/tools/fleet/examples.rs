@@ -11,6 +11,7 @@ use super::{
     propagated::Fleet,
     source::{Source, SourceError},
 };
+use crate::tools::karmada::seen::Seen;
 
 /// Enough to learn from. Each further namespace costs a list of every kind below.
 const MAX_OBJECTS: usize = 12;
@@ -29,8 +30,7 @@ const BESIDE: [(&str, &str, Detail); 9] = [
 
 #[derive(Default)]
 pub(crate) struct Sightings {
-    /// Each object with its member, and for a copy what Karmada has sent.
-    pub objects: Vec<(String, Value, Option<Value>)>,
+    pub objects: Vec<Seen>,
     /// What could not be read.
     pub obstacles: BTreeSet<String>,
 }
@@ -72,7 +72,11 @@ pub(crate) fn read(api: &Api, crd: &Value, namespace: &str) -> Result<Sightings,
         match observed.of(template, work.cluster()) {
             Sight::Present(copy) => {
                 places.extend((!template.namespace.is_empty()).then_some((work.cluster(), &template.namespace)));
-                found.objects.push((work.cluster().to_owned(), copy, Some(work.manifest())));
+                found.objects.push(Seen {
+                    cluster: work.cluster().to_owned(),
+                    object: copy,
+                    sent: Some(work.manifest()),
+                });
             }
             Sight::Unread(reason) => {
                 found.obstacles.insert(format!("the copies in {}: {reason}", work.cluster()));
@@ -92,7 +96,7 @@ pub(crate) fn read(api: &Api, crd: &Value, namespace: &str) -> Result<Sightings,
                     &mut object,
                     &json!({"apiVersion": api_version, "kind": kind, "metadata": {"annotations": null}}),
                 );
-                found.objects.push((cluster.to_owned(), object, None));
+                found.objects.push(Seen { cluster: cluster.to_owned(), object, sent: None });
                 Ok(())
             });
             found.obstacles.extend(listed.err().map(|_| format!("the {} in {cluster}", resource.name())));

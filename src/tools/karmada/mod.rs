@@ -6,4 +6,5 @@ pub(crate) mod interpreters;
 pub(crate) mod inventory;
 pub(crate) mod policy;
 pub(crate) mod scheduler;
+pub(crate) mod seen;
 pub(crate) mod webhook_rules;

@@ -13,20 +13,11 @@ use crate::{
     error::counted,
     gvk::Gvk,
     json::{Path, Step},
-    tools::authoring::crd::Crd,
+    tools::{authoring::crd::Crd, karmada::seen::Seen},
 };
 
 /// How many owners may lie between an example and what it makes, as a Deployment and its ReplicaSet do.
 const MAX_OWNERS: usize = 4;
-
-/// An object as a cluster has it.
-pub(crate) struct Seen {
-    /// Empty for one from a file.
-    pub cluster: String,
-    pub object: Value,
-    /// What the cluster was sent, if that is known.
-    pub sent: Option<Value>,
-}
 
 #[derive(Clone)]
 pub(super) struct Example<'a> {

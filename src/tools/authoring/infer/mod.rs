@@ -23,7 +23,6 @@ mod status;
 mod text;
 mod trial;
 
-pub(crate) use self::examples::Seen;
 use self::{
     count::Count,
     examples::Example,
@@ -33,7 +32,7 @@ use self::{
     trial::Trial,
 };
 use super::crd::{Crd, Version};
-use crate::{Registry, error::counted, gvk::Gvk};
+use crate::{Registry, error::counted, gvk::Gvk, tools::karmada::seen::Seen};
 
 #[derive(Default)]
 pub(crate) struct Drafts {
