@@ -1,6 +1,7 @@
 """Teaching Dragoman a kind: from `diff`'s gap to a registered draft, and from a Lua script to a profile."""
 
 import contextlib
+import json
 import re
 import shlex
 
@@ -100,6 +101,30 @@ def test_a_kind_goes_from_a_gap_to_divided_and_healthy_with_no_edit_to_its_draft
         operate(fleet.member2, 2)
         fleet.wait_for_health(WEB, member1="Healthy", member2="Healthy")
         fleet.hub.wait_for(WEB, "status.readyReplicas", 4)
+
+
+@pytest.mark.usefixtures("unregistered")
+def test_under_a_draft_an_unset_count_of_unknown_meaning_keeps_a_copy_in_each_member(fleet, dragoman, tmp_path):
+    crd = json.loads(dragoman.hub.kubectl("get", "crd", "pools.test.example.org", "-o", "json").stdout)
+    scale = {"specReplicasPath": ".spec.size", "statusReplicasPath": ".status.ready"}
+    crd["spec"]["versions"][0]["subresources"]["scale"] = scale
+    pod = {"containers": [container(resources={"requests": {"cpu": "100m"}})]}
+    examples, folder = tmp_path / "examples.json", tmp_path / "profiles"
+    examples.write_text(json.dumps([crd, pool("example", 2, pod) | {"status": {"ready": 2}}]))
+    folder.mkdir()
+    (folder / "pool.yaml").write_text(run(DRAGOMAN, "profile", "infer", examples).stdout)
+    profiles, unsized = f"--profiles={folder}", pool("unsized", 1, pod)
+    del unsized["spec"]["size"]
+
+    with serving(dragoman, tmp_path, profiles):
+        dragoman.hub.kubectl("apply", "-f", "-", stdin=run(DRAGOMAN, "register", profiles, *dragoman.address).stdout)
+        dragoman.wait_until_karmada_asks(True)
+        fleet.hub.create(policy(HALVED), pool("sized", 4, pod), unsized)
+
+        fleet.wait_in_members("Pool/sized", "spec.size", 2)
+        for member in fleet.members:
+            member.wait_until_present("Pool/unsized")
+            assert "size" not in member.get("Pool/unsized", "spec")
 
 
 def test_a_draft_from_a_fleet_follows_a_custom_kind_once_that_may_be_listed(clusters, fleet, author):
