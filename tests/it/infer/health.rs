@@ -411,3 +411,14 @@ fn a_kind_with_a_schedule_and_a_phase_is_healthy_before_its_first_run() {
         &(verdicts(&[(1, "", true), (1, "phase: Invalid", false)]) + "object: {}, expect: {healthy: true}"),
     );
 }
+
+#[test]
+fn an_open_spec_may_be_suspended_beside_its_other_ways_to_stop() {
+    answers(
+        "SCHEMA: {openAPIV3Schema: {FIELDS: {spec: OPAQUE, status: OPAQUE}}}",
+        "spec: {paused: false}, status: {phase: Active}",
+        "object: {spec: {suspend: true}}, expect: {healthy: true}
+         object: {spec: {paused: true}}, expect: {healthy: true}
+         object: {spec: {}}, expect: {healthy: false}",
+    );
+}

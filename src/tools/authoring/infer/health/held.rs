@@ -13,6 +13,7 @@ use crate::{
     },
 };
 
+const BY_DEFAULT: &str = "spec.suspend";
 const FLAGS: [&str; 11] = [
     "suspend",
     "suspended",
@@ -51,12 +52,7 @@ impl Evidence<'_> {
             let basis = "A stop on purpose is no failure either.";
             return Some(waits.or(by_spec.map(|sign| sign.check), basis));
         }
-        // A `held` replaces the default, which goes by a `spec.suspend` that an open spec may have too.
-        let is_open = self.version.schema().property("spec").is_open();
-        match by_spec {
-            None if !is_open => self.by_pause(),
-            by_spec => by_spec.filter(|_| holds != ["spec.suspend"]),
-        }
+        if holds == [BY_DEFAULT] { None } else { by_spec.or_else(|| self.by_pause()) }
     }
 
     fn by_pause(self) -> Option<Sign> {
@@ -74,7 +70,9 @@ impl Evidence<'_> {
             .fields()
             .chain(["lifecycle", "runPolicy"].into_iter().flat_map(|part| Vec::from_iter(spec.field(part).fields())));
         let plain = fields.filter(|(name, _)| is_identifier(name));
-        plain.filter_map(|(name, field)| self.hold(name, &field)).collect()
+        // A `held` replaces the default, and an open spec may have that field although no example does.
+        let unseen = (spec.schema.is_open() && !spec.schema.has("suspend")).then(|| BY_DEFAULT.to_owned());
+        plain.filter_map(|(name, field)| self.hold(name, &field)).chain(unseen).collect()
     }
 
     fn hold(self, name: &str, field: &SchemaPlace<'_>) -> Option<String> {
