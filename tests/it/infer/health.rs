@@ -422,3 +422,17 @@ fn an_open_spec_may_be_suspended_beside_its_other_ways_to_stop() {
          object: {spec: {}}, expect: {healthy: false}",
     );
 }
+
+#[test]
+fn an_update_that_no_phase_names_shows_in_the_updated_replicas() {
+    let status =
+        |updated, ready| format!("phase: Running, readyReplicas: 3, updatedReplicas: {updated}, {}", conditions(ready));
+    answers(
+        &of_status(
+            &[],
+            "phase: {type: string, enum: [Pending, Running]}, readyReplicas: COUNT, updatedReplicas: COUNT, conditions: CONDITIONS",
+        ),
+        &format!("spec: {{replicas: 3}}, status: {{{}}}", status(3, "Ready=True")),
+        &verdicts(&[(2, &status(1, "Ready=False"), true), (2, &status(4, "Ready=False"), false)]),
+    );
+}

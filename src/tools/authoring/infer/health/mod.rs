@@ -168,8 +168,9 @@ impl<'e> Evidence<'e> {
         let enough = tally.and_then(Tally::keeps_its_floor);
         let mut updates = self.conditions_of_updates(enough.is_some());
         let phase = phase.filter(|phase| phase.has_an_enum() || enough.is_some());
+        let has_no_name = updates.is_empty() && phase.and_then(|phase| phase.is_changing(false)).is_none();
         updates.extend(phase.and_then(|phase| phase.is_changing(enough.is_some())));
-        if updates.is_empty() {
+        if has_no_name {
             updates.extend(tally.and_then(|tally| self.is_rolling(tally.wanted?)));
         }
         let is_updated = match updates.as_slice() {
