@@ -169,10 +169,10 @@ fn a_backup_and_a_list_of_callers_do_not_follow_and_a_setting_behind_a_wrapper_d
 }
 
 #[test]
-fn a_secret_that_its_name_and_description_agree_on_follows_and_so_does_an_unspelt_volume_source() {
+fn a_secret_that_may_also_be_selected_follows_and_so_does_an_unspelt_volume_source() {
     answers(
         &of_spec(
-            "secret: {FIELDS: {name: {type: string, description: Name of the Secret.}, selector: OPAQUE}},
+            "secret: {FIELDS: {name: TEXT, selector: OPAQUE}},
              mounts: {type: array, items: {FIELDS: {mountPath: TEXT, volumeSource: OPAQUE}}}",
         ),
         "",

@@ -11,8 +11,9 @@ use crate::{json::Path, tools::authoring::crd::Schema};
 
 const VOLUME_SOURCES: [&str; 6] = ["name", "secret", "configMap", "persistentVolumeClaim", "projected", "csi"];
 /// What a reference may have beside its `name`, besides fields that name keys.
-const COMPANIONS: [&str; 20] = [
+const COMPANIONS: [&str; 21] = [
     "name",
+    "selector",
     "namespace",
     "optional",
     "items",
@@ -166,16 +167,13 @@ impl References {
         }
         let of_parts = ["key", "name"].map(|part| schema.property(part).description());
         let is_key_selector = is_plain && schema.has("key");
-        let of_its_name = kind_by_description(&schema.property("name").description());
         let kind = kind_by_name(&place.name)
             .or_else(|| kind_by_description(&place.description).filter(|_| is_plain && !schema.has("kind")))
-            .or(of_its_name)
+            .or_else(|| kind_by_description(&schema.property("name").description()))
             .or_else(|| is_key_selector.then(|| selected_from(place, &of_parts)).flatten());
         match kind {
             Some(kind) => {
-                let is_plainly_a_name = is_plain
-                    || schema.has("key") && place.name.ends_with(&POINTERS)
-                    || kind_by_name(&place.name).is_some_and(|kind| of_its_name == Some(kind));
+                let is_plainly_a_name = is_plain || schema.has("key") && place.name.ends_with(&POINTERS);
                 self.record(place, path, vec![format!("kind: {kind}")], is_plainly_a_name);
             }
             None if is_key_selector => self.record(place, path, vec!["kind: Secret".to_owned()], false),
