@@ -436,3 +436,19 @@ fn an_update_that_no_phase_names_shows_in_the_updated_replicas() {
         &verdicts(&[(2, &status(1, "Ready=False"), true), (2, &status(4, "Ready=False"), false)]),
     );
 }
+
+#[test]
+fn a_lone_counter_tells_an_update_from_an_outage_whatever_the_condition_says() {
+    let status = |ready, states| format!("readyCount: {ready}, {}", conditions(states));
+    answers(
+        &of_status(&[], "readyCount: COUNT, conditions: CONDITIONS"),
+        &format!("spec: {{replicas: 2}}, status: {{{}}}", status(2, "Ready=True")),
+        &verdicts(&[
+            (2, &status(3, "Ready=False"), true),
+            (2, &status(2, "Ready=False"), false),
+            (2, &status(4, "Ready=False"), false),
+            (1, &status(3, "Ready=False"), false),
+            (2, &status(0, "Ready=True"), false),
+        ]),
+    );
+}

@@ -85,17 +85,19 @@ impl<'e> Evidence<'e> {
         })
     }
 
-    /// A check that holds while some replicas are of an earlier spec.
-    pub(super) fn is_rolling(self, replicas: &str) -> Option<String> {
-        let updated = self.saying(&["updated"], "integer").into_iter().next()?;
-        Some(format!("{}.orValue(0) < {replicas}", optional(&updated)))
+    /// A check that holds while some replicas are of an earlier spec, or else while one is away.
+    pub(super) fn is_rolling(self, counter: &Counter, replicas: &str) -> String {
+        match self.saying(&["updated"], "integer").first() {
+            Some(updated) => format!("{}.orValue(0) < {replicas}", optional(updated)),
+            None => format!("{} < {replicas}", counter.serving),
+        }
     }
 
     /// Many operators call an object ready once they have made its pods.
-    pub(super) fn some_pod_serves(self, counter: Option<&Counter>) -> Option<Sign> {
+    pub(super) fn some_pod_serves(self, counter: Option<&Counter>, wanted: Option<&str>) -> Option<Sign> {
         let by_counter = || {
             let Counter { path, serving, total } = counter?;
-            Some((format!("{serving} > 0 || {} == 0", total.as_ref()?), path.clone()))
+            Some((format!("{serving} > 0 || {} == 0", total.as_deref().or(wanted)?), path.clone()))
         };
         let by_ratio = || {
             let printed = self.version.columns().filter(|(name, _)| Words::of(name).has(&READY));

@@ -134,10 +134,14 @@ impl<'e> Evidence<'e> {
         let counter = self.counter(count).filter(|_| !phase.is_some_and(|phase| phase.has_ended));
         let wanted = count.map(|count| count.wanted(replicas));
         let tally = counter.map(|counter| Tally { counter, wanted: wanted.as_deref() });
-        let some_pod_serves = || self.some_pod_serves(tally.as_ref().map(|tally| &tally.counter));
+        let some_pod_serves =
+            || self.some_pod_serves(tally.as_ref().map(|tally| &tally.counter), count.map(|_| replicas));
 
         let mut signs: Vec<_> = match self.by_serving_conditions(&serving, phase, tally.as_ref()) {
-            Some(sign) => [Some(sign), some_pod_serves()].into_iter().flatten().collect(),
+            Some(sign) => {
+                let unless_over = some_pod_serves().map(|sign| sign.or(phase.and_then(Phase::is_over), ""));
+                [sign].into_iter().chain(unless_over).collect()
+            }
             None => match self.as_job() {
                 Some(sign) => vec![sign],
                 None => self.by_fields(phase, tally.as_ref(), some_pod_serves()),
@@ -171,7 +175,7 @@ impl<'e> Evidence<'e> {
         let has_no_name = updates.is_empty() && phase.and_then(|phase| phase.is_changing(false)).is_none();
         updates.extend(phase.and_then(|phase| phase.is_changing(enough.is_some())));
         if has_no_name {
-            updates.extend(tally.and_then(|tally| self.is_rolling(tally.wanted?)));
+            updates.extend(tally.and_then(|tally| Some(self.is_rolling(&tally.counter, tally.wanted?))));
         }
         let is_updated = match updates.as_slice() {
             [] => return sign,
