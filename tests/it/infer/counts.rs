@@ -155,3 +155,25 @@ fn an_unset_count_is_left_to_karmada_unless_an_object_shows_what_it_means() {
         "object: {spec: {}}, expect: {replicas: 3}",
     );
 }
+
+#[test]
+fn the_number_of_shards_may_lie_among_the_settings_for_sharding() {
+    answers(
+        &of_spec("replicas: COUNT, sharding: {FIELDS: {shards: COUNT}}"),
+        &format!("spec: {{replicas: 2, sharding: {{shards: 3}}}}{}", running(6, "0")),
+        "object: {spec: {replicas: 3, sharding: {shards: 4}}}, expect: {replicas: 12}",
+    );
+}
+
+#[test]
+fn an_autoscaled_object_does_not_speak_against_the_count_of_a_part() {
+    answers(
+        &of_spec("agents: {FIELDS: {replicas: COUNT}}, autoscaling: OPAQUE"),
+        &format!(
+            "spec: {{agents: {{replicas: 2}}}}{}spec: {{agents: {{}}, autoscaling: {{max: 9}}}}{}",
+            running(2, "0"),
+            running(7, "0")
+        ),
+        "object: {spec: {agents: {replicas: 3}}}, expect: {replicas: 3}",
+    );
+}

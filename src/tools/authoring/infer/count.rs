@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{
     examples::{Example, Sort},
-    place::{Words, holder_of, mentions},
+    place::{SchemaPlace, Words, holder_of, mentions},
     pods::{HELPERS, Pods},
     replica::Replica,
     text::{Text, is_among, optional, quoted},
@@ -101,14 +101,15 @@ impl Count {
         };
         let names = NAMES.into_iter().chain(VAGUE_NAMES.into_iter().filter(counts_pods));
         let named = names.filter(|name| spec.property(name).is("integer") && has_pods);
-        let is_shards = |name: &str| {
-            let words = Words::of(name);
-            words.has(&["shard", "shards"])
-                && words.ends_with(&["shards", "count"])
-                && spec.property(name).is("integer")
+        let is_shards = |field: &SchemaPlace<'_>| {
+            field.name.has(&["shard", "shards"])
+                && field.name.ends_with(&["shards", "count"])
+                && field.schema.is("integer")
         };
+        let fields: Vec<_> = SchemaPlace::new(Path::dotted("spec"), spec).fields().map(|(_, field)| field).collect();
+        let of_sharding = fields.iter().filter(|field| field.name.has(&["sharding"])).flat_map(SchemaPlace::fields);
         let shards =
-            spec.properties().find(|(name, _)| is_shards(name)).map(|(name, _)| Path::dotted("spec").join(name));
+            fields.iter().cloned().chain(of_sharding.map(|(_, field)| field)).find(is_shards).map(|field| field.path);
         let paths = scale.into_iter().chain(named.map(|name| Path::dotted("spec").join(name)));
         let plain: Vec<_> =
             paths.filter(|path| Some(path) != shards.as_ref()).map(|path| Self::at(version, path)).collect();
@@ -132,7 +133,7 @@ impl Count {
             let is_the_objects =
                 name.ends_with(&COUNT_ENDINGS) && name.0.len() == 1 && count.holder() == Path::dotted("spec");
             // The count of one part says too little, unless the other parts only help it.
-            let leaves_out = |example: &Example<'_>| own_pods(example) != count.of(example);
+            let leaves_out = |example: &Example<'_>| !example.is_autoscaled() && own_pods(example) != count.of(example);
             (stated.len() > 1 || name.ends_with(&["replicas"]))
                 && !name.has(&["max"])
                 && (is_the_objects || !examples.iter().any(leaves_out))
