@@ -208,3 +208,15 @@ fn an_open_part_beside_the_spec_is_read_from_the_examples_too() {
         "object: {login: {secretName: b}}, expect: {dependencies: [v1/Secret/b]}",
     );
 }
+
+#[test]
+fn a_claim_template_may_name_an_existing_claim_and_a_string_may_be_called_a_reference() {
+    answers(
+        &of_spec(
+            "volume: {FIELDS: {claimName: TEXT, spec: {FIELDS: {accessModes: TEXT, resources: RESOURCES}}}}, loginReference: TEXT, motto: TEXT",
+        ),
+        "spec: {loginReference: login, motto: login}
+         kind: Secret, metadata: {name: login, ownerReferences: null}",
+        "object: {spec: {volume: {claimName: a}, loginReference: b, motto: c}}, expect: {dependencies: [v1/PersistentVolumeClaim/a, v1/Secret/b]}",
+    );
+}

@@ -126,13 +126,14 @@ impl<'a> Mention<'a> {
         self.holder["kind"].as_str()
     }
 
-    /// Whether it is the name in an object that does no more than point to one of this kind.
+    /// Whether it is called a reference, or is the name in an object that does no more than point to one of this kind.
     fn may_name(&self, kind: &str) -> bool {
         let is_bare = self
             .holder
             .as_object()
             .is_some_and(|fields| fields.keys().all(|key| ["name", "namespace", "key"].contains(&key.as_str())));
-        self.stated_kind().map_or(is_bare, |stated| stated.eq_ignore_ascii_case(kind))
+        let is_called_so = Words::of_field(&self.path).ends_with(&["ref", "reference"]);
+        self.stated_kind().map_or(is_bare || is_called_so, |stated| stated.eq_ignore_ascii_case(kind))
     }
 
     /// Whether it says that it names this kind, as `templateRef.name` says of a MetricTemplate.

@@ -70,7 +70,9 @@ impl Pods {
         if is_claim_template(schema, name) {
             self.has_storage = true;
             self.claim_templates.push(place.path.clone());
-            return Some(Read::Whole);
+            // It may offer an existing claim in place of a new one.
+            let names_one = schema.has("claimName") || schema.has("existingClaim");
+            return Some(if names_one { Read::Fields(&["spec", "dataSource", "dataSourceRef"]) } else { Read::Whole });
         }
         if self.found.iter().any(|pod| pod.spec() == place.path) {
             return Some(Read::Fields(&POD_FIELDS));
