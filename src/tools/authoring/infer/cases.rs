@@ -55,7 +55,7 @@ pub(super) fn write(trial: &Trial, examples: &[Example<'_>], notes: &mut Vec<Str
     let kind = examples.first()?.object["kind"].as_str().unwrap_or_default();
     notes.push(format!(
         "Learnt from {}, and {passed} of {} pass",
-        counted(examples.len(), kind),
+        counted(examples.len(), &format!("{kind} object")),
         counted(verdicts.len(), "case")
     ));
     Some(suite)
