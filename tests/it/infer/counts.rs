@@ -177,3 +177,25 @@ fn an_autoscaled_object_does_not_speak_against_the_count_of_a_part() {
         "object: {spec: {agents: {replicas: 3}}}, expect: {replicas: 3}",
     );
 }
+
+#[test]
+fn a_kind_without_a_count_whose_objects_each_run_one_pod_has_one_replica() {
+    let example = |cpu| format!("spec: {{resources: {{requests: {{cpu: {cpu}}}}}}}{}", running(1, cpu));
+    let working = example("1") + &example("2");
+    answers(
+        &of_spec("resources: RESOURCES"),
+        &working,
+        "object: {spec: {resources: {requests: {cpu: 4}}}}, expect: {replicas: 1, requests: {cpu: '4'}}",
+    );
+
+    let of_a_daemon_set = "spec: {}
+        kind: DaemonSet
+        kind: Pod, metadata: {ownerReferences: [{kind: DaemonSet, name: x1}]}, spec: {containers: [{name: app}]}";
+    for (fields, working) in [
+        ("resources: RESOURCES", format!("{working}spec: {{}}{}", running(2, "0"))),
+        ("resources: RESOURCES, overrides: {FIELDS: {replicas: COUNT}}", working.clone()),
+        ("resources: RESOURCES", of_a_daemon_set.to_owned()),
+    ] {
+        assert!(profile(&answers(&of_spec(fields), &working, "")).get("replicas").is_none(), "{fields}: {working}");
+    }
+}

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::{
     examples::{Example, Sort},
     place::{SchemaPlace, Words, holder_of, mentions},
-    pods::{HELPERS, Pods},
+    pods::{COUNT_ENDINGS, HELPERS, Pods},
     replica::Replica,
     text::{Text, is_among, optional, quoted},
 };
@@ -17,7 +17,7 @@ use crate::{
     tools::authoring::crd::{Schema, Version},
 };
 
-const FULL_COPY: &str = "\
+pub(super) const FULL_COPY: &str = "\
 So it is not divided, and each selected cluster runs a full copy. For just one copy, give the policy a spread constraint \
 by cluster whose minGroups and maxGroups are 1.";
 
@@ -30,9 +30,6 @@ pub(super) const NOT_RUNNING: [&str; 6] = ["unavailable", "unready", "not", "ter
 
 /// Objects in which a status groups the numbers of its own replicas, and not those of some part.
 pub(super) const GROUPINGS: [&str; 6] = ["replicas", "scale", "pods", "instances", "nodes", "workers"];
-/// A count of any other name must account for all the pods.
-const COUNT_ENDINGS: [&str; 8] =
-    ["replicas", "count", "size", "members", "instances", "nodes", "parallelism", "workers"];
 
 #[derive(Clone)]
 pub(super) struct Count {
@@ -263,7 +260,7 @@ fn how_many_run(example: &Example<'_>) -> Option<u64> {
 }
 
 /// How many pods it has, apart from those that only help the others.
-fn own_pods(example: &Example<'_>) -> i64 {
+pub(super) fn own_pods(example: &Example<'_>) -> i64 {
     let is_a_helper = |sort: &Sort<'_>| sort.names().take(1).any(|name| mentions(name, &HELPERS));
     let mut sorts = example.sorts.clone();
     if !sorts.iter().all(is_a_helper) {
@@ -292,9 +289,7 @@ fn default(field: Schema<'_>) -> Option<u64> {
     field.get("default").and_then(Value::as_u64).or_else(described).filter(|default| i32::try_from(*default).is_ok())
 }
 
-pub(super) fn write(count: Option<&Count>, replica: &Replica, has_storage: bool, text: &mut Text) {
-    text.gap();
-    let Some(count) = count else { return text.comment(&format!("Nothing in it looks like a count. {FULL_COPY}")) };
+pub(super) fn write(count: &Count, replica: &Replica, has_storage: bool, text: &mut Text) {
     let obstacle = if count.shards.is_some() {
         Some("Each shard has its own replicas.")
     } else if !count.has_scale || count.default == Some(0) {

@@ -37,6 +37,7 @@ pub(super) struct Example<'a> {
 #[derive(Clone)]
 pub(super) struct Sort<'a> {
     pub spec: &'a Value,
+    pub owner_kind: &'a str,
     /// How many of them each owner has.
     counts: BTreeMap<Option<&'a str>, i64>,
 }
@@ -130,7 +131,11 @@ impl<'a> Example<'a> {
         let mut sorts = indexmap::IndexMap::new();
         for (spec, count, (kind, owner)) in pods.into_iter().filter(|(_, count, _)| *count > 0) {
             let names: Vec<_> = items(&spec["containers"]).map(|container| container["name"].as_str()).collect();
-            let sort = sorts.entry((kind, names)).or_insert(Sort { spec, counts: BTreeMap::new() });
+            let sort = sorts.entry((kind, names)).or_insert(Sort {
+                spec,
+                owner_kind: kind.unwrap_or_default(),
+                counts: BTreeMap::new(),
+            });
             let of_owner = sort.counts.entry(owner).or_default();
             *of_owner = of_owner.saturating_add(count);
         }

@@ -22,6 +22,7 @@ mod spec;
 mod status;
 mod text;
 mod trial;
+mod workload;
 
 use self::{
     count::Count,
@@ -109,11 +110,9 @@ fn body(version: Version<'_>, is_namespaced: bool, examples: &[Example<'_>], jud
     let Findings { pods, mut references } = Findings::in_spec(version.schema());
     let count = Count::find(version, &pods, examples);
     let learnt = count.as_ref().filter(|count| count.basis.is_some());
-    let replica = count.as_ref().map(|count| needs::find(version, &pods, count, examples)).unwrap_or_default();
     let (mut text, mut skipped) = (Text::default(), Vec::new());
 
-    count::write(count.as_ref(), &replica, pods.has_storage || examples.iter().any(Example::has_storage), &mut text);
-    replica.write(&mut text);
+    let replica = workload::write(version.schema(), &pods, count.as_ref(), examples, &mut text);
     pods.write_rest(&replica, &mut references, &mut text);
     text.gap();
     if is_namespaced {

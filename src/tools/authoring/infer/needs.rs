@@ -6,7 +6,6 @@ use indexmap::IndexSet;
 use serde_json::Value;
 
 use super::{
-    count::Count,
     examples::Example,
     place::{Words, holder_of},
     pods::{Pods, flat_pod},
@@ -15,18 +14,18 @@ use super::{
     text::optional,
     trial::Trial,
 };
-use crate::{
-    error::counted,
-    json::Path,
-    rules::requirements::Resources,
-    tools::authoring::crd::{Schema, Version},
-};
+use crate::{error::counted, json::Path, rules::requirements::Resources, tools::authoring::crd::Schema};
 
-pub(super) fn find(version: Version<'_>, pods: &Pods, count: &Count, examples: &[Example<'_>]) -> Replica {
-    let (root, holder) = (version.schema(), count.holder());
-    let (likeliest, running) = (pods.likeliest(root, &holder), Running::all(count, examples));
-    let mut sources = sources(examples);
-    if count.basis.is_none() || examples.iter().all(|example| example.sorts.is_empty()) {
+/// `holder` is the object that has the fields of one replica. `running` is known where pods bear the count out.
+pub(super) fn find(
+    root: Schema<'_>,
+    pods: &Pods,
+    holder: &Path,
+    examples: &[Example<'_>],
+    running: Option<Vec<Running<'_>>>,
+) -> Replica {
+    let (likeliest, mut sources) = (pods.likeliest(root, holder), sources(examples));
+    let Some(running) = running else {
         sources.retain(|path| path.steps().starts_with(holder.steps()));
         let is_usual =
             |path: &Path| 2 * examples.iter().filter(|example| !example.at(path).is_null()).count() > examples.len();
@@ -35,7 +34,7 @@ pub(super) fn find(version: Version<'_>, pods: &Pods, count: &Count, examples: &
             [only] if likeliest.flat.is_none() => at_the_only_place(root, only, likeliest),
             _ => likeliest,
         };
-    }
+    };
     let learnt = explained(root, pods, &likeliest, &sources, &running);
     let examples: Vec<_> = running.iter().map(|running| running.example).collect();
     let predicted = Trial::requests(&learnt.lines(), &examples).unwrap_or_default();

@@ -50,23 +50,29 @@ pub(super) const HELPERS: [&str; 14] = [
     "arbiter",
     "agent",
 ];
+/// The last words of fields that may count pods.
+pub(super) const COUNT_ENDINGS: [&str; 9] =
+    ["replicas", "count", "size", "members", "instances", "nodes", "parallelism", "workers", "servers"];
 const SIDECARS: [&str; 5] = ["containers", "sidecars", "sidecarContainers", "extraContainers", "additionalContainers"];
 
 #[derive(Default)]
 pub(super) struct Pods {
     found: Vec<Pod>,
     claim_templates: Vec<Path>,
+    /// The whole numbers that are named like a count.
+    pub counts: Vec<Path>,
     pub has_storage: bool,
     /// Whether anything in the spec speaks of pods.
     pub are_likely: bool,
 }
 
 impl Pods {
-    /// Records the field if it is a pod or a claim template.
+    /// Records the field if it is a pod, a count or a claim template.
     pub fn add(&mut self, place: &SchemaPlace<'_>) -> Option<Read> {
         let (schema, name) = (place.schema, &place.name);
         self.are_likely |= ["image", "resources", "nodeSelector", "tolerations"].iter().any(|field| schema.has(field));
         self.has_storage |= schema.is("object") && name.has(&["storage", "persistence"]);
+        self.counts.extend((schema.is("integer") && name.ends_with(&COUNT_ENDINGS)).then(|| place.path.clone()));
         if is_claim_template(schema, name) {
             self.has_storage = true;
             self.claim_templates.push(place.path.clone());

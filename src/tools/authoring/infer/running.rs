@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::{
-    count::Count,
     examples::{Example, Sort, items},
     place::Words,
     replica::Pod,
@@ -22,11 +21,12 @@ pub(super) struct Running<'e> {
 
 impl<'e> Running<'e> {
     /// The pods of which there is one for each replica are a group, unless their numbers agree only by chance.
-    pub fn all(count: &Count, examples: &'e [Example<'e>]) -> Vec<Self> {
+    /// None if no example has pods.
+    pub fn all(count: impl Fn(&Example<'_>) -> i64, examples: &'e [Example<'e>]) -> Option<Vec<Self>> {
         let matching = |example: &'e Example<'e>| {
             let mut sorts = example.sorts.clone();
             let is_in_any_number = sorts.len() == 1 && example.is_autoscaled();
-            sorts.retain(|sort| sort.numbers(count.of(example)) || is_in_any_number);
+            sorts.retain(|sort| sort.numbers(count(example)) || is_in_any_number);
             Some((example, sorts)).filter(|(_, sorts)| !sorts.is_empty())
         };
         let all: Vec<_> = examples.iter().filter_map(matching).collect();
@@ -54,7 +54,7 @@ impl<'e> Running<'e> {
             });
             Self { example, containers: containers.collect(), pods }
         });
-        running.collect()
+        examples.iter().any(|example| !example.sorts.is_empty()).then(|| running.collect())
     }
 
     pub fn container(&self, name: &str) -> Option<&Resources> {

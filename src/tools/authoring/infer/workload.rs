@@ -1,0 +1,54 @@
+//! What the kind runs: the replicas of a count, or one pod.
+
+use super::{
+    count::{self, Count, FULL_COPY, own_pods},
+    examples::Example,
+    needs,
+    place::Words,
+    pods::Pods,
+    replica::Replica,
+    running::Running,
+    text::Text,
+};
+use crate::{error::counted, json::Path, tools::authoring::crd::Schema};
+
+/// Writes the count and what a replica needs, and gives the latter.
+pub(super) fn write(
+    root: Schema<'_>,
+    pods: &Pods,
+    count: Option<&Count>,
+    examples: &[Example<'_>],
+    text: &mut Text,
+) -> Replica {
+    let needs = |holder: &Path, running| needs::find(root, pods, holder, examples, running);
+    text.gap();
+    let replica = if let Some(count) = count {
+        let running = count.basis.as_ref().and_then(|_| Running::all(|example| count.of(example), examples));
+        let replica = needs(&count.holder(), running);
+        count::write(count, &replica, pods.has_storage || examples.iter().any(Example::has_storage), text);
+        replica
+    } else if is_one_pod(root, pods, examples) {
+        let objects = counted(examples.len(), "object");
+        text.comment(&format!("It has no count, and {objects} showed one pod each. {FULL_COPY}"));
+        text.line("replicas: 1");
+        needs(&Path::dotted("spec"), Running::all(|_| 1, examples))
+    } else {
+        text.comment(&format!("Nothing in it looks like a count. {FULL_COPY}"));
+        Replica::default()
+    };
+    replica.write(text);
+    replica
+}
+
+/// A cluster of one node runs one pod of a DaemonSet, and an open spec may have a count that no example sets.
+fn is_one_pod(root: Schema<'_>, pods: &Pods, examples: &[Example<'_>]) -> bool {
+    let runs_one = |example: &Example<'_>| {
+        own_pods(example) == 1
+            && !example.is_autoscaled()
+            && example.sorts.iter().all(|sort| !["DaemonSet", "Job"].contains(&sort.owner_kind))
+    };
+    !examples.is_empty()
+        && examples.iter().all(runs_one)
+        && !root.property("spec").is_open()
+        && !pods.counts.iter().any(|path| Words::of_field(path).ends_with(&["replicas"]))
+}
