@@ -82,7 +82,7 @@ impl<'a> Version<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Schema<'a>(Option<&'a Value>);
+pub(super) struct Schema<'a>(pub Option<&'a Value>);
 
 impl<'a> Schema<'a> {
     pub fn new(schema: Option<&'a Value>) -> Self {

@@ -199,3 +199,56 @@ fn a_kind_without_a_count_whose_objects_each_run_one_pod_has_one_replica() {
         assert!(profile(&answers(&of_spec(fields), &working, "")).get("replicas").is_none(), "{fields}: {working}");
     }
 }
+
+const POOLS: &str = "pools: {type: array, items: {FIELDS: {servers: COUNT, resources: RESOURCES}}},
+    console: {FIELDS: {enabled: {type: boolean}, replicas: DEFAULTED, template: POD}},
+    history: {FIELDS: {size: COUNT}}";
+
+fn pool(servers: u32, cpu: u32) -> String {
+    format!("{{servers: {servers}, resources: {{requests: {{cpu: {cpu}}}}}}}")
+}
+
+#[test]
+fn parts_whose_counts_account_for_all_the_pods_are_components() {
+    let console = "template: {spec: {containers: [{name: web, resources: {requests: {cpu: 1}}}]}}";
+    let working = format!(
+        "spec: {{pools: [{}, {}], console: {{replicas: 2}}, history: {{size: 3}}}}{}{}\
+         spec: {{pools: [{}], console: {{enabled: true, {console}}}}}{}{}{}",
+        pool(3, 2),
+        pool(3, 4),
+        workload("StatefulSet", 3, "store=4"),
+        workload("StatefulSet", 3, "store=2"),
+        pool(5, 2),
+        workload("StatefulSet", 5, "store=2"),
+        workload("Deployment", 1, "web=1"),
+        workload("Deployment", 2, "exporter=1"),
+    );
+    let parts = "pools-0: {replicas: 4, requests: {cpu: '8'}}, pools-2: {replicas: 2, requests: {cpu: '3'}}";
+    answers(
+        &of_spec(POOLS),
+        &working,
+        &format!(
+            "object: {{spec: {{pools: [{}, {}, {}], console: {{replicas: 2}}}}}}, \
+               expect: {{replicas: 6, requests: {{cpu: '8'}}, components: {{{parts}}}}}
+             object: {{spec: {{console: {{enabled: true, {console}}}}}}}, \
+               expect: {{components: {{console: {{replicas: 1, requests: {{cpu: '1'}}}}}}}}
+             object: {{spec: {{pools: [{}]}}}}, expect: {{replicas: 0, requests: {{}}}}",
+            pool(4, 8),
+            pool(0, 9),
+            pool(2, 3),
+            pool(0, 9)
+        ),
+    );
+}
+
+#[test]
+fn there_are_no_components_while_some_pods_are_unexplained() {
+    for pods in [
+        workload("StatefulSet", 4, "store=2"),
+        workload("StatefulSet", 3, "store=1"),
+        workload("StatefulSet", 3, "store=2") + &workload("Deployment", 2, "query=0"),
+    ] {
+        let profile = profile(&answers(&of_spec(POOLS), &format!("spec: {{pools: [{}]}}{pods}", pool(3, 2)), ""));
+        assert!(profile["replicas"].is_null() && profile["components"].is_null(), "{pods}");
+    }
+}

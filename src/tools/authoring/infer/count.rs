@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::{
     examples::{Example, Sort},
     place::{SchemaPlace, Words, holder_of, mentions},
-    pods::{COUNT_ENDINGS, HELPERS, Pods},
+    pods::{COUNT_ENDINGS, Pods},
     replica::Replica,
     text::{Text, is_among, optional, quoted},
 };
@@ -261,10 +261,9 @@ fn how_many_run(example: &Example<'_>) -> Option<u64> {
 
 /// How many pods it has, apart from those that only help the others.
 pub(super) fn own_pods(example: &Example<'_>) -> i64 {
-    let is_a_helper = |sort: &Sort<'_>| sort.names().take(1).any(|name| mentions(name, &HELPERS));
     let mut sorts = example.sorts.clone();
-    if !sorts.iter().all(is_a_helper) {
-        sorts.retain(|sort| !is_a_helper(sort));
+    if !sorts.iter().all(Sort::is_a_helper) {
+        sorts.retain(|sort| !sort.is_a_helper());
     }
     sorts.iter().map(Sort::count).fold(0, i64::saturating_add)
 }
@@ -280,7 +279,7 @@ fn counters(example: &Example<'_>) -> Vec<i64> {
 }
 
 /// The schema's default, or one that the description gives as in "Defaults to 3".
-fn default(field: Schema<'_>) -> Option<u64> {
+pub(super) fn default(field: Schema<'_>) -> Option<u64> {
     let described = || {
         let description = field.description();
         let mut after = description.split_once("default")?.1.split(|c: char| !c.is_alphanumeric());

@@ -6,7 +6,8 @@ use serde_json::Value;
 
 use super::{
     meaning::{self, Meaning},
-    place::Words,
+    place::{Words, mentions, stands_for},
+    pods::HELPERS,
     spec::is_spec,
 };
 use crate::{
@@ -38,8 +39,8 @@ pub(super) struct Example<'a> {
 pub(super) struct Sort<'a> {
     pub spec: &'a Value,
     pub owner_kind: &'a str,
-    /// How many of them each owner has.
-    counts: BTreeMap<Option<&'a str>, i64>,
+    /// How many of them each owner has, and the spec of one.
+    owners: BTreeMap<Option<&'a str>, (i64, &'a Value)>,
 }
 
 /// The objects of the CRD's kind that serve, as far as can be told. A note says why any other is left out.
@@ -62,12 +63,32 @@ pub(super) fn gather<'a>(crd: &Crd<'_>, seen: &'a [Seen], notes: &mut Vec<String
 
 impl<'a> Sort<'a> {
     pub fn count(&self) -> i64 {
-        self.counts.values().copied().fold(0, i64::saturating_add)
+        self.owners.values().map(|(count, _)| *count).fold(0, i64::saturating_add)
     }
 
     /// One owner's may be all that count, as where another has an arbiter with the same containers.
     pub fn numbers(&self, count: i64) -> bool {
-        self.count() == count || self.counts.values().any(|of_one| *of_one == count)
+        self.count() == count || self.owners.values().any(|(of_one, _)| *of_one == count)
+    }
+
+    /// So many of them.
+    pub fn numbering(&self, count: i64) -> Self {
+        Self { owners: [(None, (count, self.spec))].into(), ..*self }
+    }
+
+    /// Split by what the containers request.
+    pub fn by_size(&self) -> Vec<Self> {
+        let mut sizes = indexmap::IndexMap::new();
+        for (owner, (count, spec)) in &self.owners {
+            let size: Vec<_> = items(&spec["containers"]).map(|container| container["resources"].to_string()).collect();
+            let sort = sizes.entry(size).or_insert(Self { spec, owners: BTreeMap::new(), ..*self });
+            sort.owners.insert(*owner, (*count, spec));
+        }
+        sizes.into_values().collect()
+    }
+
+    pub fn is_a_helper(&self) -> bool {
+        self.names().take(1).any(|name| mentions(name, &HELPERS))
     }
 
     /// The containers that run for as long as the pod does.
@@ -88,9 +109,21 @@ impl<'a> Example<'a> {
         let applied =
             seen.object["metadata"]["annotations"]["kubectl.kubernetes.io/last-applied-configuration"].as_str();
         let sent = seen.sent.clone().or_else(|| serde_json::from_str(applied?).ok());
-        let example =
-            Self { object: &seen.object, sent, owned, beside, sorts: Vec::new(), fields: fields(&seen.object) };
+        let example = Self {
+            object: &seen.object,
+            sent,
+            owned,
+            beside,
+            sorts: Vec::new(),
+            fields: fields(&seen.object, is_spec),
+        };
         Self { sorts: example.sorted_pods(), ..example }
+    }
+
+    /// One part of an example, which `object` has as its `item`.
+    pub fn of_item(object: &'a Value, sorts: Vec<Sort<'a>>) -> Self {
+        let fields = fields(object, |name| name == "item");
+        Self { object, sent: None, owned: Vec::new(), beside: Vec::new(), sorts, fields }
     }
 
     pub fn version(&self) -> &'a str {
@@ -99,6 +132,11 @@ impl<'a> Example<'a> {
 
     pub fn at(&self, path: &Path) -> &'a Value {
         self.object.pointer(&path.to_pointer()).unwrap_or(&Value::Null)
+    }
+
+    /// The objects at a path of the schema.
+    pub fn each(&self, path: &Path) -> impl Iterator<Item = &'a Value> {
+        self.fields.iter().filter(|(at, field)| field.is_object() && stands_for(path, at)).map(|(_, field)| *field)
     }
 
     pub fn has_status(&self) -> bool {
@@ -134,9 +172,9 @@ impl<'a> Example<'a> {
             let sort = sorts.entry((kind, names)).or_insert(Sort {
                 spec,
                 owner_kind: kind.unwrap_or_default(),
-                counts: BTreeMap::new(),
+                owners: BTreeMap::new(),
             });
-            let of_owner = sort.counts.entry(owner).or_default();
+            let (of_owner, _) = sort.owners.entry(owner).or_insert((0, spec));
             *of_owner = of_owner.saturating_add(count);
         }
         sorts.into_values().collect()
@@ -180,8 +218,8 @@ impl<'a> Example<'a> {
     }
 }
 
-fn fields(object: &Value) -> Vec<(Path, &Value)> {
-    let parts = object.as_object().into_iter().flatten().filter(|(name, _)| is_spec(name));
+fn fields(object: &Value, is_wanted: fn(&str) -> bool) -> Vec<(Path, &Value)> {
+    let parts = object.as_object().into_iter().flatten().filter(|(name, _)| is_wanted(name));
     let (mut found, mut pending) =
         (Vec::new(), Vec::from_iter(parts.map(|(name, part)| (Path::default().join(name), part))));
     while let Some((path, value)) = pending.pop() {

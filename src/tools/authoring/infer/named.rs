@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::{
     clues::KINDS,
     examples::{Example, gvk, identity, owners},
-    place::Words,
+    place::{Words, stands_for},
     references::References,
     text::{literal, quoted},
 };
@@ -210,17 +210,13 @@ impl References {
         others.map(|(path, _)| path.clone()).filter(|path| !self.covers(path)).chain([field.clone()]).collect()
     }
 
-    /// Whether the field is a reference already, or lies within a pod. A schema has `*` for the keys of a map.
+    /// Whether the field is a reference already, or lies within a pod.
     fn covers(&self, field: &Path) -> bool {
-        let is_it = |path: &Path| {
-            path.steps().len() == field.steps().len()
-                && path.steps().iter().zip(field.steps()).all(|(ours, theirs)| *ours == Step::Every || ours == theirs)
-        };
         let keys: Vec<_> = field.steps().iter().filter_map(Step::key).collect();
         let is_of_a_pod =
             keys.ends_with(&["spec", "serviceAccountName"]) || keys.ends_with(&["spec", "imagePullSecrets", "name"]);
         keys.iter().any(|key| POD_FIELDS.contains(key))
             || is_of_a_pod && keys.iter().filter(|key| **key == "spec").count() > 1
-            || self.sure.values().flatten().any(is_it)
+            || self.sure.values().flatten().any(|path| stands_for(path, field))
     }
 }

@@ -3,18 +3,17 @@
 use std::{collections::BTreeSet, iter::successors};
 
 use indexmap::IndexSet;
-use serde_json::Value;
 
 use super::{
     examples::Example,
     place::{Words, holder_of},
     pods::{Pods, flat_pod},
     replica::{Container, Flat, Pod, Replica},
-    running::{Running, requested},
+    running::{Running, are_resources, requested},
     text::optional,
     trial::Trial,
 };
-use crate::{error::counted, json::Path, rules::requirements::Resources, tools::authoring::crd::Schema};
+use crate::{json::Path, rules::requirements::Resources, tools::authoring::crd::Schema};
 
 /// `holder` is the object that has the fields of one replica. `running` is known where pods bear the count out.
 pub(super) fn find(
@@ -41,16 +40,14 @@ pub(super) fn find(
     let holds = |claim: fn(&Running<'_>, &Resources) -> bool| {
         !predicted.is_empty() && running.iter().zip(&predicted).all(|(running, predicted)| claim(running, predicted))
     };
-    let objects = counted(running.len(), "object");
     match (
         holds(|running, it| is_within(it, &running.requests())),
         holds(|running, it| is_within(&running.steady(), it)),
     ) {
-        (true, true) => Replica { basis: format!("This gives what the pods of {objects} request."), ..learnt },
+        (true, true) => Replica { basis: "This gives what the objects' pods request.".to_owned(), ..learnt },
         (true, false) if predicted.iter().any(|requests| !requests.is_empty()) => Replica {
-            basis: format!(
-                "This gives a part of what the pods of {objects} request. Nothing in the spec explains the rest."
-            ),
+            basis: "This gives a part of what the objects' pods request. Nothing in the spec explains the rest."
+                .to_owned(),
             ..learnt
         },
         _ => Replica::unknown(
@@ -72,11 +69,10 @@ fn at_the_only_place(root: Schema<'_>, source: &Path, likeliest: Replica) -> Rep
 
 /// The fields outside lists in which an example states a container's resources.
 fn sources(examples: &[Example<'_>]) -> Vec<Path> {
-    let states_some = |value: &Value| ["cpu", "memory"].iter().any(|name| requested(value).0.contains_key(*name));
     let stated = examples
         .iter()
         .flat_map(|example| &example.fields)
-        .filter(|(path, value)| path.keys().is_some() && states_some(value));
+        .filter(|(path, value)| path.keys().is_some() && are_resources(value));
     stated.map(|(path, _)| path.clone()).collect::<BTreeSet<_>>().into_iter().collect()
 }
 

@@ -83,3 +83,9 @@ pub(super) fn mentions(text: &str, parts: &[&str]) -> bool {
 pub(super) fn holder_of(field: &Path) -> Path {
     field.split_key().map(|(holder, _)| holder).unwrap_or_default()
 }
+
+/// Whether a path of the schema is that of an object's field. A schema has `*` for the keys of a map.
+pub(super) fn stands_for(path: &Path, field: &Path) -> bool {
+    path.steps().len() == field.steps().len()
+        && path.steps().iter().zip(field.steps()).all(|(ours, theirs)| *ours == Step::Every || ours == theirs)
+}

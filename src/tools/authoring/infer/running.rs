@@ -95,3 +95,8 @@ impl<'e> Running<'e> {
 pub(super) fn requested(resources: &Value) -> Resources {
     Field::reading(resources, Resources::requested).unwrap_or_default()
 }
+
+/// Whether it is a container's `resources`, and not a claim's.
+pub(super) fn are_resources(field: &Value) -> bool {
+    ["cpu", "memory"].iter().any(|name| requested(field).0.contains_key(*name))
+}

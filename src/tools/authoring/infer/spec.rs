@@ -27,9 +27,13 @@ pub(super) struct Findings {
 
 impl Findings {
     pub fn in_spec(root: Schema<'_>) -> Self {
-        let mut found = Self::default();
         let root = SchemaPlace::new(Path::default(), root);
-        root.fields().filter(|(name, _)| is_spec(name)).for_each(|(_, field)| found.visit(&field));
+        Self::within(root.fields().filter(|(name, _)| is_spec(name)).map(|(_, field)| field))
+    }
+
+    pub fn within<'a>(places: impl IntoIterator<Item = SchemaPlace<'a>>) -> Self {
+        let mut found = Self::default();
+        places.into_iter().for_each(|place| found.visit(&place));
         found
     }
 

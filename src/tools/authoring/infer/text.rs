@@ -112,7 +112,7 @@ pub(super) fn is_identifier(key: &str) -> bool {
 /// CEL that reads the field at a path without wildcards, as an optional.
 pub(super) fn optional(path: &Path) -> String {
     let mut keys = path.steps().iter().filter_map(Step::key).peekable();
-    let root = keys.next_if(|first| ["spec", "status"].contains(first)).unwrap_or("object");
+    let root = keys.next_if(|first| ["spec", "status", "item"].contains(first)).unwrap_or("object");
     let steps = keys.map(|key| if is_identifier(key) { format!(".?{key}") } else { format!("[?{}]", literal(key)) });
     format!("{root}{}", steps.collect::<String>())
 }

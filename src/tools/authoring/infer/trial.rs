@@ -20,12 +20,16 @@ impl Trial {
 
     /// What one pod of each example needs by these lines of a profile.
     pub fn requests(lines: &str, examples: &[&Example<'_>]) -> Option<Vec<Resources>> {
-        let head =
-            "apiVersion: dragoman/v1alpha1\nkind: Profile\ntarget: {group: example.org, kind: Draft}\nreplicas: 1\n";
+        // As those of a component, the lines can read an `item`.
+        let head = "apiVersion: dragoman/v1alpha1\nkind: Profile\ntarget: {group: example.org, kind: Draft}\n\
+                    replicas: {total: true}\ncomponents:\n- at: part\n";
+        let lines: String = lines.lines().map(|line| format!("  {line}\n")).collect();
         let trial = Self::of(&format!("{head}{lines}")).ok()?;
-        let requests = examples.iter().map(|example| {
-            let (metadata, spec) = (&example.object["metadata"], &example.object["spec"]);
-            let object = json!({"apiVersion": "example.org/v1", "kind": "Draft", "metadata": metadata, "spec": spec});
+        let requests = examples.iter().map(|Example { object, .. }| {
+            let object = json!({
+                "apiVersion": "example.org/v1", "kind": "Draft",
+                "metadata": object["metadata"], "spec": object["spec"], "part": object["item"],
+            });
             match trial.ask(Operation::InterpretReplica, &object)? {
                 Answer::Replicas(replicas) => Some(replicas.requirements.resource_request),
                 _ => None,

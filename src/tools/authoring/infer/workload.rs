@@ -1,6 +1,7 @@
-//! What the kind runs: the replicas of a count, or one pod.
+//! What the kind runs: the replicas of a count, components, or one pod.
 
 use super::{
+    components,
     count::{self, Count, FULL_COPY, own_pods},
     examples::Example,
     needs,
@@ -10,19 +11,33 @@ use super::{
     running::Running,
     text::Text,
 };
-use crate::{error::counted, json::Path, tools::authoring::crd::Schema};
+use crate::{
+    error::counted,
+    json::Path,
+    tools::authoring::crd::{Schema, Version},
+};
 
 /// Writes the count and what a replica needs, and gives the latter.
 pub(super) fn write(
-    root: Schema<'_>,
+    version: Version<'_>,
     pods: &Pods,
     count: Option<&Count>,
     examples: &[Example<'_>],
     text: &mut Text,
 ) -> Replica {
+    let (root, is_counted) = (version.schema(), count.is_some_and(|count| count.basis.is_some()));
+    let parts = if is_counted { Vec::new() } else { components::find(version, pods, examples) };
     let needs = |holder: &Path, running| needs::find(root, pods, holder, examples, running);
     text.gap();
-    let replica = if let Some(count) = count {
+    let replica = if !parts.is_empty() {
+        text.comment(&format!(
+            "The counts of these parts account for the objects' pods. Where Karmada does not ask for components, it is told \
+             their total, and that each pod needs as much as the largest. There is no one count to share out. {FULL_COPY}"
+        ));
+        text.line("replicas: {total: true}\ncomponents:");
+        parts.iter().for_each(|part| part.write(text));
+        Replica::default()
+    } else if let Some(count) = count {
         let running = count.basis.as_ref().and_then(|_| Running::all(|example| count.of(example), examples));
         let replica = needs(&count.holder(), running);
         count::write(count, &replica, pods.has_storage || examples.iter().any(Example::has_storage), text);
