@@ -452,3 +452,16 @@ fn a_lone_counter_tells_an_update_from_an_outage_whatever_the_condition_says() {
         ]),
     );
 }
+
+#[test]
+fn a_first_phase_that_comes_back_is_an_update_while_a_printed_ratio_shows_that_some_pod_serves() {
+    answers(
+        &of_status(&[".status.phase", ".status.readyMembers"], "phase: TEXT, readyMembers: TEXT"),
+        "status: {phase: Running, readyMembers: 3/3}",
+        &verdicts(&[
+            (2, "phase: Pending, readyMembers: 2/3", true),
+            (2, "phase: Pending, readyMembers: 0/3", false),
+            (1, "phase: Pending, readyMembers: 2/3", false),
+        ]),
+    );
+}

@@ -100,7 +100,8 @@ impl<'e> Evidence<'e> {
             Some((format!("{serving} > 0 || {} == 0", total.as_deref().or(wanted)?), path.clone()))
         };
         let by_ratio = || {
-            let printed = self.version.columns().filter(|(name, _)| Words::of(name).has(&READY));
+            let printed =
+                self.version.columns().filter(|(name, path)| Words::of(&format!("{name} {path}")).has(&READY));
             let is_full = |ratio: &str| {
                 ratio.split_once('/').is_some_and(|(ready, all)| ready == all && all.parse::<u32>().is_ok())
             };

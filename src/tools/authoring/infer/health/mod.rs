@@ -201,7 +201,7 @@ impl<'e> Evidence<'e> {
 
     fn by_fields(self, phase: Option<&Phase>, tally: Option<&Tally<'_>>, some_pod_serves: Option<Sign>) -> Vec<Sign> {
         let is_counted = tally.is_some_and(|tally| tally.wanted.is_some());
-        let by_phase = phase.and_then(|phase| self.by_phase(phase, is_counted));
+        let by_phase = phase.and_then(|phase| self.by_phase(phase, is_counted || some_pod_serves.is_some()));
         let is_over = phase.and_then(Phase::is_over);
         let by_flag = self.by_ready_flag().map(|sign| self.allowing_updates(sign, phase, tally));
         let by_counter = match tally {
