@@ -220,3 +220,13 @@ fn a_claim_template_may_name_an_existing_claim_and_a_string_may_be_called_a_refe
         "object: {spec: {volume: {claimName: a}, loginReference: b, motto: c}}, expect: {dependencies: [v1/PersistentVolumeClaim/a, v1/Secret/b]}",
     );
 }
+
+#[test]
+fn a_reference_that_is_described_as_one_to_a_config_map_goes_by_the_kind_that_it_states() {
+    answers(
+        &of_spec("keys: {description: A reference to a local ConfigMap., FIELDS: {kind: TEXT, name: TEXT}}"),
+        "",
+        "object: {spec: {keys: {kind: ConfigMap, name: a}}}, expect: {dependencies: [v1/ConfigMap/a]}
+         object: {spec: {keys: {kind: Keyring, name: a}}}, expect: {dependencies: []}",
+    );
+}

@@ -67,7 +67,7 @@ fn kind_at_end(stem: &str) -> Option<&'static str> {
 /// The kind in a first sentence such as "The name of an existing Secret" or "A ConfigMap in the same namespace".
 pub(super) fn kind_by_description(description: &str) -> Option<&'static str> {
     let sentence = description.split(". ").next()?;
-    if sentence.contains(" the secret name ") {
+    if mentions(sentence, &[" the secret name ", " the kubernetes secret name "]) {
         return Some("Secret");
     }
     let leads = ["name of ", "names of ", "reference to ", "references to ", "references ", "refers to ", "list of "];

@@ -267,8 +267,9 @@ fn typed(place: &SchemaPlace<'_>) -> Option<Vec<String>> {
     let is_core = |kind: &&str| ["Secret", "ConfigMap"].contains(kind);
     let (name, field) =
         ["kind", "type"].map(|name| (name, place.schema.property(name))).into_iter().find(|(name, field)| {
-            let is_open_to_them =
-                *name == "kind" && field.exists() && field.get("enum").is_none() && place.name.has(&["certificate"]);
+            let speaks_of_them = place.name.has(&["certificate"])
+                || kind_by_description(&place.description).as_ref().is_some_and(is_core);
+            let is_open_to_them = *name == "kind" && field.exists() && field.get("enum").is_none() && speaks_of_them;
             field.texts("enum").iter().any(is_core) || is_core(&field.text("default")) || is_open_to_them
         })?;
     let default = Some(field.text("default")).filter(is_core);
