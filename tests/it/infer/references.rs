@@ -230,3 +230,13 @@ fn a_reference_that_is_described_as_one_to_a_config_map_goes_by_the_kind_that_it
          object: {spec: {keys: {kind: Keyring, name: a}}}, expect: {dependencies: []}",
     );
 }
+
+#[test]
+fn a_choice_among_a_few_words_names_nothing_although_the_pods_use_an_object_of_that_name() {
+    answers(
+        &of_spec("engine: {type: string, enum: [cassandra, scylla]}, runAs: TEXT"),
+        "spec: {engine: cassandra, runAs: cassandra}
+         kind: Pod, spec: {serviceAccountName: cassandra, containers: [{name: app}]}",
+        "object: {spec: {engine: scylla, runAs: a}}, expect: {dependencies: [v1/ServiceAccount/a]}",
+    );
+}

@@ -210,13 +210,13 @@ impl References {
         others.map(|(path, _)| path.clone()).filter(|path| !self.covers(path)).chain([field.clone()]).collect()
     }
 
-    /// Whether the field is a reference already, or lies within a pod.
+    /// Whether the field is a reference already, can be none, or lies within a pod.
     fn covers(&self, field: &Path) -> bool {
         let keys: Vec<_> = field.steps().iter().filter_map(Step::key).collect();
         let is_of_a_pod =
             keys.ends_with(&["spec", "serviceAccountName"]) || keys.ends_with(&["spec", "imagePullSecrets", "name"]);
         keys.iter().any(|key| POD_FIELDS.contains(key))
             || is_of_a_pod && keys.iter().filter(|key| **key == "spec").count() > 1
-            || self.sure.values().flatten().any(|path| stands_for(path, field))
+            || self.sure.values().flatten().chain(&self.choices).any(|path| stands_for(path, field))
     }
 }

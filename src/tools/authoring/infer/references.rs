@@ -46,6 +46,8 @@ pub(super) struct References {
     pub unsure: BTreeMap<&'static str, Vec<(Path, Vec<String>)>>,
     /// Names of objects of kinds that the schema does not tell.
     pub of_other_kinds: Vec<Path>,
+    /// Fields that hold one of a few words, which may be an object's name by chance.
+    pub choices: Vec<Path>,
     /// The description of each field that could hold a name.
     pub described: BTreeMap<Path, String>,
 }
@@ -63,6 +65,7 @@ impl References {
         if let read @ [_, ..] = self.add_environment(place) {
             return Some(Read::Fields(read));
         }
+        self.choices.extend(schema.get("enum").map(|_| place.path.clone()));
         if schema.is("string") && schema.get("enum").is_none() && schema.get("format").is_none() {
             self.add_text(place);
             return Some(Read::Whole);
