@@ -240,3 +240,15 @@ fn a_choice_among_a_few_words_names_nothing_although_the_pods_use_an_object_of_t
         "object: {spec: {engine: scylla, runAs: a}}, expect: {dependencies: [v1/ServiceAccount/a]}",
     );
 }
+
+#[test]
+fn what_an_operator_fills_in_from_a_reference_is_none_itself_and_each_reference_has_its_own_kind() {
+    let reference = "{FIELDS: {from: {description: Points to another object., FIELDS: {name: TEXT}}}}";
+    answers(
+        &of_spec(&format!("subnetName: TEXT, subnetRef: {reference}, keyRef: {reference}")),
+        "spec: {subnetName: private, subnetRef: {from: {name: private}}}
+         kind: Subnet, apiVersion: example.org/v1, metadata: {name: private, ownerReferences: null}",
+        "object: {spec: {subnetName: a, subnetRef: {from: {name: b}}, keyRef: {from: {name: c}}}}, \
+           expect: {dependencies: [example.org/v1/Subnet/b]}",
+    );
+}

@@ -24,6 +24,8 @@ const IS_NO_NAME: &str = "The objects have something else here than the name of 
 const POD_FIELDS: [&str; 7] = ["containers", "initContainers", "volumes", "volumeMounts", "env", "envFrom", "metadata"];
 /// An object acts on what these name, or is a part of it. That has a placement of its own.
 const PLACED_APART: [&str; 8] = ["target", "targets", "resources", "parent", "parents", "owner", "cluster", "gateway"];
+/// Fields that only point, so that the one around them says at what.
+const POINTING: [&str; 3] = ["name", "ref", "from"];
 /// A copy of such an object arrives without its status, and would be carried out again.
 const ACTIONS: [&str; 7] = ["backup", "restore", "snapshot", "job", "run", "migration", "request"];
 
@@ -139,7 +141,7 @@ impl<'a> Mention<'a> {
     /// Whether it says that it names this kind, as `templateRef.name` says of a MetricTemplate.
     fn speaks_of(&self, Gvk { group, kind, .. }: Gvk<'_>) -> bool {
         let noun = Words::of(kind).0.pop().unwrap_or_default();
-        let key = self.keys().rev().find(|key| !["name", "ref", "from"].iter().any(|word| key.0 == [*word]));
+        let key = self.keys().rev().find(|key| !POINTING.iter().any(|word| key.0 == [*word]));
         let has_noun = key
             .is_some_and(|key| key.has(&[&noun, &format!("{noun}s"), &format!("{}ies", noun.trim_end_matches('y'))]));
         let is_of_its_group =
@@ -186,7 +188,7 @@ impl References {
         }
         for found in naming.present.union(&naming.meant).cloned() {
             let was_suspected = self.unsure.values().flatten().any(|other| *other == found);
-            if was_suspected || naming.meant.contains(&found) && !self.covers(&found.0) {
+            if was_suspected || naming.meant.contains(&found) && !self.covers(&found.0) && !self.is_resolved(&found.0) {
                 for path in self.alike(found.0) {
                     self.unsure.values_mut().for_each(|entries| entries.retain(|(other, _)| *other != path));
                     self.of_other_kinds.retain(|other| *other != path);
@@ -197,10 +199,19 @@ impl References {
         }
     }
 
+    /// Whether it is the `role` or `roleName` that an operator fills in from a `roleRef`, and so names something outside.
+    fn is_resolved(&self, field: &Path) -> bool {
+        field.split_key().is_some_and(|(holder, name)| {
+            let reference = holder.join(&format!("{}Ref", name.trim_end_matches("Name")));
+            self.described.keys().any(|path| path.steps().starts_with(reference.steps()))
+        })
+    }
+
     /// The field, and those that the schema names and describes in the same words or as its plural.
     fn alike(&self, field: Path) -> Vec<Path> {
-        let noun =
-            |path: &Path| path.steps().iter().rev().filter_map(Step::key).find(|key| *key != "name").map(str::to_owned);
+        let noun = |path: &Path| {
+            path.steps().iter().rev().filter_map(Step::key).find(|key| !POINTING.contains(key)).map(str::to_owned)
+        };
         let description = self.described.get(&field).filter(|description| !description.is_empty());
         let plural = field.split_key().map(|(holder, name)| holder.join(&format!("{name}s")).then(Step::Every));
         let others = self.described.iter().filter(|(path, other)| {
