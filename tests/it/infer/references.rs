@@ -252,3 +252,17 @@ fn what_an_operator_fills_in_from_a_reference_is_none_itself_and_each_reference_
            expect: {dependencies: [example.org/v1/Subnet/b]}",
     );
 }
+
+#[test]
+fn a_secret_that_the_spec_describes_is_produced_unless_a_flag_says_that_it_exists() {
+    let made = "labels: OPAQUE, annotations: OPAQUE, type: TEXT";
+    answers(
+        &of_spec(&format!(
+            "synced: {{FIELDS: {{secretName: TEXT, {made}}}}}, \
+             targetSecret: {{FIELDS: {{name: TEXT, create: {{type: boolean}}, {made}}}}}"
+        )),
+        "",
+        "object: {spec: {synced: {secretName: a}, targetSecret: {name: b, create: true}}}, expect: {dependencies: []}
+         object: {spec: {targetSecret: {name: b}}}, expect: {dependencies: [v1/Secret/b]}",
+    );
+}

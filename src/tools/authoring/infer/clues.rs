@@ -1,6 +1,7 @@
 //! What a field's name and description say of the object that it names.
 
 use super::place::{SchemaPlace, Words, mentions};
+use crate::tools::authoring::crd::Schema;
 
 /// How a name, run together, or a description speaks of each kind.
 pub(super) const KINDS: [(&str, &[&str]); 4] = [
@@ -110,8 +111,10 @@ pub(super) fn is_produced(place: &SchemaPlace<'_>) -> bool {
     let is_conditional =
         |sentence: &str| mentions(sentence, &["if ", "when ", "fail", "otherwise", "unless ", "by default"]);
     let descriptions = [place.description.clone(), place.schema.property("name").description()];
-    // A template for a Secret is there to make one.
-    place.name.0 == ["secret", "name"] && place.holder.has("secretTemplate")
+    // A template for a Secret, or its labels and type, are there to make one.
+    let is_a_template = |it: Schema<'_>| ["labels", "annotations", "type"].iter().all(|field| it.has(field));
+    place.name.0 == ["secret", "name"] && (place.holder.has("secretTemplate") || is_a_template(place.holder))
+        || is_a_template(place.schema)
         || place.name.starts_with(&["write", "output", "generated", "publish", "destination"])
         || descriptions
             .iter()

@@ -202,6 +202,12 @@ impl References {
             && !place.lies_within(&["ref", "auth", "tls", "ca", "pull"])
             && place.name.0 != ["service", "account", "name"]
             && !mentions(&place.description, &["kubernetes", "k8s", "namespace"]);
+        // A flag says which objects the operator makes.
+        let flag = place.schema.property("create");
+        if flag.is("boolean") && !lines.iter().any(|line| line.starts_with("when:")) {
+            let when = format!("when: \"!item.?create.orValue({})\"", flag.get("default") == Some(&true.into()));
+            return self.sure.entry([lines, vec![when]].concat()).or_default().push(path);
+        }
         let doubt = if is_produced(place) {
             IS_PRODUCED
         } else if !is_plainly_a_name || is_of_a_store {
