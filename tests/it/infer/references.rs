@@ -266,3 +266,16 @@ fn a_secret_that_the_spec_describes_is_produced_unless_a_flag_says_that_it_exist
          object: {spec: {targetSecret: {name: b}}}, expect: {dependencies: [v1/Secret/b]}",
     );
 }
+
+#[test]
+fn the_strings_of_an_object_called_secrets_and_the_sources_of_an_open_variable_name_what_must_follow() {
+    let variable = "{x-kubernetes-preserve-unknown-fields: true, FIELDS: {name: TEXT, value: TEXT}}";
+    answers(
+        &of_spec(&format!(
+            "secrets: {{FIELDS: {{users: TEXT, prefix: TEXT}}}}, extraEnvs: {{type: array, items: {variable}}}"
+        )),
+        "",
+        "object: {spec: {secrets: {users: a, prefix: b}, extraEnvs: [{valueFrom: {configMapKeyRef: {name: c}}}]}}, \
+           expect: {dependencies: [v1/ConfigMap/c, v1/Secret/a]}",
+    );
+}

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{
     clues::{POINTERS, is_produced, kind_by_description, kind_by_name, selected_from},
-    place::{Read, SchemaPlace, Words, mentions},
+    place::{Read, SchemaPlace, Words, holder_of, mentions},
     text::{Text, literal, quoted},
 };
 use crate::{json::Path, tools::authoring::crd::Schema};
@@ -62,6 +62,14 @@ impl References {
             let is_kubernetes = schema.has("projected") && !schema.is_opaque();
             return Some(if is_kubernetes { Read::Whole } else { Read::Fields(&VOLUME_SOURCES) });
         }
+        // A schema may spell out no more of a container's variable than its name and its value.
+        if schema.is_open() && schema.has("value") && place.name.ends_with(&["env", "envs"]) {
+            for (kind, source) in [("Secret", "secretKeyRef"), ("ConfigMap", "configMapKeyRef")] {
+                let path = place.path.join("valueFrom").join(source).join("name");
+                self.sure.entry(vec![format!("kind: {kind}")]).or_default().push(path);
+            }
+            return Some(Read::Whole);
+        }
         if let read @ [_, ..] = self.add_environment(place) {
             return Some(Read::Fields(read));
         }
@@ -114,6 +122,8 @@ impl References {
             place.name.ends_with(&["key", "keys", "namespace", "path", "file", "prefix", "kind", "type"])
                 || place.name.0 == ["name"];
         let described = kind_by_description(&place.description).filter(|_| !is_part_of_a_reference);
+        let is_among_secrets = Words::of_field(&holder_of(&place.path)).0 == ["secrets"] && !is_part_of_a_reference;
+        let described = described.or(is_among_secrets.then_some("Secret"));
         let Some(kind) = kind_by_name(&place.name).or(is_claim_name.then_some("PersistentVolumeClaim")).or(described)
         else {
             return;
@@ -137,7 +147,7 @@ impl References {
                         "env",
                     ]) || mentions(
                         &place.description,
-                        &["name", "contain", "kubernetes", "secret with", "secret holding"],
+                        &["name", "contain", "kubernetes", "secret with", "secret where", "secret holding"],
                     )
                 }
                 // Pods run as one account, so a list of them says who may call.
