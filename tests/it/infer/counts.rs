@@ -200,12 +200,12 @@ fn a_kind_without_a_count_whose_objects_each_run_one_pod_has_one_replica() {
     }
 }
 
-const POOLS: &str = "pools: {type: array, items: {FIELDS: {servers: COUNT, resources: RESOURCES}}},
+const POOLS: &str = "pools: {type: array, items: {FIELDS: {maxServers: COUNT, servers: COUNT, resources: RESOURCES}}},
     console: {FIELDS: {enabled: {type: boolean}, replicas: DEFAULTED, template: POD}},
     history: {FIELDS: {size: COUNT}}";
 
 fn pool(servers: u32, cpu: u32) -> String {
-    format!("{{servers: {servers}, resources: {{requests: {{cpu: {cpu}}}}}}}")
+    format!("{{maxServers: {}, servers: {servers}, resources: {{requests: {{cpu: {cpu}}}}}}}", servers.max(3))
 }
 
 #[test]

@@ -8,7 +8,7 @@ use super::{
     count,
     examples::{Example, Sort},
     needs,
-    place::SchemaPlace,
+    place::{SchemaPlace, Words},
     pods::Pods,
     running::{Running, are_resources, requested},
     spec::Findings,
@@ -44,7 +44,10 @@ pub(super) fn find<'e>(version: Version<'_>, pods: &Pods, examples: &[Example<'e
     };
     let (mut parts, mut unclaimed) =
         (Vec::<Part<'_>>::new(), examples.iter().map(sizes).collect::<Vec<Unclaimed<'_>>>());
-    for mut part in pods.counts.iter().filter_map(|count| Part::around(version, count)) {
+    // A `maxFailoverCount` may equal the `replicas` beside it.
+    let counts =
+        pods.counts.iter().filter(|count| Words::of_field(count).0.len() <= 2 && !Words::of_field(count).has(&["max"]));
+    for mut part in counts.filter_map(|count| Part::around(version, count)) {
         let mut left = unclaimed.clone();
         let fits = examples.iter().zip(&mut left).all(|(example, left)| part.claim(example, left).is_some());
         if fits && !part.seen.is_empty() && parts.iter().all(|other| other.path != part.path) {
