@@ -261,7 +261,8 @@ fn a_secret_that_the_spec_describes_is_produced_unless_a_flag_says_that_it_exist
             "synced: {{FIELDS: {{secretName: TEXT, {made}}}}}, \
              targetSecret: {{FIELDS: {{name: TEXT, create: {{type: boolean}}, {made}}}}}"
         )),
-        "",
+        "spec: {synced: {secretName: made}}
+         kind: Secret, metadata: {name: made, ownerReferences: null}",
         "object: {spec: {synced: {secretName: a}, targetSecret: {name: b, create: true}}}, expect: {dependencies: []}
          object: {spec: {targetSecret: {name: b}}}, expect: {dependencies: [v1/Secret/b]}",
     );

@@ -111,13 +111,16 @@ pub(super) fn is_produced(place: &SchemaPlace<'_>) -> bool {
     let is_conditional =
         |sentence: &str| mentions(sentence, &["if ", "when ", "fail", "otherwise", "unless ", "by default"]);
     let descriptions = [place.description.clone(), place.schema.property("name").description()];
-    // A template for a Secret, or its labels and type, are there to make one.
-    let is_a_template = |it: Schema<'_>| ["labels", "annotations", "type"].iter().all(|field| it.has(field));
-    place.name.0 == ["secret", "name"] && (place.holder.has("secretTemplate") || is_a_template(place.holder))
-        || is_a_template(place.schema)
-        || place.name.starts_with(&["write", "output", "generated", "publish", "destination"])
+    place.name.starts_with(&["write", "output", "generated", "publish", "destination"])
         || descriptions
             .iter()
             .flat_map(|text| text.split(". "))
             .any(|sentence| mentions(sentence, &PRODUCED) && !is_conditional(sentence))
+}
+
+/// A template for a Secret, or its labels and its type, are there to make one.
+pub(super) fn is_specified(place: &SchemaPlace<'_>) -> bool {
+    let is_a_template = |it: Schema<'_>| ["labels", "annotations", "type"].iter().all(|field| it.has(field));
+    place.name.0 == ["secret", "name"] && (place.holder.has("secretTemplate") || is_a_template(place.holder))
+        || is_a_template(place.schema)
 }

@@ -8,7 +8,7 @@ use super::{
     clues::KINDS,
     examples::{Example, gvk, identity, owners},
     place::{Words, stands_for},
-    references::References,
+    references::{IS_SPECIFIED, References},
     text::{literal, quoted},
 };
 use crate::{
@@ -187,8 +187,13 @@ impl References {
             }
         }
         for found in naming.present.union(&naming.meant).cloned() {
-            let was_suspected = self.unsure.values().flatten().any(|other| *other == found);
-            if was_suspected || naming.meant.contains(&found) && !self.covers(&found.0) && !self.is_resolved(&found.0) {
+            let doubt = self.unsure.iter().find(|(_, entries)| entries.contains(&found)).map(|(doubt, _)| *doubt);
+            // What is made lies beside the object too, and may have no owner.
+            if doubt == Some(IS_SPECIFIED) {
+                continue;
+            }
+            if doubt.is_some() || naming.meant.contains(&found) && !self.covers(&found.0) && !self.is_resolved(&found.0)
+            {
                 for path in self.alike(found.0) {
                     self.unsure.values_mut().for_each(|entries| entries.retain(|(other, _)| *other != path));
                     self.of_other_kinds.retain(|other| *other != path);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{
-    clues::{POINTERS, is_produced, kind_by_description, kind_by_name, selected_from},
+    clues::{POINTERS, is_produced, is_specified, kind_by_description, kind_by_name, selected_from},
     place::{Read, SchemaPlace, Words, holder_of, mentions},
     text::{Text, literal, quoted},
 };
@@ -34,6 +34,7 @@ const COMPANIONS: [&str; 21] = [
     "readOnly",
     "type",
 ];
+pub(super) const IS_SPECIFIED: &str = "The spec says what these are to be like, so the operator makes them.";
 const IS_PRODUCED: &str = "By the schema, the object produces these, and then they must not follow it.";
 
 #[derive(Default)]
@@ -218,7 +219,9 @@ impl References {
             let when = format!("when: \"!item.?create.orValue({})\"", flag.get("default") == Some(&true.into()));
             return self.sure.entry([lines, vec![when]].concat()).or_default().push(path);
         }
-        let doubt = if is_produced(place) {
+        let doubt = if is_specified(place) {
+            IS_SPECIFIED
+        } else if is_produced(place) {
             IS_PRODUCED
         } else if !is_plainly_a_name || is_of_a_store {
             "These may not be the names of objects in the cluster."
