@@ -465,3 +465,15 @@ fn a_first_phase_that_comes_back_is_an_update_while_a_printed_ratio_shows_that_s
         ]),
     );
 }
+
+#[test]
+fn replicas_that_are_called_available_do_not_serve_unless_they_are_ready() {
+    answers(
+        &of_status(&[], "availableReplicas: COUNT, readyReplicas: COUNT"),
+        "spec: {replicas: 2}, status: {availableReplicas: 2, readyReplicas: 2}",
+        &verdicts(&[
+            (1, "availableReplicas: 4, readyReplicas: 0", false),
+            (1, "availableReplicas: 0, readyReplicas: 4", true),
+        ]),
+    );
+}

@@ -13,7 +13,8 @@ use crate::{
 
 /// A replica that is in use may no longer count as ready.
 const BUSY: [&str; 2] = ["allocatedReplicas", "reservedReplicas"];
-const READY: [&str; 3] = ["available", "ready", "healthy"];
+/// A replica is ready before it is available, and some operators call available whatever they have made.
+const READY: [&str; 3] = ["ready", "available", "healthy"];
 /// What else the name of such a field may say.
 const FILLERS: [&str; 17] = [
     "is",
