@@ -252,3 +252,15 @@ fn there_are_no_components_while_some_pods_are_unexplained() {
         assert!(profile["replicas"].is_null() && profile["components"].is_null(), "{pods}");
     }
 }
+
+#[test]
+fn without_pods_the_parts_with_a_count_and_resources_are_components_whichever_one_can_be_scaled() {
+    let scaled = "subresources: {status: {}, scale: {specReplicasPath: .spec.edges.replicas}}, schema";
+    let part = "{FIELDS: {enabled: {type: boolean}, parallelism: COUNT, replicas: COUNT, resources: RESOURCES}}";
+    let stated = |replicas| format!("{{parallelism: 9, replicas: {replicas}, resources: {{requests: {{cpu: 1}}}}}}");
+    answers(
+        &of_spec(&format!("cores: {part}, edges: {part}, copies: {part}")).replace("SCHEMA", scaled),
+        &format!("spec: {{cores: {}, edges: {}, copies: {{replicas: 2}}}}", stated(3), stated(2)),
+        &format!("object: {{spec: {{cores: {}, copies: {{replicas: 2}}}}}}, expect: {{replicas: 5}}", stated(5)),
+    );
+}

@@ -1,7 +1,5 @@
 //! The parts of a kind that has several counts, such as the pools of a database.
 
-use std::iter::successors;
-
 use serde_json::{Value, json};
 
 use super::{
@@ -16,7 +14,8 @@ use super::{
 };
 use crate::{
     json::{Path, Step},
-    tools::authoring::crd::Version,
+    rules::requirements::Resources,
+    tools::authoring::crd::{Schema, Version},
 };
 
 /// An object in the spec, or each of a list or a map, with a count and pods of its own. Its fields lie under `item`.
@@ -29,25 +28,55 @@ pub(super) struct Part<'e> {
     default: u64,
     /// The flags that turn it on, each with its default.
     switches: Vec<(Path, bool)>,
-    /// Each item that runs, as an object of its own, with its pods.
-    seen: Vec<(Value, Sort<'e>)>,
+    /// Each item that runs, as an object of its own, with its pods if those were seen.
+    seen: Vec<(Value, Vec<Sort<'e>>)>,
 }
 
 /// Pods of one size, and how many of them no part accounts for yet.
 type Unclaimed<'e> = Vec<(Sort<'e>, i64)>;
 
+/// With what bears them out.
+pub(super) fn find<'e>(
+    version: Version<'_>,
+    pods: &Pods,
+    examples: &[Example<'e>],
+) -> Option<(Vec<Part<'e>>, &'static str)> {
+    // A limit may equal the number of pods by chance.
+    let is_plain = |name: Words| name.0.len() <= 2 && !name.has(&["max", "parallelism"]);
+    let counts = pods.counts.iter().filter(|count| is_plain(Words::of_field(count)));
+    let candidates = counts.filter_map(|count| Part::around(version, count, examples));
+    let (parts, basis) = if examples.iter().all(|example| example.sorts.is_empty()) {
+        (as_stated(candidates, examples), "The objects state a count and resources for these parts. No pod was seen.")
+    } else {
+        (accounting_for_pods(candidates, examples), "The counts of these parts account for the objects' pods.")
+    };
+    // Counts of 1 fit by chance.
+    let is_telling = parts.iter().any(|part| part.items().iter().any(|item| part.replicas(item) > 1));
+    is_telling.then_some((parts, basis))
+}
+
+/// Only a part that has resources of its own is sure to run pods.
+fn as_stated<'e>(candidates: impl Iterator<Item = Part<'e>>, examples: &[Example<'e>]) -> Vec<Part<'e>> {
+    let mut parts = Vec::<Part<'_>>::new();
+    for mut part in candidates.filter(|part| Words::of_field(&part.count).0.len() == 1) {
+        part.seen = examples.iter().flat_map(|example| part.running(example)).map(|item| (item, Vec::new())).collect();
+        let has_resources = part.items().iter().any(|item| !stated(item).is_empty());
+        if has_resources && parts.iter().all(|other| other.path != part.path) {
+            parts.push(part);
+        }
+    }
+    parts
+}
+
 /// Nothing, unless they account for all the pods of every example, apart from helpers.
-pub(super) fn find<'e>(version: Version<'_>, pods: &Pods, examples: &[Example<'e>]) -> Vec<Part<'e>> {
+fn accounting_for_pods<'e>(candidates: impl Iterator<Item = Part<'e>>, examples: &[Example<'e>]) -> Vec<Part<'e>> {
     let examples: Vec<_> = examples.iter().filter(|it| !it.sorts.is_empty() && !it.is_autoscaled()).collect();
     let sizes = |example: &&Example<'e>| {
         example.sorts.iter().flat_map(Sort::by_size).map(|sort| (sort.clone(), sort.count())).collect()
     };
     let (mut parts, mut unclaimed) =
         (Vec::<Part<'_>>::new(), examples.iter().map(sizes).collect::<Vec<Unclaimed<'_>>>());
-    // A `maxFailoverCount` may equal the `replicas` beside it.
-    let counts =
-        pods.counts.iter().filter(|count| Words::of_field(count).0.len() <= 2 && !Words::of_field(count).has(&["max"]));
-    for mut part in counts.filter_map(|count| Part::around(version, count)) {
+    for mut part in candidates {
         let mut left = unclaimed.clone();
         let fits = examples.iter().zip(&mut left).all(|(example, left)| part.claim(example, left).is_some());
         if fits && !part.seen.is_empty() && parts.iter().all(|other| other.path != part.path) {
@@ -59,14 +88,17 @@ pub(super) fn find<'e>(version: Version<'_>, pods: &Pods, examples: &[Example<'e
         let is_slight = *left == 1 && sort.containers().all(|it| requested(&it["resources"]).is_empty());
         *left == 0 || *left == sort.count() && (sort.is_a_helper() || is_slight)
     };
-    // Counts of 1 fit by chance.
-    let is_telling = parts.iter().flat_map(|part| &part.seen).any(|(_, sort)| sort.count() > 1);
-    if is_telling && unclaimed.iter().flatten().all(only_helps) { parts } else { Vec::new() }
+    if unclaimed.iter().flatten().all(only_helps) { parts } else { Vec::new() }
+}
+
+/// The requests of each container that an item states.
+fn stated(item: &Example<'_>) -> Vec<Resources> {
+    item.fields.iter().filter(|(_, field)| are_resources(field)).map(|(_, field)| requested(field)).collect()
 }
 
 impl<'e> Part<'e> {
     /// None unless the object that has the count speaks of pods too.
-    fn around(version: Version<'_>, count: &Path) -> Option<Self> {
+    fn around(version: Version<'_>, count: &Path, examples: &[Example<'_>]) -> Option<Self> {
         let (root, (path, name)) = (version.schema(), count.split_key()?);
         let (_, way) = path.steps().split_last()?;
         if way.is_empty() || way.contains(&Step::Every) {
@@ -74,16 +106,28 @@ impl<'e> Part<'e> {
         }
         let item = Path::dotted("item");
         let definition = json!({"schema": {"openAPIV3Schema": {"properties": {"item": root.at(&path).0}}}});
-        let around =
-            successors(Some(Path::default()), |outer| way.get(outer.steps().len()).map(|it| outer.then(it.clone())));
-        let holders = around.map(|outer| (root.at(&outer), outer)).chain([(root.at(&path), item.clone())]);
-        let flags =
-            holders.flat_map(|(schema, at)| ["enabled", "enable"].map(|name| (schema.property(name), at.join(name))));
-        let switches = flags.filter(|(flag, _)| flag.is("boolean"));
-        let switches = switches.map(|(flag, at)| (at, flag.get("default") == Some(&Value::Bool(true)))).collect();
         let default = count::default(root.at(count)).unwrap_or(0);
-        let part = Self { path, definition, count: item.join(name), default, switches, seen: Vec::new() };
+        let mut part =
+            Self { path, definition, count: item.join(name), default, switches: Vec::new(), seen: Vec::new() };
+        part.switches = part.switches(root, examples);
         part.pods().are_likely.then_some(part)
+    }
+
+    /// A flag with no default that no example needs to set is taken to be on.
+    fn switches(&self, root: Schema<'_>, examples: &[Example<'_>]) -> Vec<(Path, bool)> {
+        let objects: Vec<_> = examples.iter().flat_map(|example| self.running(example)).collect();
+        let is_ever_set = |flag: &Path| objects.iter().any(|it| it.pointer(&flag.to_pointer()) == Some(&true.into()));
+        let mut outer = Path::default();
+        let holders = self.path.steps().iter().map(|step| {
+            outer = outer.then(step.clone());
+            (root.at(&outer), if outer == self.path { Path::dotted("item") } else { outer.clone() })
+        });
+        let flags = holders.flat_map(|(schema, at)| ["enabled", "enable"].map(|it| (schema.property(it), at.join(it))));
+        let with_default = |(schema, flag): (Schema<'_>, Path)| {
+            let default = schema.get("default").and_then(Value::as_bool).unwrap_or_else(|| !is_ever_set(&flag));
+            (flag, default)
+        };
+        flags.filter(|(schema, _)| schema.is("boolean")).map(with_default).collect()
     }
 
     fn pods(&self) -> Pods {
@@ -95,17 +139,27 @@ impl<'e> Part<'e> {
         item.at(&self.count).as_i64().unwrap_or(self.default.cast_signed())
     }
 
+    /// Each of its items that an example runs.
+    fn running(&self, example: &Example<'_>) -> Vec<Value> {
+        let (metadata, spec) = (&example.object["metadata"], &example.object["spec"]);
+        let objects = example.each(&self.path).map(|item| json!({"metadata": metadata, "spec": spec, "item": item}));
+        let runs = |object: &Value| {
+            let item = Example::of_item(object, Vec::new());
+            self.replicas(&item) > 0
+                && self.switches.iter().all(|(flag, default)| item.at(flag).as_bool().unwrap_or(*default))
+        };
+        objects.filter(runs).collect()
+    }
+
+    fn items(&self) -> Vec<Example<'_>> {
+        self.seen.iter().map(|(object, sorts)| Example::of_item(object, sorts.clone())).collect()
+    }
+
     /// Takes the pods of each of its items in an example. None if they are not there.
     fn claim(&mut self, example: &Example<'_>, unclaimed: &mut Unclaimed<'e>) -> Option<()> {
-        for item in example.each(&self.path) {
-            let object = json!({"metadata": example.object["metadata"], "spec": example.object["spec"], "item": item});
+        for object in self.running(example) {
             let item = Example::of_item(&object, Vec::new());
-            let count = self.replicas(&item);
-            if count <= 0 || self.switches.iter().any(|(flag, default)| !item.at(flag).as_bool().unwrap_or(*default)) {
-                continue;
-            }
-            let stated = item.fields.iter().map(|(_, field)| field).filter(|field| are_resources(field));
-            let stated: Vec<_> = stated.map(|field| requested(field)).collect();
+            let (count, stated) = (self.replicas(&item), stated(&item));
             let is_its = |sort: &Sort<'_>| {
                 let mut actual = sort.containers().map(|container| requested(&container["resources"]));
                 stated.is_empty() || actual.any(|actual| stated.iter().any(|stated| stated.0 == actual.0))
@@ -113,7 +167,7 @@ impl<'e> Part<'e> {
             let fitting = unclaimed.iter_mut().filter(|(sort, left)| *left >= count && is_its(sort));
             let (sort, left) = fitting.min_by_key(|(_, left)| *left)?;
             *left -= count;
-            self.seen.push((object, sort.numbering(count)));
+            self.seen.push((object, vec![sort.numbering(count)]));
         }
         Some(())
     }
@@ -137,8 +191,7 @@ impl<'e> Part<'e> {
         text.line(format_args!("    when: {}", quoted(when.join(" && "))));
         text.line(format_args!("    replicas: {{path: {}, default: {}}}", quoted(&self.count), self.default));
 
-        let items: Vec<_> =
-            self.seen.iter().map(|(object, sort)| Example::of_item(object, vec![sort.clone()])).collect();
+        let items = self.items();
         let (root, running) =
             (Version::new("", &self.definition).schema(), Running::all(|it| self.replicas(it), &items));
         let replica = needs::find(root, &self.pods(), &Path::dotted("item"), &items, running);

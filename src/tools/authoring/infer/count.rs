@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::{
     examples::{Example, Sort},
     place::{SchemaPlace, Words, holder_of, mentions},
-    pods::{COUNT_ENDINGS, Pods},
+    pods::{COUNT_ENDINGS, HELPERS, Pods},
     replica::Replica,
     text::{Text, is_among, optional, quoted},
 };
@@ -189,6 +189,8 @@ impl Count {
             let is_telling = with_pods.iter().any(|example| self.of(example) > 1 || own_pods(example) == 1);
             (runs_so_many && is_telling)
                 .then(|| format!("The pods of {} bear this count out.", counted(with_pods.len(), "object")))
+        } else if examples.iter().any(|example| self.is_of_one_part_among_others(example)) {
+            None
         } else if examples.iter().any(|example| !counters(example).is_empty()) {
             reports_so_many.then(|| "Each object's status reports this count.".to_owned())
         } else {
@@ -196,6 +198,14 @@ impl Count {
                 .then(|| "The objects state this count. No pod was seen that could bear it out.".to_owned())
         };
         Some(Self { basis: Some(basis?), ..self })
+    }
+
+    fn is_of_one_part_among_others(&self, example: &Example<'_>) -> bool {
+        let counts = example.fields.iter().filter(|(path, value)| {
+            *path != self.path && Words::of_field(path).0 == ["replicas"] && value.as_i64() > Some(0)
+        });
+        self.holder() != Path::dotted("spec")
+            && counts.into_iter().any(|(path, _)| !mentions(&path.to_string(), &HELPERS))
     }
 
     /// The object that has the count, and so the fields of one replica.

@@ -25,14 +25,19 @@ pub(super) fn write(
     examples: &[Example<'_>],
     text: &mut Text,
 ) -> Replica {
-    let (root, is_counted) = (version.schema(), count.is_some_and(|count| count.basis.is_some()));
-    let parts = if is_counted { Vec::new() } else { components::find(version, pods, examples) };
+    let root = version.schema();
+    // Without pods, nothing would tell that the parts lack those of the spec's own count.
+    let is_stated = |count: &Count| {
+        count.holder() == Path::dotted("spec") && examples.iter().any(|it| it.sorts.is_empty() && count.of(it) > 0)
+    };
+    let has_one_count = count.is_some_and(|count| count.basis.is_some() || is_stated(count));
+    let parts = if has_one_count { None } else { components::find(version, pods, examples) };
     let needs = |holder: &Path, running| needs::find(root, pods, holder, examples, running);
     text.gap();
-    let replica = if !parts.is_empty() {
+    let replica = if let Some((parts, basis)) = parts {
         text.comment(&format!(
-            "The counts of these parts account for the objects' pods. Where Karmada does not ask for components, it is told \
-             their total, and that each pod needs as much as the largest. There is no one count to share out. {FULL_COPY}"
+            "{basis} Where Karmada does not ask for components, it is told their total, and that each pod needs as \
+             much as the largest. There is no one count to share out. {FULL_COPY}"
         ));
         text.line("replicas: {total: true}\ncomponents:");
         parts.iter().for_each(|part| part.write(text));
