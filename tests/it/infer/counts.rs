@@ -264,3 +264,18 @@ fn without_pods_the_parts_with_a_count_and_resources_are_components_whichever_on
         &format!("object: {{spec: {{cores: {}, copies: {{replicas: 2}}}}}}, expect: {{replicas: 5}}", stated(5)),
     );
 }
+
+#[test]
+fn the_pods_of_a_daemon_set_do_not_tell_what_an_unset_count_means() {
+    let pod =
+        "kind: Pod, metadata: {ownerReferences: [{kind: DaemonSet, name: x1}]}, spec: {containers: [{name: app}]}";
+    answers(
+        &of_spec("deployment: {FIELDS: {replicas: COUNT}}, daemonSet: OPAQUE"),
+        &format!(
+            "spec: {{daemonSet: {{}}}}\nkind: DaemonSet\n{pod}\n{pod}\nspec: {{deployment: {{replicas: 3}}}}{}",
+            running(3, "0")
+        ),
+        "object: {spec: {deployment: {replicas: 5}}}, expect: {replicas: 5}
+         object: {spec: {daemonSet: {}}}, expect: {replicas: 0}",
+    );
+}

@@ -30,6 +30,8 @@ pub(super) struct Example<'a> {
     pub beside: Vec<&'a Value>,
     /// What it runs, going by its pods or else by its workloads.
     pub sorts: Vec<Sort<'a>>,
+    /// What it runs besides, once on each node, so that no count decides how many.
+    pub daemons: Vec<Sort<'a>>,
     /// Each field of its spec, with `*` for a list's items.
     pub fields: Vec<(Path, &'a Value)>,
 }
@@ -109,21 +111,27 @@ impl<'a> Example<'a> {
         let applied =
             seen.object["metadata"]["annotations"]["kubectl.kubernetes.io/last-applied-configuration"].as_str();
         let sent = seen.sent.clone().or_else(|| serde_json::from_str(applied?).ok());
-        let example = Self {
-            object: &seen.object,
-            sent,
-            owned,
-            beside,
-            sorts: Vec::new(),
-            fields: fields(&seen.object, is_spec),
-        };
-        Self { sorts: example.sorted_pods(), ..example }
+        let example = Self { sent, owned, beside, ..Self::bare(&seen.object, is_spec) };
+        let (daemons, sorts) = example.sorted_pods().into_iter().partition(|sort| sort.owner_kind == "DaemonSet");
+        Self { sorts, daemons, ..example }
     }
 
     /// One part of an example, which `object` has as its `item`.
     pub fn of_item(object: &'a Value, sorts: Vec<Sort<'a>>) -> Self {
-        let fields = fields(object, |name| name == "item");
-        Self { object, sent: None, owned: Vec::new(), beside: Vec::new(), sorts, fields }
+        Self { sorts, ..Self::bare(object, |name| name == "item") }
+    }
+
+    fn bare(object: &'a Value, is_wanted: fn(&str) -> bool) -> Self {
+        let fields = fields(object, is_wanted);
+        Self {
+            object,
+            sent: None,
+            owned: Vec::new(),
+            beside: Vec::new(),
+            sorts: Vec::new(),
+            daemons: Vec::new(),
+            fields,
+        }
     }
 
     pub fn version(&self) -> &'a str {

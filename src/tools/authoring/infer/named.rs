@@ -44,7 +44,7 @@ struct Naming {
 impl Naming {
     fn add(&mut self, example: &Example<'_>) {
         let mut used = Dependencies::default();
-        for sort in &example.sorts {
+        for sort in example.sorts.iter().chain(&example.daemons) {
             // A pod that cannot be read is evidence of nothing.
             let _ = Field::reading(sort.spec, |pod| used.add_pod(pod));
         }

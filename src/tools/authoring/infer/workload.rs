@@ -60,12 +60,10 @@ pub(super) fn write(
     replica
 }
 
-/// A cluster of one node runs one pod of a DaemonSet, and an open spec may have a count that no example sets.
+/// A Job's pod is there only for a while, and an open spec may have a count that no example sets.
 fn is_one_pod(root: Schema<'_>, pods: &Pods, examples: &[Example<'_>]) -> bool {
     let runs_one = |example: &Example<'_>| {
-        own_pods(example) == 1
-            && !example.is_autoscaled()
-            && example.sorts.iter().all(|sort| !["DaemonSet", "Job"].contains(&sort.owner_kind))
+        own_pods(example) == 1 && !example.is_autoscaled() && example.sorts.iter().all(|sort| sort.owner_kind != "Job")
     };
     !examples.is_empty()
         && examples.iter().all(runs_one)
