@@ -131,6 +131,30 @@ mod tests {
     }
 
     #[test]
+    fn an_object_is_updating_once_it_was_changed_and_its_status_names_an_update() {
+        let updating = |generation, status| {
+            let object = format!("{{metadata: {{generation: {generation}}}, status: {{{status}}}}}");
+            TestRequest::widget("healthy: updating", &object).is_healthy()
+        };
+        for status in [
+            "status: UPDATING",
+            "phase: rolling-update",
+            "conditions: [{type: Ready, status: 'False', reason: ReplicaSetUpdating}]",
+            "conditions: [{type: Upgrading, status: 'True'}]",
+        ] {
+            assert!(updating(2, status) && !updating(1, status), "{status}");
+        }
+        for status in [
+            "phase: Pending, state: {}",
+            "conditions: [{type: Ready, status: 'False', reason: FailedUpdating}]",
+            "conditions: [{type: Updating, status: 'False'}, {type: Updated, status: 'True'}]",
+            "conditions: [{type: Synced, status: 'True', reason: Updated}]",
+        ] {
+            assert!(!updating(2, status), "{status}");
+        }
+    }
+
+    #[test]
     fn a_missing_field_or_a_stale_status_is_unhealthy_and_no_error() {
         let healthy = |status| {
             TestRequest::widget(

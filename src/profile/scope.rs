@@ -9,7 +9,7 @@ pub(crate) struct Scope<'a> {
     pub object: Object<'a>,
     /// Without one, an expression that needs the status has no value.
     pub status: Option<Field<'a>>,
-    /// What `ready` reads, if not the usual fields.
+    /// What `ready` and `updating` read, if not the usual fields.
     pub readiness: Option<&'a Readiness>,
     pub item: Field<'a>,
     pub key: &'a str,
@@ -44,6 +44,10 @@ impl<'a> Scope<'a> {
 
     pub fn is_ready(&self) -> Result<bool> {
         Ok(self.readiness.unwrap_or(&Readiness::default()).ready(&self.object)?.healthy)
+    }
+
+    pub fn is_updating(&self) -> Result<bool> {
+        self.readiness.unwrap_or(&Readiness::default()).is_updating(&self.object)
     }
 
     pub fn get(&self, path: &Path) -> Field<'a> {

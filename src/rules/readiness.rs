@@ -1,7 +1,23 @@
 //! The convention of kstatus, which most controllers follow: Ready, Reconciling and Stalled.
 
 use super::{conditions, generation, health::generation_is};
-use crate::{Field, Health, Object, Result, json::Path};
+use crate::{
+    Field, Health, Object, Result,
+    json::{Path, Step},
+};
+
+/// How a phase, a reason or a condition's type ends if it speaks of an update, and cannot be one of a first start.
+const UPDATES: [&str; 9] = [
+    "updating",
+    "updated",
+    "upgrading",
+    "modifying",
+    "scaling",
+    "rollingout",
+    "rollingupdate",
+    "updateinprogress",
+    "upgradeinprogress",
+];
 
 /// Where a kind keeps what the convention reads.
 #[derive(Clone, Debug)]
@@ -61,6 +77,20 @@ impl Readiness {
             && at_work.any(|found| generation::observed(found).or(observed).is_none_or(|seen| seen >= current)))
     }
 
+    /// Whether the object was changed, and its status says that an update is under way. Many controllers take Ready
+    /// away for that long.
+    pub fn is_updating(&self, object: &Object<'_>) -> Result<bool> {
+        let status = object.get("status");
+        let mut words = Vec::from(["phase", "state", "status"].map(|name| status.get(name)));
+        for (_, condition) in status.find(&self.conditions.then(Step::Every))? {
+            words.extend(is(condition, "False").then(|| condition.get("reason")));
+            // `Updated` is True once an update is over.
+            let is_lasting = condition.get("type").as_str().is_some_and(|name| name.ends_with("Updated"));
+            words.extend((is(condition, "True") && !is_lasting).then(|| condition.get("type")));
+        }
+        Ok(object.generation()? > 1 && words.iter().filter_map(|word| word.as_str()).any(names_an_update))
+    }
+
     /// Each list's condition of one type, absent or not. There is always at least one.
     fn conditions<'a>(&self, object: &Object<'a>, name: &str) -> Result<Vec<Field<'a>>> {
         let lists = object.get("status").find(&self.conditions)?;
@@ -73,4 +103,9 @@ impl Readiness {
 
 fn is(condition: Field<'_>, state: &str) -> bool {
     condition.get("status").as_str() == Some(state)
+}
+
+fn names_an_update(text: &str) -> bool {
+    let text = text.to_lowercase().replace(['_', '-', ' '], "");
+    UPDATES.iter().any(|ending| text.ends_with(ending)) && !["fail", "error", "not"].iter().any(|it| text.contains(it))
 }

@@ -157,6 +157,7 @@ impl Expression {
                 ("replicas", None) => Box::new(CelNull),
                 ("share", _) => Box::new(CelInt::from(i64::from(scope.share))),
                 ("ready", _) => Box::new(CelBool::from(scope.is_ready()?)),
+                ("updating", _) => Box::new(CelBool::from(scope.is_updating()?)),
                 ("status", _) => match scope.status {
                     Some(status) => values::variable(status),
                     None => continue,

@@ -13,8 +13,9 @@ use super::{
 };
 use crate::error::suggestion;
 
-const VARIABLES: [&str; 12] = [
-    "spec", "status", "metadata", "object", "observed", "ready", "replicas", "share", "item", "key", "value", "members",
+const VARIABLES: [&str; 13] = [
+    "spec", "status", "metadata", "object", "observed", "ready", "updating", "replicas", "share", "item", "key",
+    "value", "members",
 ];
 const DECLARED: &str = "variables";
 const TYPES: [&str; 11] =
