@@ -477,3 +477,18 @@ fn replicas_that_are_called_available_do_not_serve_unless_they_are_ready() {
         ]),
     );
 }
+
+#[test]
+fn an_update_that_no_object_showed_is_healthy_where_the_status_names_it() {
+    let because = |reason| format!("conditions: [{{type: Ready, status: 'False', reason: {reason}}}]");
+    answers(
+        &of_status(&[], "conditions: CONDITIONS"),
+        &format!("status: {{{}}}", conditions("Ready=True")),
+        &verdicts(&[
+            (2, &because("Updating"), true),
+            (2, &because("Unavailable"), false),
+            (2, &conditions("Ready=True Reconciling=True"), true),
+            (2, &conditions("Ready=True Stalled=True"), false),
+        ]),
+    );
+}

@@ -23,6 +23,7 @@ use super::{
 
 /// Only an object that was changed can be in an update.
 const IS_CHANGED: &str = "metadata.?generation.orValue(1) > 1";
+const UPDATING: &str = "updating";
 /// Flags that say less than that an object serves, and are taken where nothing says more.
 const WEAK_FLAGS: [&str; 7] = ["ok", "synced", "active", "provisioned", "bound", "initialized", "created"];
 const RELEASES: [&str; 4] = ["lastAppliedRevision", "lastSuccessful", "latestReady", "artifact"];
@@ -68,13 +69,15 @@ impl Rule {
         are_reported.then(|| evidence.rule(count, "replicas"))?
     }
 
-    fn is_the_default(&self) -> bool {
-        matches!(self.0.as_slice(), [only] if only.check == is_true("Ready"))
+    /// Whether it asks no more than the convention that `ready` follows.
+    fn is_the_convention(&self) -> bool {
+        matches!(self.0.as_slice(), [only] if only.check == format!("{} || {UPDATING}", is_true("Ready")))
     }
 
     pub fn write(&self, evidence: Evidence<'_>, text: &mut Text) {
-        if self.is_the_default() {
-            text.comment("Each object has Ready True. That is the default rule, and needs no line.");
+        if self.is_the_convention() {
+            text.comment("Each object has Ready True. An update is no reason to move it.");
+            text.line(format_args!("healthy: ready || {UPDATING}"));
         } else {
             text.line("healthy:");
             for Sign { check, basis } in &self.0 {
@@ -90,6 +93,8 @@ impl Rule {
                 "lastGood: {}",
                 quoted(format!("status.condition('Ready') == 'True' || has(status.{release})"))
             ));
+        } else if self.is_the_convention() {
+            text.expression("lastGood:", &is_true("Ready"));
         }
         if let Some(Sign { check, basis }) = evidence.held() {
             text.comment(&basis);
@@ -178,7 +183,9 @@ impl<'e> Evidence<'e> {
             updates.extend(tally.and_then(|tally| Some(self.is_rolling(&tally.counter, tally.wanted?))));
         }
         let is_updated = match updates.as_slice() {
-            [] => return sign,
+            // A schema alone does not show that the sign ever goes away.
+            [] if self.examples.is_empty() => return sign,
+            [] => UPDATING.to_owned(),
             [only] => format!("{IS_CHANGED} && {only}"),
             _ => format!("{IS_CHANGED} && ({})", updates.join(" || ")),
         };
