@@ -279,3 +279,14 @@ fn the_pods_of_a_daemon_set_do_not_tell_what_an_unset_count_means() {
          object: {spec: {daemonSet: {}}}, expect: {replicas: 0}",
     );
 }
+
+#[test]
+fn a_part_that_states_no_resources_is_not_given_the_pods_of_another() {
+    let pods = [(1, "store=0"), (1, "store=0"), (1, "store=0"), (2, "store=2")]
+        .map(|(count, it)| workload("Deployment", count, it));
+    answers(
+        &of_spec(POOLS),
+        &format!("spec: {{pools: [{}, {{servers: 1}}, {{servers: 1}}, {{servers: 1}}]}}{}", pool(2, 2), pods.concat()),
+        "object: {spec: {pools: [{servers: 4}]}}, expect: {replicas: 4}",
+    );
+}

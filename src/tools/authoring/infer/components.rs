@@ -165,7 +165,7 @@ impl<'e> Part<'e> {
                 stated.is_empty() || actual.any(|actual| stated.iter().any(|stated| stated.0 == actual.0))
             };
             let fitting = unclaimed.iter_mut().filter(|(sort, left)| *left >= count && is_its(sort));
-            let (sort, left) = fitting.min_by_key(|(_, left)| *left)?;
+            let (sort, left) = fitting.min_by_key(|(sort, left)| (!sort.numbers(count), *left))?;
             *left -= count;
             self.seen.push((object, vec![sort.numbering(count)]));
         }
