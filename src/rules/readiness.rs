@@ -88,7 +88,10 @@ impl Readiness {
             let is_lasting = condition.get("type").as_str().is_some_and(|name| name.ends_with("Updated"));
             words.extend((is(condition, "True") && !is_lasting).then(|| condition.get("type")));
         }
-        Ok(object.generation()? > 1 && words.iter().filter_map(|word| word.as_str()).any(names_an_update))
+        let is_stalled = self.conditions(object, "Stalled")?.into_iter().any(|found| is(found, "True"));
+        Ok(object.generation()? > 1
+            && !is_stalled
+            && words.iter().filter_map(|word| word.as_str()).any(names_an_update))
     }
 
     /// Each list's condition of one type, absent or not. There is always at least one.
