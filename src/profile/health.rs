@@ -79,8 +79,15 @@ impl Profile {
             match check.test(&scope)? {
                 Some(true) => {}
                 _ if scope.status.is_none() => return Ok(Health::no_status()),
-                Some(false) => return Ok(Health::new(false, format!("{}`{check}` is false", facts(check, object)))),
-                None => return Ok(Health::new(false, format!("{}`{check}` lacks a value", facts(check, object)))),
+                Some(false) => {
+                    return Ok(Health::new(false, format!("{}`{check}` is false", facts(check, object, readiness))));
+                }
+                None => {
+                    return Ok(Health::new(
+                        false,
+                        format!("{}`{check}` lacks a value", facts(check, object, readiness)),
+                    ));
+                }
             }
         }
         Ok(Health::new(true, "it meets its profile's checks"))
@@ -88,13 +95,15 @@ impl Profile {
 }
 
 /// What a check found in the status, as the start of a reason.
-fn facts(check: &Expression, object: &Object<'_>) -> String {
+fn facts(check: &Expression, object: &Object<'_>, readiness: &Readiness) -> String {
     let (reads, status) = (check.reads(), object.get("status"));
     let mut facts: IndexSet<_> = reads
         .conditions
         .iter()
         .filter_map(|name| Some(Health::of_condition(false, status, name).ok()?.reason.into_owned()))
         .collect();
+    let unready = readiness.ready(object).ok().filter(|ready| check.uses("ready") && !ready.healthy);
+    facts.extend(unready.map(|ready| ready.reason.into_owned()));
     for path in reads.paths.iter().filter(|path| path.starts_with("status") && !path.has_wildcard()) {
         match object.follow(path) {
             field if !field.exists() => facts.insert(format!("{path} is not set")),
@@ -149,6 +158,7 @@ mod tests {
             "conditions: [{type: Ready, status: 'False', reason: FailedUpdating}]",
             "conditions: [{type: Updating, status: 'False'}, {type: Updated, status: 'True'}]",
             "conditions: [{type: Synced, status: 'True', reason: Updated}]",
+            "phase: Updating, conditions: [{type: Stalled, status: 'True'}]",
         ] {
             assert!(!updating(2, status), "{status}");
         }

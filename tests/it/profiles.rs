@@ -117,3 +117,14 @@ fn a_failing_health_case_shows_what_the_check_found() {
     let report = folder.run("profile test p").fails(1, "1 case failed").stdout;
     assert!(report.contains("The reason: status.readyReplicas is 2, so `status.readyReplicas >= "), "{report}");
 }
+
+#[test]
+fn a_failing_check_that_reads_ready_shows_why_the_object_is_not_ready() {
+    let profile = "{apiVersion: dragoman/v1alpha1, kind: Profile, target: {group: example.org, kind: Widget}, \
+                   healthy: ready || updating}";
+    let widget = "{apiVersion: example.org/v1, kind: Widget, metadata: {name: a}, \
+                  status: {conditions: [{type: Ready, status: 'False', reason: NoQuorum}]}}";
+    let folder = Folder::new().with("p/widget.yaml", profile).with("widget.yaml", widget);
+    let report = folder.run("interpret -f widget.yaml --operation InterpretHealth --profiles p").ok();
+    assert!(report.contains("Ready is False (NoQuorum), so `ready || updating` is false"), "{report}");
+}
