@@ -76,19 +76,13 @@ impl Profile {
         // "It has not failed" is also true of an object that no controller has seen.
         let scope = Scope { status: scope.status.filter(|status| is_reported(*status)), ..*scope };
         for check in self.healthy.iter() {
-            match check.test(&scope)? {
-                Some(true) => {}
+            let outcome = match check.test(&scope)? {
+                Some(true) => continue,
                 _ if scope.status.is_none() => return Ok(Health::no_status()),
-                Some(false) => {
-                    return Ok(Health::new(false, format!("{}`{check}` is false", facts(check, object, readiness))));
-                }
-                None => {
-                    return Ok(Health::new(
-                        false,
-                        format!("{}`{check}` lacks a value", facts(check, object, readiness)),
-                    ));
-                }
-            }
+                Some(false) => "is false",
+                None => "lacks a value",
+            };
+            return Ok(Health::new(false, format!("{}`{check}` {outcome}", facts(check, object, readiness))));
         }
         Ok(Health::new(true, "it meets its profile's checks"))
     }
@@ -102,8 +96,10 @@ fn facts(check: &Expression, object: &Object<'_>, readiness: &Readiness) -> Stri
         .iter()
         .filter_map(|name| Some(Health::of_condition(false, status, name).ok()?.reason.into_owned()))
         .collect();
-    let unready = readiness.ready(object).ok().filter(|ready| check.uses("ready") && !ready.healthy);
-    facts.extend(unready.map(|ready| ready.reason.into_owned()));
+    if check.uses("ready") {
+        let unready = readiness.ready(object).ok().filter(|ready| !ready.healthy);
+        facts.extend(unready.map(|ready| ready.reason.into_owned()));
+    }
     for path in reads.paths.iter().filter(|path| path.starts_with("status") && !path.has_wildcard()) {
         match object.follow(path) {
             field if !field.exists() => facts.insert(format!("{path} is not set")),
