@@ -88,7 +88,7 @@ impl Reference {
         dependencies: &mut Dependencies,
     ) -> Result<()> {
         let Some(kind) = &self.kind else { return Ok(()) };
-        let (names, selector) = (self.names(scope)?, self.selector(scope)?);
+        let (names, mut selector) = (self.names(scope)?, self.selector(scope)?);
         if names.is_empty() && selector.is_none() {
             return Ok(());
         }
@@ -98,21 +98,18 @@ impl Reference {
         let stated = stated.as_deref().unwrap_or(own);
         // No name has a slash, so what stands before one is a namespace. Karmada could never look the whole up.
         let names = names.iter().map(|name| name.split_once('/').unwrap_or((stated, name)));
-        for (namespace, name) in names {
-            if namespace == own && !name.contains('/') {
-                let api_version = self.api_version(&kind, scope, known, dependencies)?;
-                dependencies.add_referenced(&api_version, &kind, name, scope.item);
-            } else {
-                dependencies.add_elsewhere(&kind, namespace, name);
-            }
+        let (here, elsewhere): (Vec<_>, Vec<_>) =
+            names.partition(|(namespace, name)| *namespace == own && !name.contains('/'));
+        elsewhere.iter().for_each(|(namespace, name)| dependencies.add_elsewhere(&kind, namespace, name));
+        if let Some(selector) = selector.take_if(|_| stated != own) {
+            dependencies.add_elsewhere(&kind, stated, &selector.to_string());
         }
-        match selector {
-            Some(selector) if stated != own => dependencies.add_elsewhere(&kind, stated, &selector.to_string()),
-            Some(selector) => {
-                dependencies.add_matching(&self.api_version(&kind, scope, known, dependencies)?, &kind, selector);
-            }
-            None => {}
+        if here.is_empty() && selector.is_none() {
+            return Ok(());
         }
+        let api_version = self.api_version(&kind, scope, known, dependencies)?;
+        here.iter().for_each(|(_, name)| dependencies.add_referenced(&api_version, &kind, name, scope.item));
+        selector.into_iter().for_each(|selector| dependencies.add_matching(&api_version, &kind, selector));
         Ok(())
     }
 
