@@ -15,14 +15,15 @@ use super::{
 use crate::{
     json::{Path, Step},
     rules::requirements::Resources,
-    tools::authoring::crd::{Schema, Version},
+    tools::authoring::crd::Schema,
 };
 
 /// An object in the spec, or each of a list or a map, with a count and pods of its own. Its fields lie under `item`.
 pub(super) struct Part<'e> {
     path: Path,
-    /// That of a version whose objects have only the `item`.
-    definition: Value,
+    /// That of an object that has only the `item`.
+    schema: Value,
+    pods: Pods,
     count: Path,
     /// What an unset count is taken for.
     default: u64,
@@ -37,14 +38,17 @@ type Unclaimed<'e> = Vec<(Sort<'e>, i64)>;
 
 /// With what bears them out.
 pub(super) fn find<'e>(
-    version: Version<'_>,
+    root: Schema<'_>,
     pods: &Pods,
     examples: &[Example<'e>],
 ) -> Option<(Vec<Part<'e>>, &'static str)> {
+    if examples.is_empty() {
+        return None;
+    }
     // A limit may equal the number of pods by chance.
     let is_plain = |name: Words| name.0.len() <= 2 && !name.has(&["max", "parallelism"]);
     let counts = pods.counts.iter().filter(|count| is_plain(Words::of_field(count)));
-    let candidates = counts.filter_map(|count| Part::around(version, count, examples));
+    let candidates = counts.filter_map(|count| Part::around(root, count, examples));
     let (parts, basis) = if examples.iter().all(|example| example.sorts.is_empty()) {
         (as_stated(candidates, examples), "The objects state a count and resources for these parts. No pod was seen.")
     } else {
@@ -98,19 +102,21 @@ fn stated(item: &Example<'_>) -> Vec<Resources> {
 
 impl<'e> Part<'e> {
     /// None unless the object that has the count speaks of pods too.
-    fn around(version: Version<'_>, count: &Path, examples: &[Example<'_>]) -> Option<Self> {
-        let (root, (path, name)) = (version.schema(), count.split_key()?);
+    fn around(root: Schema<'_>, count: &Path, examples: &[Example<'_>]) -> Option<Self> {
+        let (path, name) = count.split_key()?;
         let (_, way) = path.steps().split_last()?;
         if way.is_empty() || way.contains(&Step::Every) {
             return None;
         }
         let item = Path::dotted("item");
-        let definition = json!({"schema": {"openAPIV3Schema": {"properties": {"item": root.at(&path).0}}}});
+        let pods = Findings::within([SchemaPlace::new(item.clone(), root.at(&path))]).pods;
+        if !pods.are_likely {
+            return None;
+        }
+        let schema = json!({"properties": {"item": root.at(&path).0}});
         let default = count::default(root.at(count)).unwrap_or(0);
-        let mut part =
-            Self { path, definition, count: item.join(name), default, switches: Vec::new(), seen: Vec::new() };
-        part.switches = part.switches(root, examples);
-        part.pods().are_likely.then_some(part)
+        let part = Self { path, schema, pods, count: item.join(name), default, switches: Vec::new(), seen: Vec::new() };
+        Some(Self { switches: part.switches(root, examples), ..part })
     }
 
     /// A flag with no default that no example needs to set is taken to be on.
@@ -128,11 +134,6 @@ impl<'e> Part<'e> {
             (flag, default)
         };
         flags.filter(|(schema, _)| schema.is("boolean")).map(with_default).collect()
-    }
-
-    fn pods(&self) -> Pods {
-        let schema = Version::new("", &self.definition).schema().property("item");
-        Findings::within([SchemaPlace::new(Path::dotted("item"), schema)]).pods
     }
 
     fn replicas(&self, item: &Example<'_>) -> i64 {
@@ -192,9 +193,8 @@ impl<'e> Part<'e> {
         text.line(format_args!("    replicas: {{path: {}, default: {}}}", quoted(&self.count), self.default));
 
         let items = self.items();
-        let (root, running) =
-            (Version::new("", &self.definition).schema(), Running::all(|it| self.replicas(it), &items));
-        let replica = needs::find(root, &self.pods(), &Path::dotted("item"), &items, running);
+        let running = Running::all(|item| self.replicas(item), &items);
+        let replica = needs::find(Schema::new(Some(&self.schema)), &self.pods, &Path::dotted("item"), &items, running);
         text.indented_comment("    ", &replica.basis);
         replica.lines().lines().for_each(|line| text.line(format_args!("    {line}")));
     }

@@ -113,7 +113,7 @@ fn body(version: Version<'_>, is_namespaced: bool, examples: &[Example<'_>], jud
     let learnt = count.as_ref().filter(|count| count.basis.is_some());
     let (mut text, mut skipped) = (Text::default(), Vec::new());
 
-    let replica = workload::write(version, &pods, count.as_ref(), examples, &mut text);
+    let replica = workload::write(version.schema(), &pods, count.as_ref(), examples, &mut text);
     pods.write_rest(&replica, &mut references, &mut text);
     text.gap();
     if is_namespaced {

@@ -11,27 +11,22 @@ use super::{
     running::Running,
     text::Text,
 };
-use crate::{
-    error::counted,
-    json::Path,
-    tools::authoring::crd::{Schema, Version},
-};
+use crate::{error::counted, json::Path, tools::authoring::crd::Schema};
 
 /// Writes the count and what a replica needs, and gives the latter.
 pub(super) fn write(
-    version: Version<'_>,
+    root: Schema<'_>,
     pods: &Pods,
     count: Option<&Count>,
     examples: &[Example<'_>],
     text: &mut Text,
 ) -> Replica {
-    let root = version.schema();
     // Without pods, nothing would tell that the parts lack those of the spec's own count.
     let is_stated = |count: &Count| {
         count.holder() == Path::dotted("spec") && examples.iter().any(|it| it.sorts.is_empty() && count.of(it) > 0)
     };
     let has_one_count = count.is_some_and(|count| count.basis.is_some() || is_stated(count));
-    let parts = if has_one_count { None } else { components::find(version, pods, examples) };
+    let parts = if has_one_count { None } else { components::find(root, pods, examples) };
     let needs = |holder: &Path, running| needs::find(root, pods, holder, examples, running);
     text.gap();
     let replica = if let Some((parts, basis)) = parts {
