@@ -201,11 +201,13 @@ impl Count {
     }
 
     fn is_of_one_part_among_others(&self, example: &Example<'_>) -> bool {
-        let counts = example.fields.iter().filter(|(path, value)| {
-            *path != self.path && Words::of_field(path).0 == ["replicas"] && value.as_i64() > Some(0)
-        });
-        self.holder() != Path::dotted("spec")
-            && counts.into_iter().any(|(path, _)| !mentions(&path.to_string(), &HELPERS))
+        let is_another = |(path, value): &(Path, &Value)| {
+            *path != self.path
+                && Words::of_field(path).0 == ["replicas"]
+                && value.as_i64() > Some(0)
+                && !mentions(&path.to_string(), &HELPERS)
+        };
+        self.holder() != Path::dotted("spec") && example.fields.iter().any(is_another)
     }
 
     /// The object that has the count, and so the fields of one replica.
