@@ -75,7 +75,8 @@ def test_a_kind_goes_from_a_gap_to_divided_and_healthy_with_no_edit_to_its_draft
     (command,) = re.findall(r"dragoman (profile infer .*) > renderer.yaml", gaps)
     words = [DRAGOMAN, *shlex.split(command), author]
     # Karmada passes a new account's rights on to the members a moment later.
-    eventually("both copies are read", lambda: "from 2 Renderer objects" in run(*words).stderr, PATIENCE_SECONDS)
+    both = "Learnt from 2 Renderer objects"
+    eventually("both copies are read", lambda: both in run(*words).stderr, PATIENCE_SECONDS)
     inferred = run(*words)
     assert "2 of 2 cases pass" in inferred.stderr, inferred.stderr
     assert "The pods of 2 objects bear this count out" in inferred.stdout
