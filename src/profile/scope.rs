@@ -1,7 +1,11 @@
 //! What a profile's paths and expressions can see.
 
 use super::paths::within_item;
-use crate::{Field, Member, Object, Result, json::Path, rules::readiness::Readiness};
+use crate::{
+    Field, Member, Object, Result,
+    json::Path,
+    rules::{readiness::Readiness, updating},
+};
 
 /// The object, and within a component or a reference the entry in hand.
 #[derive(Clone, Copy)]
@@ -47,7 +51,7 @@ impl<'a> Scope<'a> {
     }
 
     pub fn is_updating(&self) -> Result<bool> {
-        self.readiness.unwrap_or(&Readiness::default()).is_updating(&self.object)
+        updating::is_updating(&self.object, self.readiness.unwrap_or(&Readiness::default()), self.replicas)
     }
 
     pub fn get(&self, path: &Path) -> Field<'a> {

@@ -17,3 +17,4 @@ pub(crate) mod rolling;
 pub(crate) mod selector;
 pub(crate) mod status;
 pub(crate) mod unreadable;
+pub(crate) mod updating;

@@ -1,23 +1,7 @@
 //! The convention of kstatus, which most controllers follow: Ready, Reconciling and Stalled.
 
 use super::{conditions, generation, health::generation_is};
-use crate::{
-    Field, Health, Object, Result,
-    json::{Path, Step},
-};
-
-/// How a phase, a reason or a condition's type ends if it speaks of an update, and cannot be one of a first start.
-const UPDATES: [&str; 9] = [
-    "updating",
-    "updated",
-    "upgrading",
-    "modifying",
-    "scaling",
-    "rollingout",
-    "rollingupdate",
-    "updateinprogress",
-    "upgradeinprogress",
-];
+use crate::{Field, Health, Object, Result, json::Path};
 
 /// Where a kind keeps what the convention reads.
 #[derive(Clone, Debug)]
@@ -67,31 +51,20 @@ impl Readiness {
     /// `observed` is the generation that the status describes. Flux raises that only when it has finished, so a
     /// condition's own generation counts first.
     pub fn is_reconciling(&self, object: &Object<'_>, observed: Option<i64>) -> Result<bool> {
-        let in_state = |name, state| -> Result<Vec<_>> {
-            Ok(self.conditions(object, name)?.into_iter().filter(|found| is(*found, state)).collect())
-        };
-        let has_failed = !(in_state("Ready", "False")?.is_empty() && in_state("Stalled", "True")?.is_empty());
-        let mut at_work = in_state("Reconciling", "True")?.into_iter().chain(in_state("Ready", "Unknown")?);
+        let has_failed = !(self.in_state(object, "Ready", "False")?.is_empty()
+            && self.in_state(object, "Stalled", "True")?.is_empty());
         let current = object.generation()?;
-        Ok(!has_failed
-            && at_work.any(|found| generation::observed(found).or(observed).is_none_or(|seen| seen >= current)))
+        let is_current = |found| generation::observed(found).or(observed).is_none_or(|seen| seen >= current);
+        Ok(!has_failed && self.signs_of_work(object)?.into_iter().any(is_current))
     }
 
-    /// Whether the object was changed, and its status says that an update is under way. Many controllers take Ready
-    /// away for that long.
-    pub fn is_updating(&self, object: &Object<'_>) -> Result<bool> {
-        let status = object.get("status");
-        let mut words = Vec::from(["phase", "state", "status"].map(|name| status.get(name)));
-        for (_, condition) in status.find(&self.conditions.then(Step::Every))? {
-            words.extend(is(condition, "False").then(|| condition.get("reason")));
-            // `Updated` is True once an update is over.
-            let is_lasting = condition.get("type").as_str().is_some_and(|name| name.ends_with("Updated"));
-            words.extend((is(condition, "True") && !is_lasting).then(|| condition.get("type")));
-        }
-        let is_stalled = self.conditions(object, "Stalled")?.into_iter().any(|found| is(found, "True"));
-        Ok(object.generation()? > 1
-            && !is_stalled
-            && words.iter().filter_map(|word| word.as_str()).any(names_an_update))
+    /// The conditions that say that the controller is at work.
+    pub fn signs_of_work<'a>(&self, object: &Object<'a>) -> Result<Vec<Field<'a>>> {
+        Ok([self.in_state(object, "Reconciling", "True")?, self.in_state(object, "Ready", "Unknown")?].concat())
+    }
+
+    fn in_state<'a>(&self, object: &Object<'a>, name: &str, state: &str) -> Result<Vec<Field<'a>>> {
+        Ok(self.conditions(object, name)?.into_iter().filter(|found| is(*found, state)).collect())
     }
 
     /// Each list's condition of one type, absent or not. There is always at least one.
@@ -106,9 +79,4 @@ impl Readiness {
 
 fn is(condition: Field<'_>, state: &str) -> bool {
     condition.get("status").as_str() == Some(state)
-}
-
-fn names_an_update(text: &str) -> bool {
-    let text = text.to_lowercase().replace(['_', '-', ' '], "");
-    UPDATES.iter().any(|ending| text.ends_with(ending)) && !["fail", "error", "not"].iter().any(|it| text.contains(it))
 }

@@ -6,12 +6,12 @@ use serde_json::{Value, json};
 
 use super::{
     examples::Example,
-    health::{ERRORS, Evidence, Phase},
+    health::{Evidence, Phase},
     meaning::{self, Meaning},
     place::{SchemaPlace, Words, holder_of, mentions},
     text::{Text, flow, quoted},
 };
-use crate::{json::Path, tools::authoring::crd::Schema};
+use crate::{json::Path, rules::updating::ERRORS, tools::authoring::crd::Schema};
 
 /// Words that make a whole number a counter, as any plural does.
 const COUNTERS: [&str; 20] = [

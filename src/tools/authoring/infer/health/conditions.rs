@@ -42,11 +42,6 @@ const GOOD_ENDINGS: [&str; 22] = [
 ];
 /// A job is in one of these states unless it has yet to start, or has failed.
 const OF_JOBS: [&str; 4] = ["Running", "Succeeded", "Complete", "Completed"];
-/// Types that are True while the operator replaces what runs.
-const OF_UPDATES: [&str; 6] =
-    ["UpdateInProgress", "Updating", "Upgrading", "RollingOut", "RollingUpdate", "RollingRestart"];
-/// These may be True during a first start too, or for good.
-const OF_ANY_WORK: [&str; 3] = ["Progressing", "Reconciling", "ScalingUp"];
 const FAILURES: [&str; 5] = ["error", "errors", "failed", "failure", "stalled"];
 
 fn is(name: &str, comparison: &str) -> String {
@@ -150,12 +145,6 @@ impl<'e> Evidence<'e> {
             _ => ends(name, "available") && serving.iter().any(|name| ends(name, "ready")),
         };
         self.conditions_that_are("True").into_iter().find(is_lesser)
-    }
-
-    /// Checks of which one holds during an update. `is_counted` if the rule also asks how many replicas serve.
-    pub(super) fn conditions_of_updates(self, is_counted: bool) -> Vec<String> {
-        let types = OF_UPDATES.into_iter().chain(OF_ANY_WORK.into_iter().filter(|_| is_counted));
-        types.filter(|name| self.has_condition(name)).map(is_true).collect()
     }
 
     /// What outweighs any other sign.

@@ -86,14 +86,6 @@ impl<'e> Evidence<'e> {
         })
     }
 
-    /// A check that holds while some replicas are of an earlier spec, or else while one is away.
-    pub(super) fn is_rolling(self, counter: &Counter, replicas: &str) -> String {
-        match self.saying(&["updated"], "integer").first() {
-            Some(updated) => format!("{}.orValue(0) < {replicas}", optional(updated)),
-            None => format!("{} < {replicas}", counter.serving),
-        }
-    }
-
     /// Many operators call an object ready once they have made its pods.
     pub(super) fn some_pod_serves(self, counter: Option<&Counter>, wanted: Option<&str>) -> Option<Sign> {
         let by_counter = || {

@@ -1,12 +1,12 @@
 //! What a rule of health is learnt from, and what it is made of.
 
-use crate::tools::authoring::{
-    crd::Version,
-    infer::{examples::Example, place::Words},
+use crate::{
+    rules::updating::ERRORS,
+    tools::authoring::{
+        crd::Version,
+        infer::{examples::Example, place::Words},
+    },
 };
-
-/// Fields that are set only while something is wrong.
-pub const ERRORS: [&str; 4] = ["error", "errorMessage", "failureMessage", "failureReason"];
 
 /// The examples, of which there may be none. Whatever is true of all of them is then only a guess.
 #[derive(Clone, Copy)]
@@ -29,7 +29,7 @@ impl<'e> Evidence<'e> {
     /// What runs on a schedule may have no status until then, unless its controller notes each generation.
     pub(super) fn may_await_a_first_run(self) -> bool {
         let mut fields = self.version.schema().property("spec").properties();
-        fields.any(|(name, _)| Words::of(name).has(&["schedule", "schedules", "cron"]))
+        fields.any(|(name, _)| Words::of(name).ends_with(&["schedule", "schedules"]) || Words::of(name).has(&["cron"]))
             && !self.all(|example| example.object["status"]["observedGeneration"].is_i64())
     }
 

@@ -11,10 +11,7 @@ use self::{
     counter::Counter,
     evidence::Sign,
 };
-pub(super) use self::{
-    evidence::{ERRORS, Evidence},
-    phase::Phase,
-};
+pub(super) use self::{evidence::Evidence, phase::Phase};
 use super::{
     count::Count,
     examples::Example,
@@ -38,27 +35,14 @@ struct Tally<'c> {
 }
 
 impl Tally<'_> {
-    fn floor(&self) -> Option<String> {
-        let reported = || Some(format!("math.greatest(1, {})", self.counter.total.as_ref()?));
-        let all = self.wanted.map(str::to_owned).or_else(reported)?;
-        Some(format!("availabilityFloor({all}, {{}}, {{'maxUnavailable': '25%'}})"))
-    }
-
-    fn keeps_its_floor(&self) -> Option<String> {
-        Some(format!("{} >= {}", self.counter.serving, self.floor()?))
-    }
-
     fn sign(&self) -> Sign {
         let Counter { path, serving, .. } = &self.counter;
-        match self.wanted {
-            Some(wanted) => {
-                Sign::new(format!("{serving} >= {wanted}"), format!("Each object's {path} reaches its count.")).or(
-                    self.keeps_its_floor().map(|check| format!("{IS_CHANGED} && {check}")),
-                    "After a change, three quarters are enough.",
-                )
-            }
-            None => Sign::new(format!("{serving} > 0"), format!("Each object has some in {path}.")),
-        }
+        let Some(wanted) = self.wanted else {
+            return Sign::new(format!("{serving} > 0"), format!("Each object has some in {path}."));
+        };
+        let floor = format!("availabilityFloor({wanted}, {{}}, {{'maxUnavailable': '25%'}})");
+        Sign::new(format!("{serving} >= {wanted}"), format!("Each object's {path} reaches its count."))
+            .or(Some(format!("{IS_CHANGED} && {serving} >= {floor}")), "After a change, three quarters are enough.")
     }
 }
 
@@ -142,7 +126,7 @@ impl<'e> Evidence<'e> {
         let some_pod_serves =
             || self.some_pod_serves(tally.as_ref().map(|tally| &tally.counter), count.map(|_| replicas));
 
-        let mut signs: Vec<_> = match self.by_serving_conditions(&serving, phase, tally.as_ref()) {
+        let mut signs: Vec<_> = match self.by_serving_conditions(&serving, phase) {
             Some(sign) => {
                 let unless_over = some_pod_serves().map(|sign| sign.or(phase.and_then(Phase::is_over), ""));
                 [sign].into_iter().chain(unless_over).collect()
@@ -153,64 +137,36 @@ impl<'e> Evidence<'e> {
             },
         };
         if signs.is_empty() {
-            let by_other_phase = || self.by_phase(others.first()?, false);
-            let by_conditions = || Some(self.allowing_updates(self.by_other_conditions()?, None, None));
+            let by_other_phase = || others.first()?.serves();
             let by_entries = || self.by_entries().or_else(|| self.by_counters_of_entries());
             let by_less = || self.by_any_conditions().or_else(by_other_phase).or_else(|| self.by_flag(&WEAK_FLAGS));
-            signs.push(by_entries().or_else(by_conditions).or_else(by_less).or_else(|| self.by_being_reported())?);
+            let by_the_rest = || Some(self.allowing_updates(self.by_other_conditions().or_else(by_less)?));
+            signs.push(by_entries().or_else(by_the_rest).or_else(|| self.by_being_reported())?);
             signs.extend(some_pod_serves());
         }
         signs.extend(self.no_failure());
         Some(Rule(signs))
     }
 
-    fn by_serving_conditions(self, serving: &[&str], phase: Option<&Phase>, tally: Option<&Tally<'_>>) -> Option<Sign> {
+    fn by_serving_conditions(self, serving: &[&str], phase: Option<&Phase>) -> Option<Sign> {
         let lesser = self.lesser_condition(serving);
         let basis = format!("After a change, {} is enough.", lesser.unwrap_or_default());
         let sign = all_true(serving)?.or(lesser.map(|name| format!("{IS_CHANGED} && {}", is_true(name))), &basis);
-        let sign = self.allowing_updates(sign, phase, tally);
-        Some(sign.or(phase.and_then(Phase::is_over), "What was stopped or has ended is healthy."))
+        Some(
+            self.allowing_updates(sign).or(phase.and_then(Phase::is_over), "What was stopped or has ended is healthy."),
+        )
     }
 
-    /// Some operators call an object unavailable as soon as an update takes one replica away.
-    fn allowing_updates(self, sign: Sign, phase: Option<&Phase>, tally: Option<&Tally<'_>>) -> Sign {
-        let enough = tally.and_then(Tally::keeps_its_floor);
-        let mut updates = self.conditions_of_updates(enough.is_some());
-        let phase = phase.filter(|phase| phase.has_an_enum() || enough.is_some());
-        let has_no_name = updates.is_empty() && phase.and_then(|phase| phase.is_changing(false)).is_none();
-        updates.extend(phase.and_then(|phase| phase.is_changing(enough.is_some())));
-        if has_no_name {
-            updates.extend(tally.and_then(|tally| Some(self.is_rolling(&tally.counter, tally.wanted?))));
-        }
-        let is_updated = match updates.as_slice() {
-            // A schema alone does not show that the sign ever goes away.
-            [] if self.examples.is_empty() => return sign,
-            [] => UPDATING.to_owned(),
-            [only] => format!("{IS_CHANGED} && {only}"),
-            _ => format!("{IS_CHANGED} && ({})", updates.join(" || ")),
-        };
-        match enough {
-            Some(enough) => sign.or(
-                Some(format!("{is_updated} && {enough}")),
-                "During an update, three quarters of its count are enough.",
-            ),
-            None => sign.or(Some(is_updated), "An update is no reason to move it."),
-        }
-    }
-
-    /// Some operators have no phase for a failure, and stay at work with an error.
-    fn by_phase(self, phase: &Phase, is_counted: bool) -> Option<Sign> {
-        let is_changing = phase.is_changing(is_counted).map(|check| {
-            [IS_CHANGED.to_owned(), check].into_iter().chain(self.no_errors()).collect::<Vec<_>>().join(" && ")
-        });
-        Some(phase.serves()?.or(is_changing, ""))
+    /// A schema alone does not show that the sign ever goes away.
+    fn allowing_updates(self, sign: Sign) -> Sign {
+        sign.or((!self.examples.is_empty()).then(|| UPDATING.to_owned()), "An update is no reason to move it.")
     }
 
     fn by_fields(self, phase: Option<&Phase>, tally: Option<&Tally<'_>>, some_pod_serves: Option<Sign>) -> Vec<Sign> {
         let is_counted = tally.is_some_and(|tally| tally.wanted.is_some());
-        let by_phase = phase.and_then(|phase| self.by_phase(phase, is_counted || some_pod_serves.is_some()));
+        let by_phase = phase.and_then(Phase::serves).map(|sign| self.allowing_updates(sign));
         let is_over = phase.and_then(Phase::is_over);
-        let by_flag = self.by_ready_flag().map(|sign| self.allowing_updates(sign, phase, tally));
+        let by_flag = self.by_ready_flag().map(|sign| self.allowing_updates(sign));
         let by_counter = match tally {
             Some(tally) if is_counted || by_phase.is_none() && by_flag.is_none() => Some(tally.sign()),
             _ => some_pod_serves.filter(|_| by_phase.is_some() || by_flag.is_some()),

@@ -16,7 +16,6 @@ use crate::{
 const OF_JOBS: [&str; 4] = ["Running", "InProgress", "Succeeded", "Completed"];
 const OF_UPDATES: [&str; 8] =
     ["Updating", "Upgrading", "Scaling", "Expanding", "RollingUpdate", "Progressing", "Reconciling", "InProgress"];
-const OF_STARTS: [&str; 2] = ["Pending", "Initializing"];
 const OF_HOLDS: [&str; 3] = ["Paused", "Stopped", "Suspended"];
 
 pub struct Phase {
@@ -139,20 +138,6 @@ impl Phase {
     pub(super) fn is_over(&self) -> Option<String> {
         let ends = self.serving().into_iter().filter(|it| Meaning::of(it) == Meaning::Done && !self.seen.contains(it));
         self.is_among(&self.stopped().into_iter().chain(ends).collect::<Vec<_>>())
-    }
-
-    /// Many operators go back to their first phase for an update. That is allowed where the rule `is_counted`, since
-    /// the replicas that serve then tell the two apart.
-    pub(super) fn is_changing(&self, is_counted: bool) -> Option<String> {
-        let mut phases = self.changing();
-        if is_counted {
-            phases.extend(self.named(|phase| Meaning::of(phase) == Meaning::Starting, &OF_STARTS));
-        }
-        self.is_among(&phases)
-    }
-
-    pub(super) fn has_an_enum(&self) -> bool {
-        !self.listed.is_empty()
     }
 
     /// Also true of an object that is stopped on purpose.
