@@ -111,7 +111,8 @@ fn has_an_error(status: Field<'_>) -> bool {
 fn tells_of_a_release(status: Field<'_>) -> bool {
     let is_a_verdict = |name| is_a_phase(name) || ["conditions", "message", "reason"].contains(&name);
     status.children().any(|(name, field)| {
-        !is_a_verdict(name) && field.as_str().map_or(field.len() > 0, |text| !["", "unknown"].contains(&text))
+        !is_a_verdict(name)
+            && field.as_str().map_or(field.children().next().is_some(), |text| !["", "unknown"].contains(&text))
     })
 }
 

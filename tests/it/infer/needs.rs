@@ -127,3 +127,46 @@ fn the_pods_other_fields_are_found_around_the_place_of_its_resources() {
         ),
     );
 }
+
+#[test]
+fn an_amount_in_a_field_of_its_own_is_learnt_from_the_pods_and_a_limit_is_not_taken_for_it() {
+    answers(
+        &of_spec("replicas: DEFAULTED, sizing: {FIELDS: {limitCPU: TEXT, requestCPU: TEXT, workers: COUNT}}"),
+        &format!(
+            "spec: {{replicas: 2, sizing: {{limitCPU: '2', requestCPU: 2000m, workers: 2}}}}{}spec: {{replicas: 1}}{}",
+            running(2, "2"),
+            running(1, "125m")
+        ),
+        "object: {spec: {sizing: {limitCPU: '9', requestCPU: '3', workers: 5}}}, expect: {requests: {cpu: '3'}}
+         object: {spec: {}}, expect: {requests: {cpu: 125m}}",
+    );
+}
+
+#[test]
+fn storage_among_a_parts_own_requests_is_no_need_of_its_pods() {
+    answers(
+        &of_spec("store: {FIELDS: {replicas: DEFAULTED, image: TEXT, requests: OPAQUE, limits: OPAQUE}}"),
+        &format!("spec: {{store: {{replicas: 2, requests: {{cpu: 1}}}}}}{}", running(2, "1")),
+        "object: {spec: {store: {requests: {cpu: 3, storage: 1Ti}}}}, expect: {requests: {cpu: '3'}}
+         object: {spec: {store: {limits: {cpu: 4}}}}, expect: {requests: {cpu: '4'}}",
+    );
+}
+
+#[test]
+fn a_pool_falls_back_on_the_resources_around_it_and_a_stopped_one_needs_nothing() {
+    answers(
+        &of_spec(
+            "resources: RESOURCES,
+             pools: {type: array, items: {FIELDS: {size: COUNT, stopped: {type: boolean}, resources: RESOURCES}}}",
+        ),
+        &with_cpu(&format!(
+            "spec: {{resources: CPU(1), pools: [{{size: 2}}, {{size: 3, resources: CPU(4)}}]}}{}{}",
+            workload("StatefulSet", 2, "hot=1"),
+            workload("StatefulSet", 3, "cold=4")
+        )),
+        &with_cpu(
+            "object: {spec: {resources: CPU(2), pools: [{size: 5}, {size: 1, resources: CPU(3)}, {size: 9, stopped: true}]}}, \
+               expect: {components: {pools-0: {replicas: 5, requests: {cpu: '2'}}, pools-1: {replicas: 1, requests: {cpu: '3'}}}}",
+        ),
+    );
+}

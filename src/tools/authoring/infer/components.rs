@@ -1,5 +1,7 @@
 //! The parts of a kind that has several counts, such as the pools of a database.
 
+use std::iter::successors;
+
 use serde_json::{Value, json};
 
 use super::{
@@ -136,6 +138,12 @@ impl<'e> Part<'e> {
         flags.filter(|(schema, _)| schema.is("boolean")).map(with_default).collect()
     }
 
+    /// The flags that take its pods away.
+    fn stops(&self) -> impl Iterator<Item = Path> {
+        let flags = ["stopped", "disabled"].map(|name| Path::dotted("item").join(name));
+        flags.into_iter().filter(|flag| Schema::new(Some(&self.schema)).at(flag).is("boolean"))
+    }
+
     fn replicas(&self, item: &Example<'_>) -> i64 {
         item.at(&self.count).as_i64().unwrap_or(self.default.cast_signed())
     }
@@ -147,13 +155,20 @@ impl<'e> Part<'e> {
         let runs = |object: &Value| {
             let item = Example::of_item(object, Vec::new());
             self.replicas(&item) > 0
+                && self.stops().all(|flag| *item.at(&flag) != true)
                 && self.switches.iter().all(|(flag, default)| item.at(flag).as_bool().unwrap_or(*default))
         };
         objects.filter(runs).collect()
     }
 
     fn items(&self) -> Vec<Example<'_>> {
-        self.seen.iter().map(|(object, sorts)| Example::of_item(object, sorts.clone())).collect()
+        let outer =
+            successors(Some(self.path.clone()), |inner| Some(Path::from(inner.steps().split_last()?.1.to_vec())));
+        let inherited: Vec<_> = outer.skip(1).map(|outer| outer.join("resources")).collect();
+        self.seen
+            .iter()
+            .map(|(object, sorts)| Example { inherited: inherited.clone(), ..Example::of_item(object, sorts.clone()) })
+            .collect()
     }
 
     /// Takes the pods of each of its items in an example. None if they are not there.
@@ -166,11 +181,16 @@ impl<'e> Part<'e> {
                 stated.is_empty() || actual.any(|actual| stated.iter().any(|stated| stated.0 == actual.0))
             };
             let fitting = unclaimed.iter_mut().filter(|(sort, left)| *left >= count && is_its(sort));
-            let (sort, left) = fitting.min_by_key(|(sort, left)| (!sort.numbers(count), *left))?;
+            let (sort, left) =
+                fitting.min_by_key(|(sort, left)| (!sort.is_called(self.key()), !sort.numbers(count), *left))?;
             *left -= count;
             self.seen.push((object, vec![sort.numbering(count)]));
         }
         Some(())
+    }
+
+    fn key(&self) -> &str {
+        self.path.steps().iter().rev().find_map(Step::key).unwrap_or_default()
     }
 
     /// Karmada refuses two components of one name, and the names in a list need not differ from those in another.
@@ -186,8 +206,9 @@ impl<'e> Part<'e> {
     /// A part of no replicas is left out, since Karmada deletes a workload that has none and needs something.
     pub fn write(&self, text: &mut Text) {
         let switches = self.switches.iter().map(|(flag, default)| format!("{}.orValue({default})", optional(flag)));
+        let stops = self.stops().map(|flag| format!("!{}.orValue(false)", optional(&flag)));
         let when: Vec<_> =
-            switches.chain([format!("{}.orValue({}) > 0", optional(&self.count), self.default)]).collect();
+            switches.chain(stops).chain([format!("{}.orValue({}) > 0", optional(&self.count), self.default)]).collect();
         text.line(format_args!("  - each: {}\n    name: {}", quoted(&self.path), self.name()));
         text.line(format_args!("    when: {}", quoted(when.join(" && "))));
         text.line(format_args!("    replicas: {{path: {}, default: {}}}", quoted(&self.count), self.default));

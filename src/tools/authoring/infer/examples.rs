@@ -34,6 +34,8 @@ pub(super) struct Example<'a> {
     pub daemons: Vec<Sort<'a>>,
     /// Each field of its spec, with `*` for a list's items.
     pub fields: Vec<(Path, &'a Value)>,
+    /// Of a part, where the spec around it may state resources.
+    pub inherited: Vec<Path>,
 }
 
 /// The pods that have the same containers, and the same kind of owner.
@@ -49,7 +51,9 @@ pub(super) struct Sort<'a> {
 pub(super) fn gather<'a>(crd: &Crd<'_>, seen: &'a [Seen], notes: &mut Vec<String>) -> Vec<Example<'a>> {
     let (mut examples, mut left_out) = (Vec::new(), BTreeMap::<_, usize>::new());
     for one in seen.iter().filter(|one| gvk(&one.object).is(crd.group, crd.kind)) {
-        let place = |other: &'a Seen| (&other.cluster, &other.object["metadata"]["namespace"]);
+        // A cluster-scoped object runs its pods in some namespace.
+        let place =
+            |other: &'a Seen| (&other.cluster, crd.is_namespaced.then(|| &other.object["metadata"]["namespace"]));
         let others = seen.iter().filter(|other| place(other) == place(one) && !std::ptr::eq(*other, one));
         let example = Example::among(one, others.map(|other| &other.object).collect());
         let is_served = crd.versions.iter().any(|version| version.name == example.version());
@@ -87,6 +91,12 @@ impl<'a> Sort<'a> {
             sort.owners.insert(*owner, (*count, spec));
         }
         sizes.into_values().collect()
+    }
+
+    /// Whether its main container or one of its owners has this in its name.
+    pub fn is_called(&self, part: &str) -> bool {
+        let mut names = self.owners.keys().flatten().copied().chain(self.names().take(1));
+        names.any(|name| mentions(&name.replace('-', ""), &[&part.to_lowercase().replace(['-', '_'], "")]))
     }
 
     pub fn is_a_helper(&self) -> bool {
@@ -131,7 +141,12 @@ impl<'a> Example<'a> {
             sorts: Vec::new(),
             daemons: Vec::new(),
             fields,
+            inherited: Vec::new(),
         }
+    }
+
+    pub fn name(&self) -> &'a str {
+        identity(self.object).1.unwrap_or_default()
     }
 
     pub fn version(&self) -> &'a str {

@@ -19,6 +19,7 @@ mod references;
 mod replica;
 mod running;
 mod shape;
+mod sources;
 mod spec;
 mod status;
 mod text;

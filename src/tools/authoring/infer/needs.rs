@@ -1,6 +1,6 @@
 //! What a replica needs: for each container of the examples' pods, the place in the spec that explains its requests.
 
-use std::{collections::BTreeSet, iter::successors};
+use std::iter::successors;
 
 use indexmap::IndexSet;
 
@@ -9,7 +9,8 @@ use super::{
     place::{Words, holder_of},
     pods::{Pods, flat_pod},
     replica::{Container, Flat, Pod, Replica},
-    running::{Running, are_resources, requested},
+    running::{Running, UNNAMED},
+    sources::{self, Shown},
     text::optional,
     trial::Trial,
 };
@@ -23,7 +24,7 @@ pub(super) fn find(
     examples: &[Example<'_>],
     running: Option<Vec<Running<'_>>>,
 ) -> Replica {
-    let (likeliest, mut sources) = (pods.likeliest(root, holder), sources(examples));
+    let (likeliest, mut sources) = (pods.likeliest(root, holder), sources::all(examples));
     let Some(running) = running else {
         sources.retain(|path| path.steps().starts_with(holder.steps()));
         let is_usual =
@@ -34,6 +35,8 @@ pub(super) fn find(
             _ => likeliest,
         };
     };
+    // A part sees the spec around it too.
+    sources.extend(examples.iter().flat_map(|item| &item.inherited).cloned());
     let learnt = explained(root, pods, &likeliest, &sources, &running);
     let examples: Vec<_> = running.iter().map(|running| running.example).collect();
     let predicted = Trial::requests(&learnt.lines(), &examples).unwrap_or_default();
@@ -67,15 +70,6 @@ fn at_the_only_place(root: Schema<'_>, source: &Path, likeliest: Replica) -> Rep
     }
 }
 
-/// The fields outside lists in which an example states a container's resources.
-fn sources(examples: &[Example<'_>]) -> Vec<Path> {
-    let stated = examples
-        .iter()
-        .flat_map(|example| &example.fields)
-        .filter(|(path, value)| path.keys().is_some() && are_resources(value));
-    stated.map(|(path, _)| path.clone()).collect::<BTreeSet<_>>().into_iter().collect()
-}
-
 /// The pod template in which the examples state their containers, over the containers that the operator makes.
 fn explained(root: Schema<'_>, pods: &Pods, likeliest: &Replica, sources: &[Path], running: &[Running<'_>]) -> Replica {
     let mut containers = Vec::<(Container, Option<&Path>)>::new();
@@ -94,10 +88,15 @@ fn explained(root: Schema<'_>, pods: &Pods, likeliest: &Replica, sources: &[Path
     if let Some(offered) = likeliest.flat.iter().flat_map(|flat| &flat.containers).find_map(|it| it.source.as_ref()) {
         let is_there = |container: &Container| container.source.as_ref().is_some_and(|source| offered.contains(source));
         let position =
-            containers.iter().position(is_there).or(containers.first().filter(|it| it.source.is_none()).map(|_| 0));
+            containers.iter().position(is_there).or(containers.first().filter(|it| !it.is_stated()).map(|_| 0));
         position.and_then(|at| containers.get_mut(at)).into_iter().for_each(|own| own.source = Some(offered.clone()));
+        // A part's own place goes before the one that it inherits.
+        let inherited = containers.iter_mut().filter_map(|it| it.source.as_mut()).find(|it| it.starts_with("spec"));
+        if let Some(inherited) = inherited.filter(|_| offered.starts_with("item")) {
+            *inherited = format!("{offered}.or({inherited})");
+        }
     }
-    containers.retain(|container| container.source.is_some() || !container.default.is_empty());
+    containers.retain(|container| container.is_stated() || !container.default.is_empty());
 
     let is_stated = |pod: &&Pod| running.iter().any(|running| running.is_stated_in(pod));
     let pod = pods.single().find(is_stated).or(likeliest.pod.as_ref());
@@ -117,26 +116,29 @@ fn made_by_the_operator<'p>(
     if having.iter().all(|(running, _)| running.listed(name).is_some()) {
         return None;
     }
-    let unlisted: Vec<_> =
-        having.iter().filter(|(running, _)| running.listed(name).is_none_or(|it| it.is_empty())).collect();
-    let stated =
-        |running: &Running<'_>, path: &Path| Some(requested(running.example.at(path))).filter(|it| !it.is_empty());
-    let source = sources.iter().copied().find(|path| {
-        let mut pairs =
-            unlisted.iter().filter_map(|(running, actual)| Some((stated(running, path)?, actual))).peekable();
-        pairs.peek().is_some() && pairs.all(|(stated, actual)| stated.0 == actual.0)
-    });
-    let mut container = Container { name: Some(name.to_owned()), source: source.map(optional), ..Container::default() };
-    container.switch = switch(name, source, running);
+    let unlisted = having.iter().filter(|(running, _)| running.listed(name).is_none_or(|it| it.is_empty()));
+    let shown: Vec<Shown<'_>> = unlisted.map(|(running, actual)| (running.example, *actual)).collect();
+    let chain = sources::of_container(sources, &shown);
+    let source = chain.first().copied();
+    let amounts = if chain.is_empty() { sources::of_amounts(&shown) } else { Vec::new() };
+
+    let mut container = Container {
+        name: Some(name.to_owned()).filter(|name| name != UNNAMED),
+        source: chain.iter().copied().map(optional).reduce(|first, next| format!("{first}.or({next})")),
+        amounts: amounts.iter().map(|(resource, path)| (resource.clone(), sources::amount(path))).collect(),
+        switch: switch(name, source, running),
+        ..Container::default()
+    };
     if having.len() < running.len() && container.switch.is_none() {
-        source?;
-    } else {
-        let unstated = unlisted.iter().filter(|(running, _)| source.is_none_or(|path| stated(running, path).is_none()));
-        let mut defaults: Vec<_> = unstated.map(|(_, actual)| *actual).collect();
-        defaults.dedup_by(|a, b| a.0 == b.0);
-        if let [default] = defaults.as_slice() {
-            container.default = (*default).clone();
-        }
+        return container.is_stated().then_some((container, source));
+    }
+    let is_unstated = |example: &Example<'_>| {
+        sources::stated(example, &chain).is_none() && amounts.iter().all(|(_, path)| example.at(path).is_null())
+    };
+    let mut defaults: Vec<_> = shown.iter().filter(|(example, _)| is_unstated(example)).map(|(_, it)| *it).collect();
+    defaults.dedup_by(|a, b| a.0 == b.0);
+    if let [default] = defaults.as_slice() {
+        container.default = (*default).clone();
     }
     Some((container, source))
 }

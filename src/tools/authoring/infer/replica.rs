@@ -1,5 +1,7 @@
 //! What gives the requirements of one replica, and its keys in a profile.
 
+use std::collections::BTreeMap;
+
 use super::text::{Text, flow, literal, optional, quoted};
 use crate::{json::Path, rules::requirements::Resources};
 
@@ -38,6 +40,8 @@ pub(super) struct Container {
     pub name: Option<String>,
     /// Where the spec states its resources.
     pub source: Option<String>,
+    /// Or else where it states each amount.
+    pub amounts: Vec<(String, String)>,
     /// What it requests where the spec does not.
     pub default: Resources,
     /// What turns it on.
@@ -51,10 +55,19 @@ impl Pod {
 }
 
 impl Container {
+    pub fn is_stated(&self) -> bool {
+        self.source.is_some() || !self.amounts.is_empty()
+    }
+
     fn expression(&self) -> String {
-        let amounts: Vec<_> =
-            self.default.0.iter().map(|(name, amount)| format!("{}: '{amount}'", literal(name))).collect();
-        let default = (!amounts.is_empty()).then(|| format!("{{'requests': {{{}}}}}", amounts.join(", ")));
+        let mut amounts: BTreeMap<_, _> =
+            self.default.0.iter().map(|(name, amount)| (name, format!("{}: '{amount}'", literal(name)))).collect();
+        amounts.extend(self.amounts.iter().map(|(name, field)| match self.default.0.get(name) {
+            Some(default) => (name, format!("\n         {}: {field}.orValue('{default}')", literal(name))),
+            None => (name, format!("\n         ?{}: {field}", literal(name))),
+        }));
+        let amounts = Vec::from_iter(amounts.into_values()).join(", ").replace(" \n", "\n");
+        let default = (!amounts.is_empty()).then(|| format!("{{'requests': {{{amounts}}}}}"));
         let resources = match (&self.source, default) {
             (Some(source), Some(default)) => Some(format!(
                 "'resources': optional.ofNonZeroValue({source}.orValue({{}}))\n         .orValue({default})"
@@ -98,7 +111,7 @@ impl Replica {
     }
 
     pub fn is_stamped_from_a_template(&self) -> bool {
-        self.pod.is_some() && self.flat.iter().flat_map(|flat| &flat.containers).all(|it| it.source.is_none())
+        self.pod.is_some() && self.flat.iter().flat_map(|flat| &flat.containers).all(|it| !it.is_stated())
     }
 
     pub fn lines(&self) -> String {

@@ -12,6 +12,9 @@ use super::{
 };
 use crate::{Field, Requirements, rules::requirements::Resources};
 
+/// Stands for the name of a main container that differs from one pod to the next.
+pub(super) const UNNAMED: &str = "";
+
 pub(super) struct Running<'e> {
     pub example: &'e Example<'e>,
     pods: Vec<Sort<'e>>,
@@ -32,8 +35,14 @@ impl<'e> Running<'e> {
         let all: Vec<_> = examples.iter().filter_map(matching).collect();
         let names: Vec<Vec<_>> = all.iter().map(|(_, sorts)| sorts.iter().flat_map(Sort::names).collect()).collect();
         let is_usual = |name: &str| names.iter().all(|names| names.contains(&name));
+        let endings = all.iter().zip(&names).filter_map(|((example, _), names)| {
+            let name = names.first()?;
+            Some(name.strip_prefix(example.name()).filter(|_| !is_usual(name)).unwrap_or(name))
+        });
+        let main_names_differ =
+            endings.collect::<BTreeSet<_>>().len() > 1 && all.iter().all(|(_, sorts)| sorts.len() == 1);
         let running = all.into_iter().map(|(example, sorts)| {
-            let own = example.object["metadata"]["name"].as_str().unwrap_or_default();
+            let own = example.name();
             let is_named_after_it = |name: &str| !is_usual(name) && name.starts_with(own);
             let (mut pods, mut seen) = (Vec::new(), BTreeSet::new());
             for sort in sorts {
@@ -43,10 +52,11 @@ impl<'e> Running<'e> {
             let least_odd = pods.iter().map(|(is_odd, _)| *is_odd).min();
             let pods: Vec<_> =
                 pods.into_iter().filter(|(is_odd, _)| Some(*is_odd) == least_odd).map(|(_, sort)| sort).collect();
-            let containers = pods.iter().flat_map(Sort::containers).map(|container| {
+            let containers = pods.iter().flat_map(Sort::containers).enumerate().map(|(position, container)| {
                 let name = container["name"].as_str().unwrap_or_default();
                 let name = match name.strip_prefix(own).filter(|_| is_named_after_it(name)) {
                     Some("") => "metadata.name".to_owned(),
+                    _ if position == 0 && main_names_differ => UNNAMED.to_owned(),
                     Some(rest) => format!("metadata.name + {}", literal(rest)),
                     None => literal(name),
                 };
@@ -91,9 +101,11 @@ impl<'e> Running<'e> {
     }
 }
 
-/// Nothing, if it is not a container's `resources`.
+/// Nothing, if it is not a container's `resources`. Some operators take the size of a claim from the same field.
 pub(super) fn requested(resources: &Value) -> Resources {
-    Field::reading(resources, Resources::requested).unwrap_or_default()
+    let mut requested = Field::reading(resources, Resources::requested).unwrap_or_default();
+    requested.0.remove("storage");
+    requested
 }
 
 /// Whether it is a container's `resources`, and not a claim's.
