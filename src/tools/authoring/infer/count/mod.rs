@@ -1,25 +1,22 @@
-//! Which field counts the replicas, and whether Karmada may divide them.
+//! Which field counts the replicas.
+
+mod line;
 
 use std::collections::BTreeSet;
 
 use serde_json::Value;
 
+pub(super) use self::line::{FULL_COPY, write};
 use super::{
     examples::{Example, Sort},
     place::{SchemaPlace, Words, holder_of, mentions},
     pods::{COUNT_ENDINGS, HELPERS, Pods},
-    replica::Replica,
-    text::{Text, is_among, optional, quoted},
 };
 use crate::{
     error::counted,
     json::Path,
     tools::authoring::crd::{Schema, Version},
 };
-
-pub(super) const FULL_COPY: &str = "\
-So it is not divided, and each selected cluster runs a full copy. For just one copy, give the policy a spread constraint \
-by cluster whose minGroups and maxGroups are 1.";
 
 const NAMES: [&str; 6] = ["replicas", "replicaCount", "instances", "numberOfInstances", "clusterSize", "nodeCount"];
 /// These count replicas only if their description says so.
@@ -215,36 +212,6 @@ impl Count {
         holder_of(&self.path)
     }
 
-    fn is_plain(&self) -> bool {
-        self.shards.is_none()
-            && self.minimum.is_none()
-            && self.uncounted.is_none()
-            && !self.needs_its_holder
-            && self.default != Some(0)
-            && self.unset() > 0
-    }
-
-    /// CEL that gives it.
-    pub fn expression(&self) -> String {
-        let unset = match &self.minimum {
-            Some(minimum) => format!("math.greatest(1, {}.orValue(1))", optional(minimum)),
-            None => self.unset().to_string(),
-        };
-        let each = format!("{}.orValue({unset})", optional(&self.path));
-        let all = match &self.shards {
-            Some(shards) => format!("math.greatest(1, {}.orValue(1)) * {each}", optional(shards)),
-            None if self.default == Some(0) => format!("math.greatest(1, {each})"),
-            None => each,
-        };
-        let all =
-            if self.needs_its_holder { format!("{}.hasValue() ? {all} : 0", optional(&self.holder())) } else { all };
-        let is_uncounted = self
-            .uncounted
-            .as_ref()
-            .and_then(|(mode, modes)| is_among(format_args!("{}.orValue('')", optional(mode)), modes));
-        is_uncounted.map(|is_uncounted| format!("{is_uncounted} ? 0 : {all}")).unwrap_or(all)
-    }
-
     /// Operators take an unset count for 0, 1, 3 or "as many as needed". With 0 and no needs, Karmada does as it did
     /// without a count.
     fn unset(&self) -> u64 {
@@ -253,11 +220,6 @@ impl Count {
 
     fn has_no_default(&self) -> bool {
         self.default.is_none() && self.minimum.is_none()
-    }
-
-    /// CEL for how many should serve, from CEL for the count.
-    pub fn wanted(&self, count: &str) -> String {
-        if self.has_no_default() && !self.is_podless { format!("math.greatest(1, {count})") } else { count.to_owned() }
     }
 }
 
@@ -298,50 +260,4 @@ pub(super) fn default(field: Schema<'_>) -> Option<u64> {
         after.find(|word| !["", "s", "to", "is", "value"].contains(word))?.parse().ok()
     };
     field.get("default").and_then(Value::as_u64).or_else(described).filter(|default| i32::try_from(*default).is_ok())
-}
-
-pub(super) fn write(count: &Count, replica: &Replica, has_storage: bool, text: &mut Text) {
-    let obstacle = if count.shards.is_some() {
-        Some("Each shard has its own replicas.")
-    } else if !count.has_scale || count.default == Some(0) {
-        Some("No scale subresource vouches for it.")
-    } else if count.minimum.is_some() || count.has_autoscaler {
-        Some("It has a minimum of its own, which each member would scale back to.")
-    } else if count.uncounted.is_some() {
-        Some("In some modes it has no count.")
-    } else if count.holder() != Path::dotted("spec") {
-        Some("The scale subresource counts only one part of it.")
-    } else if !replica.is_stamped_from_a_template() {
-        Some("It has no one pod template, so its replicas may not be independent.")
-    } else if has_storage {
-        Some("It has storage, and a divided database is two databases.")
-    } else {
-        None
-    };
-    let (path, expr) = (quoted(&count.path), quoted(count.expression()));
-    let source = match count.is_plain() {
-        true => format!("path: {path}, default: {}", count.unset()),
-        false if count.shards.is_some() || count.default == Some(0) => format!("expr: {expr}"),
-        false => format!("path: {path}, expr: {expr}"),
-    };
-    let line = format!(
-        "replicas: {{{source}{}, staysAtZero: true}}",
-        if obstacle.is_none() { ", divisible: true" } else { "" }
-    );
-    let Some(basis) = &count.basis else {
-        text.comment("No object bears out a count, so Karmada sends each selected cluster a full copy. The schema suggests this one.");
-        return text.suggestion(line);
-    };
-    let unset = match count.has_no_default() {
-        true => {
-            " Nothing tells its default, so Karmada places an object that does not set it as it did without a count."
-        }
-        false => "",
-    };
-    let division = obstacle.map_or_else(
-        || "With a scale subresource, a pod template and no storage, Karmada may divide it.".to_owned(),
-        |obstacle| format!("{obstacle} {FULL_COPY}"),
-    );
-    text.comment(&format!("{basis}{unset} {division}"));
-    text.line(line);
 }
