@@ -290,3 +290,29 @@ fn a_part_that_states_no_resources_is_not_given_the_pods_of_another() {
         "object: {spec: {pools: [{servers: 4}]}}, expect: {replicas: 4}",
     );
 }
+
+#[test]
+fn replicas_that_leave_out_their_primary_are_counted_with_it() {
+    let example =
+        |nodes, replicas, pods| format!("spec: {{nodes: {nodes}, replicas: {replicas}}}{}", running(pods, "0"));
+    let version = of_spec("nodes: DEFAULTED, replicas: COUNT");
+    answers(
+        &version,
+        &(example(3, 0, 3) + &example(3, 1, 6)),
+        "object: {spec: {nodes: 4, replicas: 2}}, expect: {replicas: 12}
+         object: {spec: {nodes: 5}}, expect: {replicas: 5}",
+    );
+    let unexplained = answers(&version, &(example(3, 0, 3) + &example(3, 1, 7)), "");
+    assert!(profile(&unexplained)["replicas"].is_null(), "{unexplained}");
+}
+
+#[test]
+fn a_workload_without_an_owner_is_the_objects_if_a_label_of_its_operator_says_so() {
+    let count = |label: &str| {
+        let metadata = format!("\nmetadata: {{ownerReferences: null, labels: {{{label}: x0}}}}, ");
+        let working = format!("spec: {{replicas: 2}}{metadata}{}", running(2, "0").trim_start());
+        profile(&answers(&of_spec("replicas: DEFAULTED"), &working, ""))["replicas"]["path"].clone()
+    };
+    assert_eq!(count("media.example.org/parent"), "spec.replicas");
+    assert!(count("example.com/client-of").is_null());
+}

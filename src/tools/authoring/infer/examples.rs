@@ -20,6 +20,8 @@ use crate::{
 /// How many owners may lie between an example and what it makes, as a Deployment and its ReplicaSet do.
 const MAX_OWNERS: usize = 4;
 
+pub(super) const WORKLOADS: [&str; 3] = ["Pod", "Deployment", "StatefulSet"];
+
 #[derive(Clone)]
 pub(super) struct Example<'a> {
     pub object: &'a Value,
@@ -117,7 +119,9 @@ impl<'a> Sort<'a> {
 impl<'a> Example<'a> {
     fn among(seen: &'a Seen, others: Vec<&'a Value>) -> Self {
         let by_name: HashMap<_, _> = others.iter().map(|other| (identity(other), *other)).collect();
-        let (owned, beside) = others.iter().partition(|other| is_owned(other, &seen.object, &by_name, MAX_OWNERS));
+        let (owned, beside) = others
+            .iter()
+            .partition(|other| is_owned(other, &seen.object, &by_name, MAX_OWNERS) || is_run_for(other, &seen.object));
         let applied =
             seen.object["metadata"]["annotations"]["kubectl.kubernetes.io/last-applied-configuration"].as_str();
         let sent = seen.sent.clone().or_else(|| serde_json::from_str(applied?).ok());
@@ -275,6 +279,15 @@ fn is_owned(object: &Value, example: &Value, others: &HashMap<Identity<'_>, &Val
                 None => object["kind"] == "Pod" && is_labelled(),
             }
     })
+}
+
+/// An owner cannot be in another namespace or cluster, so some operators say in a label whose a workload is.
+fn is_run_for(workload: &Value, example: &Value) -> bool {
+    let mut labels = workload["metadata"]["labels"].as_object().into_iter().flatten();
+    WORKLOADS.contains(&gvk(workload).kind)
+        && labels.any(|(key, value)| {
+            *value == example["metadata"]["name"] && key.split('/').next() == Some(gvk(example).group)
+        })
 }
 
 pub(super) fn gvk(object: &Value) -> Gvk<'_> {

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{
     clues::KINDS,
-    examples::{Example, gvk, identity, owners},
+    examples::{Example, WORKLOADS, gvk, identity, owners},
     place::{Words, stands_for},
     references::{IS_SPECIFIED, References},
     text::{literal, quoted},
@@ -83,8 +83,7 @@ impl Naming {
 /// Whether it is a Service or of a custom kind, and neither made by an operator nor something that runs or acts.
 fn is_a_setting(object: &Value, example: &Example<'_>) -> bool {
     let group = gvk(object).group;
-    let mut workloads =
-        example.beside.iter().filter(|other| ["Pod", "Deployment", "StatefulSet"].contains(&gvk(other).kind));
+    let mut workloads = example.beside.iter().filter(|other| WORKLOADS.contains(&gvk(other).kind));
     (group.contains('.') && !group.ends_with(".k8s.io") || gvk(object).is("", "Service"))
         && !Words::of(gvk(object).kind).ends_with(&ACTIONS)
         && owners(object).next().is_none()

@@ -14,8 +14,12 @@ So it is not divided, and each selected cluster runs a full copy. For just one c
 by cluster whose minGroups and maxGroups are 1.";
 
 impl Count {
+    fn is_a_product(&self) -> bool {
+        self.shards.is_some() || self.standbys.is_some()
+    }
+
     fn is_plain(&self) -> bool {
-        self.shards.is_none()
+        !self.is_a_product()
             && self.minimum.is_none()
             && self.uncounted.is_none()
             && !self.needs_its_holder
@@ -35,6 +39,10 @@ impl Count {
             None if self.default == Some(0) => format!("math.greatest(1, {each})"),
             None => each,
         };
+        let all = match &self.standbys {
+            Some((standbys, unset)) => format!("{all} * (1 + {}.orValue({unset}))", optional(standbys)),
+            None => all,
+        };
         let all =
             if self.needs_its_holder { format!("{}.hasValue() ? {all} : 0", optional(&self.holder())) } else { all };
         let is_uncounted = self
@@ -51,7 +59,7 @@ impl Count {
 }
 
 pub fn write(count: &Count, replica: &Replica, has_storage: bool, text: &mut Text) {
-    let obstacle = if count.shards.is_some() {
+    let obstacle = if count.is_a_product() {
         Some("Each shard has its own replicas.")
     } else if !count.has_scale || count.default == Some(0) {
         Some("No scale subresource vouches for it.")
@@ -71,7 +79,7 @@ pub fn write(count: &Count, replica: &Replica, has_storage: bool, text: &mut Tex
     let (path, expr) = (quoted(&count.path), quoted(count.expression()));
     let source = match count.is_plain() {
         true => format!("path: {path}, default: {}", count.unset()),
-        false if count.shards.is_some() || count.default == Some(0) => format!("expr: {expr}"),
+        false if count.is_a_product() || count.default == Some(0) => format!("expr: {expr}"),
         false => format!("path: {path}, expr: {expr}"),
     };
     let line = format!(

@@ -21,6 +21,8 @@ use crate::{
 const NAMES: [&str; 6] = ["replicas", "replicaCount", "instances", "numberOfInstances", "clusterSize", "nodeCount"];
 /// These count replicas only if their description says so.
 const VAGUE_NAMES: [&str; 3] = ["size", "count", "nodes"];
+const PRIMARIES: [&str; 5] = ["shards", "shard", "masters", "nodes", "size"];
+const STANDBYS: [&str; 4] = ["replicas", "replica", "standbys", "slaves"];
 /// A whole number of the status with one of these words in its name counts what runs.
 const COUNTED: [&str; 7] = ["replicas", "instances", "nodes", "pods", "members", "size", "ready"];
 pub(super) const NOT_RUNNING: [&str; 6] = ["unavailable", "unready", "not", "terminating", "failed", "pending"];
@@ -35,6 +37,8 @@ pub(super) struct Count {
     default: Option<u64>,
     /// The field that says how many shards there are, each with that many replicas. 0 shards are one.
     shards: Option<Path>,
+    /// Where the count is one of primaries, the field that says how many copies each has besides, with its default.
+    standbys: Option<(Path, u64)>,
     /// An autoscaler's minimum, which an unset count starts at.
     minimum: Option<Path>,
     /// The spec offers an autoscaler, in a part of its own.
@@ -57,7 +61,30 @@ impl Count {
         let candidates = Self::candidates(version, has_pods);
         let learnt =
             candidates.iter().find_map(|count| Self { is_podless: !has_pods, ..count.clone() }.borne_out(examples));
+        let learnt = Self::of_primaries(version, examples).or(learnt);
         learnt.or_else(|| Self::unusual(version, has_pods, examples)).or_else(|| candidates.into_iter().next())
+    }
+
+    /// In some databases, `replicas` leaves out the primary. Only pods can show that.
+    fn of_primaries(version: Version<'_>, examples: &[Example<'_>]) -> Option<Self> {
+        let numbers = |words: &'static [&str]| {
+            let fields = version.schema().property("spec").properties();
+            let named = fields.filter(|(name, field)| field.is("integer") && Words::of(name).has(words));
+            named.map(|(name, _)| Path::dotted("spec").join(name))
+        };
+        let with_standbys = |primaries: Path| {
+            numbers(&STANDBYS).map(move |path| Self {
+                standbys: Some((path.clone(), default(version.schema().at(&path)).unwrap_or(0))),
+                ..Self::at(version, primaries.clone())
+            })
+        };
+        let explains_all = |count: &Self| {
+            examples.iter().all(|example| own_pods(example) == count.of(example))
+                && examples
+                    .iter()
+                    .any(|example| count.per_shard(example) > 1 && count.of(example) > count.per_shard(example))
+        };
+        numbers(&PRIMARIES).flat_map(with_standbys).filter(explains_all).find_map(|count| count.borne_out(examples))
     }
 
     fn at(version: Version<'_>, path: Path) -> Self {
@@ -78,6 +105,7 @@ impl Count {
             default,
             path,
             shards: None,
+            standbys: None,
             needs_its_holder: false,
             has_scale,
             is_podless: false,
@@ -140,7 +168,10 @@ impl Count {
     /// What it gives for an example.
     pub fn of(&self, example: &Example<'_>) -> i64 {
         let shards = self.shards.as_ref().and_then(|shards| example.at(shards).as_i64()).unwrap_or(1).max(1);
-        if self.applies_to(example) { self.per_shard(example).saturating_mul(shards) } else { 0 }
+        let standbys =
+            self.standbys.as_ref().map(|(path, unset)| example.at(path).as_i64().unwrap_or(unset.cast_signed()));
+        let factor = shards.saturating_mul(standbys.unwrap_or(0).saturating_add(1));
+        if self.applies_to(example) { self.per_shard(example).saturating_mul(factor) } else { 0 }
     }
 
     fn applies_to(&self, example: &Example<'_>) -> bool {
