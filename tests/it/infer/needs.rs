@@ -170,3 +170,21 @@ fn a_pool_falls_back_on_the_resources_around_it_and_a_stopped_one_needs_nothing(
         ),
     );
 }
+
+#[test]
+fn fields_that_are_named_after_a_sidecar_size_it_and_turn_it_off() {
+    answers(
+        &of_spec(
+            "replicas: DEFAULTED, resources: RESOURCES, configReloaderResources: RESOURCES, backup: {FIELDS: {resources: RESOURCES}},
+             disableSystemLoggerSidecar: {type: boolean}, disableSystemTuning: {type: boolean}",
+        ),
+        &with_cpu(&format!(
+            "spec: {{replicas: 2, resources: CPU(1)}}{}",
+            workload("Deployment", 2, "app=1 config-reloader=0 server-system-logger=100m")
+        )),
+        &with_cpu(
+            "object: {spec: {configReloaderResources: CPU(5m), backup: {resources: CPU(9)}, disableSystemTuning: true}}, expect: {requests: {cpu: 105m}}
+             object: {spec: {resources: CPU(2), disableSystemLoggerSidecar: true}}, expect: {requests: {cpu: '2'}}",
+        ),
+    );
+}

@@ -31,6 +31,8 @@ pub(super) struct Part<'e> {
     default: u64,
     /// The flags that turn it on, each with its default.
     switches: Vec<(Path, bool)>,
+    /// The `resources` that the objects around it have, from the inside out.
+    inherited: Vec<Path>,
     /// Each item that runs, as an object of its own, with its pods if those were seen.
     seen: Vec<(Value, Vec<Sort<'e>>)>,
 }
@@ -117,7 +119,19 @@ impl<'e> Part<'e> {
         }
         let schema = json!({"properties": {"item": root.at(&path).0}});
         let default = count::default(root.at(count)).unwrap_or(0);
-        let part = Self { path, schema, pods, count: item.join(name), default, switches: Vec::new(), seen: Vec::new() };
+        let outer = successors(Some(path.clone()), |inner| Some(Path::from(inner.steps().split_last()?.1.to_vec())));
+        let inherited = outer.skip(1).map(|outer| outer.join("resources"));
+        let inherited = inherited.filter(|it| root.at(it).has("requests") || root.at(it).is_opaque()).collect();
+        let part = Self {
+            path,
+            schema,
+            pods,
+            count: item.join(name),
+            default,
+            inherited,
+            switches: Vec::new(),
+            seen: Vec::new(),
+        };
         Some(Self { switches: part.switches(root, examples), ..part })
     }
 
@@ -162,12 +176,12 @@ impl<'e> Part<'e> {
     }
 
     fn items(&self) -> Vec<Example<'_>> {
-        let outer =
-            successors(Some(self.path.clone()), |inner| Some(Path::from(inner.steps().split_last()?.1.to_vec())));
-        let inherited: Vec<_> = outer.skip(1).map(|outer| outer.join("resources")).collect();
         self.seen
             .iter()
-            .map(|(object, sorts)| Example { inherited: inherited.clone(), ..Example::of_item(object, sorts.clone()) })
+            .map(|(object, sorts)| Example {
+                inherited: self.inherited.clone(),
+                ..Example::of_item(object, sorts.clone())
+            })
             .collect()
     }
 

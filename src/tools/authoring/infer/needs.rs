@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use super::{
     examples::Example,
     place::{Words, holder_of},
-    pods::{Pods, flat_pod},
+    pods::{DISABLING, Pods, flat_pod},
     replica::{Container, Flat, Pod, Replica},
     running::{Running, UNNAMED},
     sources::{self, Shown},
@@ -78,7 +78,7 @@ fn explained(root: Schema<'_>, pods: &Pods, likeliest: &Replica, sources: &[Path
         let is_taken = |path: &&Path| containers.iter().any(|(_, source)| *source == Some(*path));
         let mut sources: Vec<_> = sources.iter().collect();
         sources.sort_by_key(is_taken);
-        containers.extend(made_by_the_operator(name, &sources, running));
+        containers.extend(made_by_the_operator(name, pods, &sources, running));
     }
     let main_source = containers.iter().find_map(|(_, source)| *source);
     let usual = main_source.and_then(|source| flat_around(root, source)).or_else(|| likeliest.flat.clone());
@@ -109,6 +109,7 @@ fn explained(root: Schema<'_>, pods: &Pods, likeliest: &Replica, sources: &[Path
 /// None for a container that the examples list themselves, or that only some have for no reason to be seen.
 fn made_by_the_operator<'p>(
     name: &str,
+    pods: &'p Pods,
     sources: &[&'p Path],
     running: &[Running<'_>],
 ) -> Option<(Container, Option<&'p Path>)> {
@@ -118,18 +119,25 @@ fn made_by_the_operator<'p>(
     }
     let unlisted = having.iter().filter(|(running, _)| running.listed(name).is_none_or(|it| it.is_empty()));
     let shown: Vec<Shown<'_>> = unlisted.map(|(running, actual)| (running.example, *actual)).collect();
-    let chain = sources::of_container(sources, &shown);
-    let source = chain.first().copied();
+    let mut chain = sources::of_container(sources, &shown);
     let amounts = if chain.is_empty() { sources::of_amounts(&shown) } else { Vec::new() };
+    let is_a_sidecar = having.iter().all(|(it, _)| it.containers.first().is_some_and(|(main, _)| main != name));
+    let named_after_it = |fields| sources::named_after(name, fields, &shown).filter(|_| is_a_sidecar);
+    if chain.is_empty() && amounts.is_empty() {
+        chain.extend(named_after_it(&pods.resources));
+    }
+    let source = chain.first().copied();
+    let is_everywhere = having.len() == running.len();
+    let unless_disabled = named_after_it(&pods.disablers).map(|flag| format!("!{}.orValue(false)", optional(flag)));
 
     let mut container = Container {
         name: Some(name.to_owned()).filter(|name| name != UNNAMED),
         source: chain.iter().copied().map(optional).reduce(|first, next| format!("{first}.or({next})")),
         amounts: amounts.iter().map(|(resource, path)| (resource.clone(), sources::amount(path))).collect(),
-        switch: switch(name, source, running),
+        switch: if is_everywhere { unless_disabled } else { switch(name, source, running) },
         ..Container::default()
     };
-    if having.len() < running.len() && container.switch.is_none() {
+    if !is_everywhere && container.switch.is_none() {
         return container.is_stated().then_some((container, source));
     }
     let is_unstated = |example: &Example<'_>| {
@@ -151,13 +159,13 @@ fn switch(name: &str, source: Option<&Path>, running: &[Running<'_>]) -> Option<
         .filter(|(path, value)| **value == true && path.keys().is_some());
     let mut flags: Vec<_> = flags.map(|(path, _)| path).collect();
     flags.sort_by_key(|flag| source.is_none_or(|source| holder_of(source) != holder_of(flag)));
-    flags.iter().filter(|_| running.iter().any(|running| running.container(name).is_none())).find_map(|flag| {
+    flags.iter().find_map(|flag| {
         let words = Words::of_field(flag);
         let turns_on = words.has(&["enable", "enabled"]);
         let tells = |running: &Running<'_>| {
             (running.example.at(flag) == true) == (running.container(name).is_some() == turns_on)
         };
-        let is_a_switch = (turns_on || words.has(&["disable", "disabled"])) && running.iter().all(tells);
+        let is_a_switch = (turns_on || words.has(&DISABLING)) && running.iter().all(tells);
         is_a_switch.then(|| format!("{}{}.orValue(false)", if turns_on { "" } else { "!" }, optional(flag)))
     })
 }

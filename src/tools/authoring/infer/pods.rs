@@ -53,6 +53,7 @@ pub(super) const HELPERS: [&str; 14] = [
 /// The last words of fields that may count pods.
 pub(super) const COUNT_ENDINGS: [&str; 9] =
     ["replicas", "count", "size", "members", "instances", "nodes", "parallelism", "workers", "servers"];
+pub(super) const DISABLING: [&str; 2] = ["disable", "disabled"];
 const SIDECARS: [&str; 5] = ["containers", "sidecars", "sidecarContainers", "extraContainers", "additionalContainers"];
 
 #[derive(Default)]
@@ -61,6 +62,10 @@ pub(super) struct Pods {
     claim_templates: Vec<Path>,
     /// The whole numbers that are named like a count.
     pub counts: Vec<Path>,
+    /// The fields outside lists that have the shape of a container's `resources`.
+    pub resources: Vec<Path>,
+    /// The flags outside lists that turn something off.
+    pub disablers: Vec<Path>,
     pub has_storage: bool,
     /// Whether anything in the spec speaks of pods.
     pub are_likely: bool,
@@ -73,6 +78,10 @@ impl Pods {
         self.are_likely |= ["image", "resources", "nodeSelector", "tolerations"].iter().any(|field| schema.has(field));
         self.has_storage |= schema.is("object") && name.has(&["storage", "persistence"]);
         self.counts.extend((schema.is("integer") && name.ends_with(&COUNT_ENDINGS)).then(|| place.path.clone()));
+        if place.path.keys().is_some() {
+            self.resources.extend((schema.has("requests") && schema.has("limits")).then(|| place.path.clone()));
+            self.disablers.extend((schema.is("boolean") && name.has(&DISABLING)).then(|| place.path.clone()));
+        }
         if is_claim_template(schema, name) {
             self.has_storage = true;
             self.claim_templates.push(place.path.clone());

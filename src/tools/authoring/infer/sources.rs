@@ -7,14 +7,17 @@ use serde_json::Value;
 use super::{
     examples::Example,
     place::{Words, holder_of, mentions},
+    pods::DISABLING,
     running::{are_resources, requested},
     text::optional,
 };
 use crate::{
     Field,
-    json::Path,
+    json::{Path, Step},
     rules::{quantity::Quantity, requirements::Resources},
 };
+
+const FILLERS: [&str; 7] = ["spec", "item", "resources", "resource", "requirements", "sidecar", "container"];
 
 /// An example, with what the container requests in its pods.
 pub(super) type Shown<'e> = (&'e Example<'e>, &'e Resources);
@@ -42,7 +45,11 @@ pub(super) fn of_container<'p>(sources: &[&'p Path], shown: &[Shown<'_>]) -> Vec
     loop {
         let unexplained: Vec<_> = shown.iter().filter(|(example, _)| stated(example, &chain).is_none()).collect();
         let agrees = |path: &&Path| {
-            agree(unexplained.iter().filter_map(|(example, actual)| Some(stated(example, &[path])?.0 == actual.0)))
+            let mut evidence =
+                unexplained.iter().filter_map(|(example, actual)| Some(stated(example, &[path])?.0 == actual.0));
+            // A part's resources are taken to default to those around it, unless some pod shows otherwise.
+            let is_presumed = path.starts_with("spec") && chain.last().is_some_and(|inner| inner.starts_with("item"));
+            if is_presumed { evidence.all(|agrees| agrees) } else { agree(evidence) }
         };
         let lies_around = |path: &&Path| chain.last().is_none_or(|inner| is_inherited(inner, path));
         match sources.iter().copied().filter(lies_around).find(agrees) {
@@ -53,7 +60,21 @@ pub(super) fn of_container<'p>(sources: &[&'p Path], shown: &[Shown<'_>]) -> Vec
 }
 
 fn is_inherited(inner: &Path, outer: &Path) -> bool {
-    inner.starts_with("item") && outer.starts_with("spec") || inner.steps().starts_with(holder_of(outer).steps())
+    inner.starts_with("item") && outer.starts_with("spec")
+        || inner != outer && inner.steps().starts_with(holder_of(outer).steps())
+}
+
+/// The one of these fields that is named after a container, as `configReloaderResources` is, if no example sets it.
+pub(super) fn named_after<'p>(container: &str, fields: &'p [Path], shown: &[Shown<'_>]) -> Option<&'p Path> {
+    let container = Words::of(container);
+    let telling_words = |field: &Path| {
+        let mut words: Vec<_> = field.steps().iter().filter_map(Step::key).flat_map(|key| Words::of(key).0).collect();
+        words.retain(|word| !FILLERS.contains(&word.as_str()) && !DISABLING.contains(&word.as_str()));
+        if words.iter().all(|word| container.0.contains(word)) { words.len() } else { 0 }
+    };
+    let is_unset =
+        |field: &&Path| shown.iter().all(|(example, _)| Field::reading(example.at(field), |it| it.is_empty()));
+    fields.iter().filter(|field| telling_words(field) > 0).filter(is_unset).max_by_key(|field| telling_words(field))
 }
 
 /// For each resource, a field such as `cpu` or `requestMemory` that holds the container's amount wherever it is set.
