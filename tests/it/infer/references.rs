@@ -280,3 +280,29 @@ fn the_strings_of_an_object_called_secrets_and_the_sources_of_an_open_variable_n
            expect: {dependencies: [v1/ConfigMap/c, v1/Secret/a]}",
     );
 }
+
+#[test]
+fn a_policy_for_its_creation_marks_an_output_and_advice_on_making_one_does_not() {
+    answers(
+        &of_spec(
+            "managed: {FIELDS: {secretName: TEXT, creationPolicy: TEXT}},
+             keytabSecretName: {type: string, description: Use kubectl to create it.},
+             sync: {type: string, description: This is the sync secret name.},
+             configMapValue: {FIELDS: {name: TEXT, key: TEXT, format: TEXT}},
+             roleServiceAccount: {type: string, description: It must be annotated with an IAM role.}",
+        ),
+        "",
+        "object: {spec: {managed: {secretName: a}, keytabSecretName: b, sync: c}}, expect: {dependencies: [v1/Secret/b, v1/Secret/c]}
+         object: {spec: {configMapValue: {name: d}, roleServiceAccount: e}}, expect: {dependencies: [v1/ConfigMap/d, v1/ServiceAccount/e]}",
+    );
+}
+
+#[test]
+fn a_type_that_is_also_the_name_of_the_pods_account_is_no_reference() {
+    answers(
+        &of_spec("type: TEXT, secretName: TEXT"),
+        "spec: {type: shipper}
+         kind: Pod, spec: {containers: [{name: app}], serviceAccountName: shipper}",
+        "object: {spec: {type: shipper}}, expect: {dependencies: []}",
+    );
+}

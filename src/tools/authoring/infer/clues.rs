@@ -31,12 +31,14 @@ const CREDENTIALS: [&str; 14] = [
     "ssl",
 ];
 /// How descriptions speak of an object that the operator makes.
-const PRODUCED: [&str; 14] = [
+const PRODUCED: [&str; 16] = [
     "automatically created",
     "automatically generated",
     "will be created",
     "to be created",
-    "to create",
+    "secret to create",
+    "map to create",
+    "account to create",
     "will create",
     "will be generated",
     "will be populated",
@@ -68,7 +70,8 @@ fn kind_at_end(stem: &str) -> Option<&'static str> {
 /// The kind in a first sentence such as "The name of an existing Secret" or "A ConfigMap in the same namespace".
 pub(super) fn kind_by_description(description: &str) -> Option<&'static str> {
     let sentence = description.split(". ").next()?;
-    if mentions(sentence, &[" the secret name ", " the kubernetes secret name "]) {
+    let ends_so = sentence.trim_end_matches('.').ends_with(" secret name");
+    if ends_so || mentions(sentence, &[" the secret name ", " the kubernetes secret name "]) {
         return Some("Secret");
     }
     let leads = ["name of ", "names of ", "reference to ", "references to ", "references ", "refers to ", "list of "];
@@ -118,9 +121,10 @@ pub(super) fn is_produced(place: &SchemaPlace<'_>) -> bool {
             .any(|sentence| mentions(sentence, &PRODUCED) && !is_conditional(sentence))
 }
 
-/// A template for a Secret, or its labels and its type, are there to make one.
+/// A template for a Secret, its labels and its type, or a policy for its creation are there to make one.
 pub(super) fn is_specified(place: &SchemaPlace<'_>) -> bool {
     let is_a_template = |it: Schema<'_>| ["labels", "annotations", "type"].iter().all(|field| it.has(field));
     place.name.0 == ["secret", "name"] && (place.holder.has("secretTemplate") || is_a_template(place.holder))
         || is_a_template(place.schema)
+        || place.holder.has("creationPolicy")
 }

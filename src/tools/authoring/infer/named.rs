@@ -52,7 +52,7 @@ impl Naming {
             let is_named = |object: &&&Value| object["metadata"]["name"] == text.value;
             let entry = |kind: &str| (text.path.clone(), vec![format!("kind: {kind}")]);
             // Operators name what they make after the object, and any field may hold that name.
-            let is_telling = example.object["metadata"]["name"] != text.value;
+            let is_telling = example.name() != text.value && !Words::of_field(&text.path).ends_with(&["type", "mode"]);
             for (kind, _) in KINDS {
                 let is_it = |object: &&Value| is_named(&object) && object["kind"] == kind;
                 let is_used = used

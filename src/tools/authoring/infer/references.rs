@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{
-    clues::{POINTERS, is_produced, is_specified, kind_by_description, kind_by_name, selected_from},
+    clues::{KINDS, POINTERS, is_produced, is_specified, kind_by_description, kind_by_name, selected_from},
     place::{Read, SchemaPlace, Words, holder_of, mentions},
     text::{Text, literal, quoted},
 };
@@ -154,7 +154,8 @@ impl References {
                 // Pods run as one account, so a list of them says who may call.
                 "ServiceAccount" => {
                     !place.name.ends_with(&["accounts"])
-                        && !mentions(&place.description, &["email", "google", "gcp", "iam", "json"])
+                        && (mentions(&place.description, &["annotat", "kubernetes service"])
+                            || !mentions(&place.description, &["email", "google", "gcp", "iam", "json"]))
                 }
                 _ => true,
             };
@@ -180,14 +181,16 @@ impl References {
             return Read::Whole;
         }
         let of_parts = ["key", "name"].map(|part| schema.property(part).description());
-        let is_key_selector = is_plain && schema.has("key");
+        let is_key_selector =
+            schema.has("key") && (is_plain || KINDS.iter().any(|(_, nouns)| mentions(&place.name.0.concat(), nouns)));
         let kind = kind_by_name(&place.name)
             .or_else(|| kind_by_description(&place.description).filter(|_| is_plain && !schema.has("kind")))
             .or_else(|| kind_by_description(&schema.property("name").description()))
             .or_else(|| is_key_selector.then(|| selected_from(place, &of_parts)).flatten());
         match kind {
             Some(kind) => {
-                let is_plainly_a_name = is_plain || schema.has("key") && place.name.ends_with(&POINTERS);
+                let is_plainly_a_name =
+                    is_plain || is_key_selector || schema.has("key") && place.name.ends_with(&POINTERS);
                 self.record(place, path, vec![format!("kind: {kind}")], is_plainly_a_name);
             }
             None if is_key_selector => self.record(place, path, vec!["kind: Secret".to_owned()], false),
