@@ -306,3 +306,24 @@ fn a_type_that_is_also_the_name_of_the_pods_account_is_no_reference() {
         "object: {spec: {type: shipper}}, expect: {dependencies: []}",
     );
 }
+
+#[test]
+fn a_description_that_points_to_a_kind_makes_a_reference_and_one_that_only_mentions_it_does_not() {
+    let described = |text: &str| format!("{{type: string, description: {text}}}");
+    answers(
+        &of_spec(&format!(
+            "tuning: {}, login: {}, vars: {}, entry: {}, oauth: {}, files: {{FIELDS: {{paths: OPAQUE, name: {}}}}},
+             devices: {{FIELDS: {{devicePath: TEXT, name: {}}}}}",
+            described("Tuning config map name to use."),
+            described("Secret reference for the login."),
+            described("The name of the configmap created by the user."),
+            described("The key that refers to the secret."),
+            described("The name of the client secret."),
+            described("Name points to a ConfigMap."),
+            described("It must match the name of a persistentVolumeClaim in the pod."),
+        )),
+        "",
+        "object: {spec: {tuning: a, vars: b, files: {name: c}, login: d}}, expect: {dependencies: [v1/ConfigMap/a, v1/ConfigMap/b, v1/ConfigMap/c, v1/Secret/d]}
+         object: {spec: {entry: e, oauth: f, devices: {name: g}}}, expect: {dependencies: []}",
+    );
+}

@@ -13,6 +13,12 @@ pub(super) const KINDS: [(&str, &[&str]); 4] = [
 /// Words that may follow the kind in the name of a reference, as in `secretKeyRef`.
 pub(super) const POINTERS: [&str; 7] = ["ref", "refs", "reference", "references", "selector", "name", "names"];
 const BEFORE_POINTERS: [&str; 4] = ["key", "target", "env", "source"];
+/// How a description leads up to a kind, and what may stand between the two.
+const LEADS: [&str; 8] = ["name", "names", "reference", "references", "refers", "points", "list", "specifies"];
+const ARTICLES: [&str; 11] =
+    ["of", "to", "a", "an", "the", "existing", "kubernetes", "k8s", "local", "tls", "persistent"];
+/// After one of these words, the description is not of an object of that kind.
+const PARTS: [&str; 10] = ["key", "store", "manager", "engine", "path", "field", "provider", "token", "or", "access"];
 /// What is kept in a Secret, and so says what a selector of a name and a key selects from.
 const CREDENTIALS: [&str; 14] = [
     "password",
@@ -69,30 +75,22 @@ fn kind_at_end(stem: &str) -> Option<&'static str> {
 
 /// The kind in a first sentence such as "The name of an existing Secret" or "A ConfigMap in the same namespace".
 pub(super) fn kind_by_description(description: &str) -> Option<&'static str> {
-    let sentence = description.split(". ").next()?;
-    let ends_so = sentence.trim_end_matches('.').ends_with(" secret name");
-    if ends_so || mentions(sentence, &[" the secret name ", " the kubernetes secret name "]) {
-        return Some("Secret");
-    }
-    let leads = ["name of ", "names of ", "reference to ", "references to ", "references ", "refers to ", "list of "];
-    let Some(after) = leads.iter().find_map(|lead| Some(sentence.split_once(lead)?.1)) else {
-        let (before, _) =
-            sentence.split_once(" in the same namespace").filter(|(before, _)| !before.contains("key"))?;
-        return kind_at_end(&before.replace(' ', ""));
-    };
-    let words = after.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    let words: Vec<_> = words
-        .skip_while(|word| {
-            ["a", "an", "the", "existing", "kubernetes", "k8s", "local", "tls", "persistent"].contains(word)
-        })
-        .take(4)
-        .collect();
-    (1..=2).find_map(|length| {
-        let is_only_a_part = words.get(length).is_some_and(|next| {
-            ["key", "store", "manager", "engine", "path", "field", "provider", "token", "or", "access"].contains(next)
-        });
-        let noun = words.get(..length)?.concat();
-        kind_at_end(&noun).filter(|kind| !is_only_a_part && (length == 1 || *kind != "Secret"))
+    let sentence = description.split(". ").next()?.replace("config map", "configmap");
+    let sentence = sentence.replace("service account", "serviceaccount").replace("volume claim", "volumeclaim");
+    let words: Vec<_> = sentence.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    // The first word may be the field's own name.
+    (0..words.len()).find_map(|position| {
+        let (before, rest) = words.split_at_checked(position)?;
+        let (noun, after) = rest.split_first()?;
+        let kind = kind_at_end(noun).filter(|kind| *kind != "Secret" || noun.starts_with("secret"))?;
+        let is_only_a_part = after.first().is_some_and(|next| PARTS.contains(next)) || before.contains(&"key");
+        // One more word may say which, but a "client secret" is no Secret.
+        let mut leads =
+            before.iter().rev().filter(|word| !ARTICLES.contains(word)).take(1 + usize::from(kind != "Secret"));
+        let is_pointed_to = leads.any(|word| LEADS.contains(word))
+            || position > 0 && matches!(after, ["name" | "reference", ..])
+            || matches!(after, ["reference", "for" | "to", ..] | ["in", "the", "same", "namespace", ..]);
+        (is_pointed_to && !is_only_a_part).then_some(kind)
     })
 }
 
@@ -111,8 +109,9 @@ pub(super) fn selected_from(place: &SchemaPlace<'_>, of_parts: &[String]) -> Opt
 
 /// "If it is not set, one will be created" describes an object that is read.
 pub(super) fn is_produced(place: &SchemaPlace<'_>) -> bool {
-    let is_conditional =
-        |sentence: &str| mentions(sentence, &["if ", "when ", "fail", "otherwise", "unless ", "by default"]);
+    let is_conditional = |sentence: &str| {
+        mentions(sentence, &["if ", "when ", "fail", "by the user", "otherwise", "unless ", "by default"])
+    };
     let descriptions = [place.description.clone(), place.schema.property("name").description()];
     place.name.starts_with(&["write", "output", "generated", "publish", "destination"])
         || descriptions

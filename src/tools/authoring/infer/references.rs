@@ -146,6 +146,7 @@ impl References {
                         "credential",
                         "credentials",
                         "env",
+                        "config",
                     ]) || mentions(
                         &place.description,
                         &["name", "contain", "kubernetes", "secret with", "secret where", "secret holding"],
@@ -183,14 +184,18 @@ impl References {
         let of_parts = ["key", "name"].map(|part| schema.property(part).description());
         let is_key_selector =
             schema.has("key") && (is_plain || KINDS.iter().any(|(_, nouns)| mentions(&place.name.0.concat(), nouns)));
+        let by_its_name = kind_by_description(&schema.property("name").description());
         let kind = kind_by_name(&place.name)
             .or_else(|| kind_by_description(&place.description).filter(|_| is_plain && !schema.has("kind")))
-            .or_else(|| kind_by_description(&schema.property("name").description()))
+            .or(by_its_name)
             .or_else(|| is_key_selector.then(|| selected_from(place, &of_parts)).flatten());
         match kind {
             Some(kind) => {
-                let is_plainly_a_name =
-                    is_plain || is_key_selector || schema.has("key") && place.name.ends_with(&POINTERS);
+                let is_plainly_a_name = is_plain
+                    || is_key_selector
+                    // Kubernetes calls a pod's volume a claim too.
+ || by_its_name == Some(kind) && kind != "PersistentVolumeClaim"
+                    || schema.has("key") && place.name.ends_with(&POINTERS);
                 self.record(place, path, vec![format!("kind: {kind}")], is_plainly_a_name);
             }
             None if is_key_selector => self.record(place, path, vec!["kind: Secret".to_owned()], false),
