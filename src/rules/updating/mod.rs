@@ -57,13 +57,14 @@ pub(crate) fn is_updating(object: &Object<'_>, readiness: &Readiness, replicas: 
     }
     let observed = conditions.iter().chain([&status]).filter_map(|it| generation::observed(*it)).min();
     let is_behind = observed.is_some_and(|observed| object.generation().is_ok_and(|current| observed < current));
-    let may_be_starting = states.end_in(&WORK) || reasons.end_in(&WORK) || phases.end_in(&STARTS);
+    let is_at_work = reasons.end_in(&WORK) || !readiness.signs_of_work(object)?.is_empty();
+    let may_be_starting = is_at_work || states.end_in(&WORK) || phases.end_in(&STARTS);
     Ok([&phases, &states, &reasons].iter().any(|names| names.end_in(&UPDATES))
         || phases.end_in(&WORK)
         || reasons.end_in(&["updated"])
         || tallies.iter().any(Tally::is_rolling)
         || may_be_starting && !tallies.is_empty()
-        || !readiness.signs_of_work(object)?.is_empty() && tells_of_a_release(status)
+        || is_at_work && tells_of_a_release(status)
         // Some controllers report on a generation only when its rollout is over.
         || is_behind && readiness.says_ready(object)?)
 }
@@ -211,7 +212,10 @@ mod tests {
     #[test]
     fn work_is_an_update_where_an_earlier_release_has_left_a_trace() {
         let at_work = "conditions: [{UNREADY}, {type: Reconciling, status: 'True'}]";
-        assert_updates(&[&format!("url: x, {at_work}")], &[at_work, &format!("url: '', phase: New, {at_work}")]);
+        assert_updates(
+            &[&format!("url: x, {at_work}"), "url: x, conditions: [{UNREADY, reason: Reconciling}]"],
+            &[at_work, &format!("url: '', phase: New, {at_work}")],
+        );
     }
 
     #[test]

@@ -80,6 +80,7 @@ fn an_object_that_does_not_serve_teaches_nothing() {
          status: {phase: Pending}
          metadata: {deletionTimestamp: '2026-01-01T00:00:00Z'}, status: {phase: Draining}",
         "object: {status: {phase: Serving}}, expect: {healthy: true}
+         object: {status: {phase: Ready}}, expect: {healthy: true}
          object: {status: {phase: Pending}}, expect: {healthy: false}
          object: {status: {phase: Draining}}, expect: {healthy: false}",
     );
@@ -366,7 +367,14 @@ fn an_operator_that_says_only_that_it_is_paused_holds_the_object() {
             cases.iter().map(|(states, healthy)| verdicts(&[(1, &conditions(states), *healthy)])).collect();
         answers(&of_status(&[], "conditions: CONDITIONS"), &format!("status: {{{}}}", conditions(working)), &cases);
     };
-    draft("Ready=True", &[("ReconciliationPaused=True", true), ("Paused=False Ready=False", false)]);
+    draft(
+        "Ready=True",
+        &[
+            ("ReconciliationPaused=True", true),
+            ("Suspended=True Ready=False", true),
+            ("Paused=False Ready=False", false),
+        ],
+    );
     answers(
         &of_status(&[], "conditions: CONDITIONS"),
         &format!("status: {{{}}}", conditions("Ready=True")),

@@ -34,7 +34,8 @@ const WANTED: [&str; 9] = ["desired", "operating", "run", "stop", "power", "targ
 const STATES: [&str; 6] = ["state", "status", "phase", "mode", "strategy", "policy"];
 
 /// An operator that an annotation pauses may report this in place of its other conditions, as Strimzi does.
-const SAYS_PAUSED: &str = "status.?conditions.orValue([]).exists(c, c.type.endsWith('Paused') && c.status == 'True')";
+const SAYS_PAUSED: &str = "status.condition('Suspended') == 'True' || \
+    status.?conditions.orValue([]).exists(c, c.type.endsWith('Paused') && c.status == 'True')";
 
 impl Evidence<'_> {
     /// None where the default will do.
@@ -57,7 +58,8 @@ impl Evidence<'_> {
 
     fn by_pause(self) -> Option<Sign> {
         let works_while_paused = self.examples.iter().any(|example| {
-            types(&example.object["status"]).any(|name| name.ends_with("Paused") && example.condition(name) == "True")
+            types(&example.object["status"])
+                .any(|name| (name.ends_with("Paused") || name == "Suspended") && example.condition(name) == "True")
         });
         let basis = "An operator that is paused may say only that, and a pause is no reason to move an object.";
         (!works_while_paused && !self.serving_conditions().is_empty()).then(|| Sign::new(SAYS_PAUSED.to_owned(), basis))

@@ -103,7 +103,7 @@ impl Phase {
         } else if self.seen.iter().any(|phase| phase.eq_ignore_ascii_case("green")) {
             &["Yellow"]
         } else {
-            &[]
+            &["Ready", "Running"]
         };
         // A job that is in progress does what it is there for.
         let serves = |phase: &str| {
