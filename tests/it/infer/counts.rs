@@ -316,3 +316,34 @@ fn a_workload_without_an_owner_is_the_objects_if_a_label_of_its_operator_says_so
     assert_eq!(count("media.example.org/parent"), "spec.replicas");
     assert!(count("example.com/client-of").is_null());
 }
+
+#[test]
+fn roles_whose_fields_lie_side_by_side_are_components() {
+    let roles = |web, task| {
+        format!("webReplicas: {web}, taskRunnerReplicas: {task}, taskRunnerResources: {{requests: {{cpu: {task}}}}}")
+    };
+    answers(
+        &of_spec("webReplicas: COUNT, taskRunnerReplicas: COUNT, taskRunnerResources: RESOURCES, maxReplicas: COUNT"),
+        &format!(
+            "spec: {{{}}}{}{}",
+            roles(2, 3),
+            workload("Deployment", 2, "web=0"),
+            workload("Deployment", 3, "task=3")
+        ),
+        &format!(
+            "object: {{spec: {{{}}}}}, expect: {{components: {{web: 1, task-runner: {{replicas: 5, requests: {{cpu: '5'}}}}}}}}",
+            roles(1, 5)
+        ),
+    );
+}
+
+#[test]
+fn a_list_that_says_nothing_of_pods_counts_them_only_if_its_numbers_vary_with_theirs() {
+    let version = of_spec("podResources: RESOURCES, zones: {type: array, items: {FIELDS: {numInstances: COUNT}}}");
+    let spec =
+        |size, cpu| format!("spec: {{podResources: {{requests: {{cpu: {cpu}}}}}, zones: [{{numInstances: {size}}}]}}");
+    let example = |size| spec(size, 1) + &running(size, "1");
+    let case = format!("object: {{{}}}, expect: {{replicas: 7, requests: {{cpu: '2'}}}}", spec(7, 2));
+    answers(&version, &(example(2) + &example(3)), &case);
+    assert!(profile(&answers(&version, &(example(3) + &example(3)), ""))["replicas"].is_null());
+}

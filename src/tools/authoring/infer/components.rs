@@ -1,6 +1,6 @@
 //! The parts of a kind that has several counts, such as the pools of a database.
 
-use std::iter::successors;
+use std::{cmp::Reverse, collections::BTreeSet};
 
 use serde_json::{Value, json};
 
@@ -8,7 +8,7 @@ use super::{
     count,
     examples::{Example, Sort},
     needs,
-    place::{SchemaPlace, Words},
+    place::{SchemaPlace, Words, holder_of},
     pods::Pods,
     running::{Running, are_resources, requested},
     spec::Findings,
@@ -27,11 +27,13 @@ pub(super) struct Part<'e> {
     schema: Value,
     pods: Pods,
     count: Path,
+    /// What tells its fields from those of other parts in the same object, as in `controllerReplicas`.
+    role: Option<String>,
     /// What an unset count is taken for.
     default: u64,
     /// The flags that turn it on, each with its default.
     switches: Vec<(Path, bool)>,
-    /// The `resources` that the objects around it have, from the inside out.
+    /// Where the objects around it state resources, from the inside out.
     inherited: Vec<Path>,
     /// Each item that runs, as an object of its own, with its pods if those were seen.
     seen: Vec<(Value, Vec<Sort<'e>>)>,
@@ -50,9 +52,11 @@ pub(super) fn find<'e>(
         return None;
     }
     // A limit may equal the number of pods by chance.
-    let is_plain = |name: Words| name.0.len() <= 2 && !name.has(&["max", "parallelism"]);
+    let is_plain = |name: Words| {
+        name.0.len() <= 2 + usize::from(name.ends_with(&["replicas"])) && !name.has(&["max", "parallelism"])
+    };
     let counts = pods.counts.iter().filter(|count| is_plain(Words::of_field(count)));
-    let candidates = counts.filter_map(|count| Part::around(root, count, examples));
+    let candidates = counts.filter_map(|count| Part::around(root, count, pods, examples));
     let (parts, basis) = if examples.iter().all(|example| example.sorts.is_empty()) {
         (as_stated(candidates, examples), "The objects state a count and resources for these parts. No pod was seen.")
     } else {
@@ -68,7 +72,7 @@ fn as_stated<'e>(candidates: impl Iterator<Item = Part<'e>>, examples: &[Example
     let mut parts = Vec::<Part<'_>>::new();
     for mut part in candidates.filter(|part| Words::of_field(&part.count).0.len() == 1) {
         part.seen = examples.iter().flat_map(|example| part.running(example)).map(|item| (item, Vec::new())).collect();
-        let has_resources = part.items().iter().any(|item| !stated(item).is_empty());
+        let has_resources = part.items().iter().any(|item| !part.stated(item).is_empty());
         if has_resources && parts.iter().all(|other| other.path != part.path) {
             parts.push(part);
         }
@@ -87,7 +91,10 @@ fn accounting_for_pods<'e>(candidates: impl Iterator<Item = Part<'e>>, examples:
     for mut part in candidates {
         let mut left = unclaimed.clone();
         let fits = examples.iter().zip(&mut left).all(|(example, left)| part.claim(example, left).is_some());
-        if fits && !part.seen.is_empty() && parts.iter().all(|other| other.path != part.path) {
+        if fits
+            && part.is_borne_out()
+            && parts.iter().all(|other| (&other.path, &other.role) != (&part.path, &part.role))
+        {
             parts.push(part);
             unclaimed = left;
         }
@@ -99,35 +106,30 @@ fn accounting_for_pods<'e>(candidates: impl Iterator<Item = Part<'e>>, examples:
     if unclaimed.iter().flatten().all(only_helps) { parts } else { Vec::new() }
 }
 
-/// The requests of each container that an item states.
-fn stated(item: &Example<'_>) -> Vec<Resources> {
-    item.fields.iter().filter(|(_, field)| are_resources(field)).map(|(_, field)| requested(field)).collect()
-}
-
 impl<'e> Part<'e> {
-    /// None unless the object that has the count speaks of pods too.
-    fn around(root: Schema<'_>, count: &Path, examples: &[Example<'_>]) -> Option<Self> {
+    /// None for the count of the whole object, and for one in nested lists.
+    fn around(root: Schema<'_>, count: &Path, all: &Pods, examples: &[Example<'_>]) -> Option<Self> {
         let (path, name) = count.split_key()?;
         let (_, way) = path.steps().split_last()?;
-        if way.is_empty() || way.contains(&Step::Every) {
+        let role = Words::of(name).0.join("-");
+        let role = role.strip_suffix("-replicas").filter(|role| *role != "min").map(str::to_owned);
+        if way.is_empty() && role.is_none() || way.contains(&Step::Every) {
             return None;
         }
         let item = Path::dotted("item");
         let pods = Findings::within([SchemaPlace::new(item.clone(), root.at(&path))]).pods;
-        if !pods.are_likely {
-            return None;
-        }
         let schema = json!({"properties": {"item": root.at(&path).0}});
         let default = count::default(root.at(count)).unwrap_or(0);
-        let outer = successors(Some(path.clone()), |inner| Some(Path::from(inner.steps().split_last()?.1.to_vec())));
-        let inherited = outer.skip(1).map(|outer| outer.join("resources"));
-        let inherited = inherited.filter(|it| root.at(it).has("requests") || root.at(it).is_opaque()).collect();
+        let lies_around = |field: &&Path| way.starts_with(holder_of(field).steps());
+        let mut inherited: Vec<_> = all.resources.iter().filter(lies_around).cloned().collect();
+        inherited.sort_by_key(|field| Reverse(field.steps().len()));
         let part = Self {
             path,
             schema,
             pods,
             count: item.join(name),
             default,
+            role,
             inherited,
             switches: Vec::new(),
             seen: Vec::new(),
@@ -162,6 +164,12 @@ impl<'e> Part<'e> {
         item.at(&self.count).as_i64().unwrap_or(self.default.cast_signed())
     }
 
+    /// Where nothing beside the count speaks of pods, it must have followed them through different numbers.
+    fn is_borne_out(&self) -> bool {
+        let counts: BTreeSet<_> = self.items().iter().map(|item| self.replicas(item)).collect();
+        counts.len() > usize::from(!self.pods.are_likely && self.role.is_none())
+    }
+
     /// Each of its items that an example runs.
     fn running(&self, example: &Example<'_>) -> Vec<Value> {
         let (metadata, spec) = (&example.object["metadata"], &example.object["spec"]);
@@ -173,6 +181,14 @@ impl<'e> Part<'e> {
                 && self.switches.iter().all(|(flag, default)| item.at(flag).as_bool().unwrap_or(*default))
         };
         objects.filter(runs).collect()
+    }
+
+    /// The requests of each container that an item states for it.
+    fn stated(&self, item: &Example<'_>) -> Vec<Resources> {
+        let is_its =
+            |field: &Path| self.role.as_ref().is_none_or(|role| Words::of_field(field).0.join("-").starts_with(role));
+        let stated = item.fields.iter().filter(|(path, field)| are_resources(field) && is_its(path));
+        stated.map(|(_, field)| requested(field)).collect()
     }
 
     fn items(&self) -> Vec<Example<'_>> {
@@ -189,7 +205,7 @@ impl<'e> Part<'e> {
     fn claim(&mut self, example: &Example<'_>, unclaimed: &mut Unclaimed<'e>) -> Option<()> {
         for object in self.running(example) {
             let item = Example::of_item(&object, Vec::new());
-            let (count, stated) = (self.replicas(&item), stated(&item));
+            let (count, stated) = (self.replicas(&item), self.stated(&item));
             let is_its = |sort: &Sort<'_>| {
                 let mut actual = sort.containers().map(|container| requested(&container["resources"]));
                 stated.is_empty() || actual.any(|actual| stated.iter().any(|stated| stated.0 == actual.0))
@@ -204,13 +220,13 @@ impl<'e> Part<'e> {
     }
 
     fn key(&self) -> &str {
-        self.path.steps().iter().rev().find_map(Step::key).unwrap_or_default()
+        self.role.as_deref().or_else(|| self.path.steps().iter().rev().find_map(Step::key)).unwrap_or_default()
     }
 
     /// Karmada refuses two components of one name, and the names in a list need not differ from those in another.
     fn name(&self) -> String {
         let keys = self.path.steps().iter().filter_map(Step::key).filter(|key| *key != "spec");
-        let name = keys.collect::<Vec<_>>().join("-");
+        let name = keys.chain(self.role.as_deref()).collect::<Vec<_>>().join("-");
         match self.path.keys() {
             Some(_) => quoted(name),
             None => format!("{{expr: {}}}", quoted(format!("{} + key", literal(&format!("{name}-"))))),

@@ -79,7 +79,9 @@ impl Pods {
         self.has_storage |= schema.is("object") && name.has(&["storage", "persistence"]);
         self.counts.extend((schema.is("integer") && name.ends_with(&COUNT_ENDINGS)).then(|| place.path.clone()));
         if place.path.keys().is_some() {
-            self.resources.extend((schema.has("requests") && schema.has("limits")).then(|| place.path.clone()));
+            let is_open_to_them = schema.is_opaque() && name.0 == ["resources"];
+            let are_resources = schema.has("requests") && schema.has("limits") && !schema.has("replicas");
+            self.resources.extend((are_resources || is_open_to_them).then(|| place.path.clone()));
             self.disablers.extend((schema.is("boolean") && name.has(&DISABLING)).then(|| place.path.clone()));
         }
         if is_claim_template(schema, name) {

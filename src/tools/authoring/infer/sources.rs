@@ -48,7 +48,9 @@ pub(super) fn of_container<'p>(sources: &[&'p Path], shown: &[Shown<'_>]) -> Vec
             let mut evidence =
                 unexplained.iter().filter_map(|(example, actual)| Some(stated(example, &[path])?.0 == actual.0));
             // A part's resources are taken to default to those around it, unless some pod shows otherwise.
-            let is_presumed = path.starts_with("spec") && chain.last().is_some_and(|inner| inner.starts_with("item"));
+            let is_presumed = path.starts_with("spec")
+                && Words::of_field(path).0 == ["resources"]
+                && chain.last().is_some_and(|inner| inner.starts_with("item"));
             if is_presumed { evidence.all(|agrees| agrees) } else { agree(evidence) }
         };
         let lies_around = |path: &&Path| chain.last().is_none_or(|inner| is_inherited(inner, path));
