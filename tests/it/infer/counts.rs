@@ -304,6 +304,12 @@ fn replicas_that_leave_out_their_primary_are_counted_with_it() {
     );
     let unexplained = answers(&version, &(example(3, 0, 3) + &example(3, 1, 7)), "");
     assert!(profile(&unexplained)["replicas"].is_null(), "{unexplained}");
+    let unseen = answers(
+        &of_spec("size: DEFAULTED, replicaPerGroup: COUNT, image: TEXT"),
+        "spec: {size: 3, replicaPerGroup: 1}",
+        "",
+    );
+    assert!(profile(&unseen)["replicas"].is_null(), "{unseen}");
 }
 
 #[test]

@@ -188,3 +188,13 @@ fn fields_that_are_named_after_a_sidecar_size_it_and_turn_it_off() {
         ),
     );
 }
+
+#[test]
+fn without_pods_amounts_beside_the_count_are_taken_only_where_they_are_quantities() {
+    let version = of_spec("replicas: DEFAULTED, image: TEXT, resources: {FIELDS: {cpu: TEXT, memory: TEXT}}");
+    answers(
+        &version,
+        "spec: {replicas: 2, resources: {cpu: '1', memory: '2Gi:1Gi'}}",
+        "object: {spec: {resources: {cpu: '3', memory: '4Gi:2Gi'}}}, expect: {requests: {cpu: '3'}}",
+    );
+}

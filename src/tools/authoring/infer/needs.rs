@@ -32,6 +32,7 @@ pub(super) fn find(
         sources.retain(is_usual);
         return match sources.as_slice() {
             [only] if likeliest.flat.is_none() => at_the_only_place(root, only, likeliest),
+            [] if likeliest.flat.is_none() => amount_by_amount(root, holder, examples).unwrap_or(likeliest),
             _ => likeliest,
         };
     };
@@ -57,6 +58,20 @@ pub(super) fn find(
             "Nothing in the spec explains what the pods request, so Karmada takes a replica to need nothing.",
         ),
     }
+}
+
+/// Some specs have `requests` beside the count, or a `cpu` and a `memory` right under `resources`.
+fn amount_by_amount(root: Schema<'_>, holder: &Path, examples: &[Example<'_>]) -> Option<Replica> {
+    let amounts_under = |name| {
+        let fields = ["cpu", "memory"].map(|resource| (resource, holder.join(name).join(resource)));
+        let shown = fields.into_iter().filter(|(_, field)| sources::holds_amounts(field, examples));
+        let amounts: Vec<_> = shown.map(|(resource, field)| (resource.to_owned(), sources::amount(&field))).collect();
+        (!amounts.is_empty()).then_some(amounts)
+    };
+    let container =
+        Container { amounts: ["requests", "resources"].into_iter().find_map(amounts_under)?, ..Container::default() };
+    let flat = Flat { containers: vec![container], ..flat_pod(root, holder) };
+    Some(Replica { flat: Some(flat), ..Replica::unknown("The objects state these amounts beside their count.") })
 }
 
 fn at_the_only_place(root: Schema<'_>, source: &Path, likeliest: Replica) -> Replica {

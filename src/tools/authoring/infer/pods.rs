@@ -116,7 +116,9 @@ impl Pods {
         let flat = Some(flat_pod(root, holder)).filter(|flat| !flat.containers.is_empty());
         let within = |pod: &&Pod| pod.may_be_replica && pod.path.steps().starts_with(holder.steps());
         let candidates: Vec<_> = self.found.iter().filter(within).collect();
-        let is_usual = |pod: &&&Pod| ["template", "podTemplate"].iter().any(|name| pod.path == holder.join(name));
+        let is_usual = |pod: &&&Pod| {
+            ["template", "podTemplate", "podTemplateSpec", "podSpec"].iter().any(|name| pod.path == holder.join(name))
+        };
         let chosen = match candidates.as_slice() {
             [only] if flat.is_none() && !is_for_a_helper(&only.path, holder) => Some(only),
             _ => candidates.iter().find(is_usual),

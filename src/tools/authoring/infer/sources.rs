@@ -103,6 +103,12 @@ pub(super) fn of_amounts(shown: &[Shown<'_>]) -> Vec<(String, Path)> {
     resources.into_iter().filter_map(source).collect()
 }
 
+/// Whether it is a quantity in each example that sets it, and some do.
+pub(super) fn holds_amounts(field: &Path, examples: &[Example<'_>]) -> bool {
+    let set = examples.iter().map(|example| example.at(field)).filter(|amount| !amount.is_null());
+    agree(set.map(|amount| Field::reading(amount, Quantity::read_request).is_ok()))
+}
+
 /// CEL for the amount in such a field. As in a container, a limit with no request counts as the request.
 pub(super) fn amount(field: &Path) -> String {
     let (request, holder) = (optional(field), holder_of(field));

@@ -217,7 +217,7 @@ impl Count {
             let is_telling = with_pods.iter().any(|example| self.of(example) > 1 || own_pods(example) == 1);
             (runs_so_many && is_telling)
                 .then(|| format!("The pods of {} bear this count out.", counted(with_pods.len(), "object")))
-        } else if examples.iter().any(|example| self.is_of_one_part_among_others(example)) {
+        } else if examples.iter().any(|example| self.leaves_out_another(example)) {
             None
         } else if examples.iter().any(|example| !counters(example).is_empty()) {
             reports_so_many.then(|| "Each object's status reports this count.".to_owned())
@@ -228,14 +228,19 @@ impl Count {
         Some(Self { basis: Some(basis?), ..self })
     }
 
-    fn is_of_one_part_among_others(&self, example: &Example<'_>) -> bool {
+    /// Whether another count is set: that of another part, or beside it one that it may have to be multiplied by.
+    fn leaves_out_another(&self, example: &Example<'_>) -> bool {
         let is_another = |(path, value): &(Path, &Value)| {
+            let (name, is_of_a_part) = (Words::of_field(path), self.holder() != Path::dotted("spec"));
+            let may_multiply = holder_of(path) == self.holder()
+                && Words::of_field(&self.path).has(&PRIMARIES)
+                && name.starts_with(&STANDBYS);
             *path != self.path
-                && Words::of_field(path).0 == ["replicas"]
+                && (is_of_a_part && name.0 == ["replicas"] || may_multiply)
                 && value.as_i64() > Some(0)
                 && !mentions(&path.to_string(), &HELPERS)
         };
-        self.holder() != Path::dotted("spec") && example.fields.iter().any(is_another)
+        example.fields.iter().any(is_another)
     }
 
     /// The object that has the count, and so the fields of one replica.
