@@ -193,7 +193,7 @@ mod tests {
             &[
                 "readyReplicas: 3",
                 "unavailableReplicas: 1",
-                "db: {size: 3, ready: 2}, proxy: {size: 1, ready: 1}, unused: {size: 0}",
+                "db: {size: 3, ready: 2}, proxy: {size: 1, ready: 1}, unused: {size: 0}, backups: {count: 9}, ports: [80]",
                 "pools: [{set: {replicas: 8, availableReplicas: 6}}]",
                 "conditions: [{UNREADY, message: 'Ready: masters 3/3, filers 2/3.'}]",
                 "phase: Pending, readyReplicas: 4",
