@@ -7,6 +7,7 @@ mod admission;
 mod cases;
 mod clues;
 mod components;
+mod container;
 mod count;
 mod examples;
 mod health;
