@@ -312,18 +312,28 @@ fn a_description_that_points_to_a_kind_makes_a_reference_and_one_that_only_menti
     let described = |text: &str| format!("{{type: string, description: {text}}}");
     answers(
         &of_spec(&format!(
-            "tuning: {}, login: {}, vars: {}, entry: {}, oauth: {}, files: {{FIELDS: {{paths: OPAQUE, name: {}}}}},
+            "tuning: {}, login: {}, vars: {}, entry: {}, oauth: {}, class: {}, files: {{FIELDS: {{paths: OPAQUE, name: {}}}}},
              devices: {{FIELDS: {{devicePath: TEXT, name: {}}}}}",
             described("Tuning config map name to use."),
             described("Secret reference for the login."),
             described("The name of the configmap created by the user."),
             described("The key that refers to the secret."),
             described("The name of the client secret."),
+ described("The name of the StorageClass of the PersistentVolumeClaim."),
             described("Name points to a ConfigMap."),
             described("It must match the name of a persistentVolumeClaim in the pod."),
         )),
         "",
         "object: {spec: {tuning: a, vars: b, files: {name: c}, login: d}}, expect: {dependencies: [v1/ConfigMap/a, v1/ConfigMap/b, v1/ConfigMap/c, v1/Secret/d]}
-         object: {spec: {entry: e, oauth: f, devices: {name: g}}}, expect: {dependencies: []}",
+         object: {spec: {entry: e, oauth: f, class: h, devices: {name: g}}}, expect: {dependencies: []}",
+    );
+}
+
+#[test]
+fn a_map_that_is_called_metadata_is_searched() {
+    answers(
+        &of_spec("metadata: {type: object, additionalProperties: {FIELDS: {secretRef: NAMED}}}"),
+        "",
+        "object: {spec: {metadata: {geo: {secretRef: {name: a}}}}}, expect: {dependencies: [v1/Secret/a]}",
     );
 }

@@ -85,9 +85,11 @@ pub(super) fn kind_by_description(description: &str) -> Option<&'static str> {
         let kind = kind_at_end(noun).filter(|kind| *kind != "Secret" || noun.starts_with("secret"))?;
         let is_only_a_part = after.first().is_some_and(|next| PARTS.contains(next)) || before.contains(&"key");
         // One more word may say which, but a "client secret" is no Secret.
-        let mut leads =
-            before.iter().rev().filter(|word| !ARTICLES.contains(word)).take(1 + usize::from(kind != "Secret"));
-        let is_pointed_to = leads.any(|word| LEADS.contains(word))
+        let is_led =
+            |words: &[&str]| words.iter().rev().find(|it| !ARTICLES.contains(it)).is_some_and(|it| LEADS.contains(it));
+        let is_pointed_to = is_led(before)
+            || kind != "Secret"
+                && before.split_last().is_some_and(|(last, rest)| !ARTICLES.contains(last) && is_led(rest))
             || position > 0 && matches!(after, ["name" | "reference", ..])
             || matches!(after, ["reference", "for" | "to", ..] | ["in", "the", "same", "namespace", ..]);
         (is_pointed_to && !is_only_a_part).then_some(kind)

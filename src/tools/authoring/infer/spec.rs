@@ -54,7 +54,10 @@ impl Findings {
                 None => Vec::new(),
             },
         };
-        for (_, field) in place.fields().filter(|(name, _)| !read.contains(name) && !PASSED_OVER.contains(name)) {
+        // A map or a list that has such a name is something else.
+        let is_passed_over =
+            |name, field: &SchemaPlace<'_>| PASSED_OVER.contains(&name) && !field.schema.entry().exists();
+        for (_, field) in place.fields().filter(|(name, field)| !read.contains(name) && !is_passed_over(*name, field)) {
             self.visit(&field);
         }
     }
