@@ -337,3 +337,15 @@ fn a_map_that_is_called_metadata_is_searched() {
         "object: {spec: {metadata: {geo: {secretRef: {name: a}}}}}, expect: {dependencies: [v1/Secret/a]}",
     );
 }
+
+#[test]
+fn a_reference_that_may_state_its_kind_names_only_one_object() {
+    answers(
+        &of_spec("services: {type: array, items: {FIELDS: {kind: TEXT, name: TEXT}}}"),
+        "spec: {services: [{name: web}, {kind: Split, name: halves}]}
+         kind: Service, metadata: {name: web, ownerReferences: null}
+         apiVersion: media.example.org/v1, kind: Split, metadata: {name: halves, ownerReferences: null}",
+        "object: {spec: {services: [{name: a}, {kind: Split, name: b}, {kind: Mirror, name: c}]}}, \
+           expect: {dependencies: [media.example.org/v1/Split/b, v1/Service/a]}",
+    );
+}

@@ -42,7 +42,7 @@ struct Naming {
 }
 
 impl Naming {
-    fn add(&mut self, example: &Example<'_>) {
+    fn add(&mut self, example: &Example<'_>, references: &References) {
         let mut used = Dependencies::default();
         for sort in example.sorts.iter().chain(&example.daemons) {
             // A pod that cannot be read is evidence of nothing.
@@ -50,6 +50,7 @@ impl Naming {
         }
         for text in Mention::all(example) {
             let is_named = |object: &&&Value| object["metadata"]["name"] == text.value;
+            let is_typed = references.has_a_kind_beside(&text.path);
             let entry = |kind: &str| (text.path.clone(), vec![format!("kind: {kind}")]);
             // Operators name what they make after the object, and any field may hold that name.
             let is_telling = example.name() != text.value && !Words::of_field(&text.path).ends_with(&["type", "mode"]);
@@ -67,14 +68,16 @@ impl Naming {
                     self.meant.insert(entry(kind));
                 } else if is_present {
                     self.present.insert(entry(kind));
-                    self.meant.extend((is_telling && text.may_name(kind)).then(|| text.reference(kind, None)));
+                    self.meant
+                        .extend((is_telling && text.may_name(kind)).then(|| text.reference(kind, None, is_typed)));
                 }
             }
             let others = example.beside.iter().filter(is_named).filter(|other| is_a_setting(other, example));
             for other in others.filter(|_| !text.lies_within(&PLACED_APART)) {
                 let kind = other["kind"].as_str().unwrap_or_default();
-                self.meant
-                    .extend(text.speaks_of(gvk(other)).then(|| text.reference(kind, other["apiVersion"].as_str())));
+                self.meant.extend(
+                    text.speaks_of(gvk(other)).then(|| text.reference(kind, other["apiVersion"].as_str(), is_typed)),
+                );
             }
         }
     }
@@ -148,14 +151,20 @@ impl<'a> Mention<'a> {
         is_of_its_group && self.stated_kind().map_or(has_noun, |stated| stated == kind)
     }
 
-    fn reference(&self, kind: &str, api_version: Option<&str>) -> Entry {
+    /// `is_typed` if the schema lets it state a kind.
+    fn reference(&self, kind: &str, api_version: Option<&str>, is_typed: bool) -> Entry {
         let mut lines = vec![format!("kind: {}", quoted(kind))];
         lines.extend(api_version.map(|version| format!("apiVersion: {}", quoted(version))));
+        // Only an example that states no kind shows which one is the default.
+        let same_kind = match self.stated_kind() {
+            Some(stated) => Some(format!("item.?kind.orValue('') == {}", literal(stated))),
+            None => is_typed.then(|| format!("item.?kind.orValue({0}) == {0}", literal(kind))),
+        };
         // Two groups may have a kind of the same name.
-        let stated = [("kind", self.stated_kind()), ("apiVersion", self.holder["apiVersion"].as_str())];
-        let same =
-            |(key, value): (&str, Option<&str>)| Some(format!("item.?{key}.orValue({0}) == {0}", literal(value?)));
-        let when: Vec<_> = stated.into_iter().filter_map(same).collect();
+        let same_group = self.holder["apiVersion"]
+            .as_str()
+            .map(|stated| format!("item.?apiVersion.orValue({0}) == {0}", literal(stated)));
+        let when: Vec<_> = same_kind.into_iter().chain(same_group).collect();
         lines.extend((!when.is_empty()).then(|| format!("when: {}", quoted(when.join(" && ")))));
         (self.path.clone(), lines)
     }
@@ -165,7 +174,7 @@ impl References {
     pub fn learn(&mut self, examples: &[Example<'_>]) {
         let mut naming = Naming::default();
         for example in examples {
-            naming.add(example);
+            naming.add(example, self);
             let urls = Mention::all(example).into_iter().filter(|text| text.value.starts_with("pvc://"));
             urls.for_each(|text| self.add_claim_url(text.path));
         }
@@ -201,6 +210,11 @@ impl References {
                 }
             }
         }
+    }
+
+    fn has_a_kind_beside(&self, field: &Path) -> bool {
+        let kind = field.split_key().filter(|(_, key)| *key == "name").map(|(holder, _)| holder.join("kind"));
+        kind.is_some_and(|kind| self.described.keys().chain(&self.choices).any(|path| stands_for(path, &kind)))
     }
 
     /// Whether it is the `role` or `roleName` that an operator fills in from a `roleRef`, and so names something outside.
