@@ -61,6 +61,7 @@ pub(crate) fn is_updating(object: &Object<'_>, readiness: &Readiness, replicas: 
     let may_be_starting = is_at_work || states.end_in(&WORK) || phases.end_in(&STARTS);
     Ok([&phases, &states, &reasons].iter().any(|names| names.end_in(&UPDATES))
         || phases.end_in(&WORK)
+        || phases.end_in(&STARTS) && Names::of(status.get("message").as_str()).mention(&UPDATES)
         || reasons.end_in(&["updated"])
         || tallies.iter().any(Tally::is_rolling)
         || may_be_starting && !tallies.is_empty()
@@ -162,11 +163,12 @@ mod tests {
                 "status: UPDATING",
                 "dbInstanceStatus: backing-up",
                 "cluster: {phase: Progressing}",
+                "phase: Pending, message: Scaling to 5 members",
                 "conditions: [{UNREADY, reason: ReplicaSetUpdating}]",
                 "conditions: [{type: Upgrading, status: 'True'}, {type: Failed, status: 'False', reason: NoError}]",
             ],
             &[
-                "phase: Pending, state: {}, lastPhase: Updating",
+                "phase: Pending, state: {}, lastPhase: Updating, message: No quota",
                 "conditions: [{type: Updating, status: 'False'}, {type: Updated, status: 'True'}]",
                 "conditions: [{type: Synced, status: 'True', reason: Updated}]",
             ],

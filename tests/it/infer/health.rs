@@ -500,3 +500,19 @@ fn an_update_that_no_object_showed_is_healthy_where_the_status_names_it() {
         ]),
     );
 }
+
+#[test]
+fn a_valid_object_with_a_warning_is_healthy() {
+    let cases = verdicts(&[(1, "state: Warning", true), (1, "state: Invalid", false)]);
+    answers(&of_status(&[], "state: TEXT"), "status: {state: Valid}", &cases);
+}
+
+#[test]
+fn a_kind_of_one_pod_may_be_stopped_by_an_annotation() {
+    answers(
+        &of_status(&[], "conditions: CONDITIONS").replace("replicas: COUNT, ", ""),
+        &format!("status: {{{}}}{}", conditions("Ready=True"), running(1, "0")),
+        "object: {metadata: {annotations: {example.org/stopped: monday}}}, expect: {healthy: true}
+         object: {metadata: {annotations: {example.org/owner: ann}}}, expect: {healthy: false}",
+    );
+}

@@ -6,7 +6,8 @@ use super::evidence::{Evidence, Sign};
 use crate::{
     json::Path,
     tools::authoring::infer::{
-        examples::types,
+        count::own_pods,
+        examples::{Example, types},
         meaning::Meaning,
         place::SchemaPlace,
         text::{is_among, is_identifier},
@@ -53,7 +54,21 @@ impl Evidence<'_> {
             let basis = "A stop on purpose is no failure either.";
             return Some(waits.or(by_spec.map(|sign| sign.check), basis));
         }
-        if holds == [BY_DEFAULT] { None } else { by_spec.or_else(|| self.by_pause()) }
+        if holds == [BY_DEFAULT] { None } else { by_spec.or_else(|| self.by_annotation()).or_else(|| self.by_pause()) }
+    }
+
+    /// A kind of one pod has no count that could be set to 0.
+    fn by_annotation(self) -> Option<Sign> {
+        let is_marked = |example: &Example<'_>| {
+            let mut keys = example.object["metadata"]["annotations"].as_object().into_iter().flatten();
+            keys.any(|(key, _)| key.ends_with("stopped"))
+        };
+        let has_no_count = !self.version.schema().property("spec").has("replicas");
+        let runs_one = !self.examples.is_empty() && self.all(|example| own_pods(example) == 1 && !is_marked(example));
+        let check = "metadata.?annotations.orValue({}).exists(key, key.endsWith('stopped'))";
+        let sign = Sign::new(check.to_owned(), "Some operators stop their one pod for such an annotation.");
+        let by_pause = self.by_pause().map(|sign| sign.check);
+        (has_no_count && runs_one).then(|| sign.or(by_pause, "A pause is no failure either."))
     }
 
     fn by_pause(self) -> Option<Sign> {

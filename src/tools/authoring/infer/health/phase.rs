@@ -102,6 +102,8 @@ impl Phase {
             &["Running", "Succeeded", "Completed"]
         } else if self.seen.iter().any(|phase| phase.eq_ignore_ascii_case("green")) {
             &["Yellow"]
+        } else if self.seen.iter().any(|phase| phase.eq_ignore_ascii_case("valid")) {
+            &["Warning"]
         } else {
             &["Ready", "Running"]
         };
