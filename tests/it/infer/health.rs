@@ -78,6 +78,7 @@ fn an_object_that_does_not_serve_teaches_nothing() {
         &of_status(&[".status.phase"], "phase: TEXT"),
         "status: {phase: Serving}
          status: {phase: Pending}
+         metadata: {name: only-named}
          metadata: {deletionTimestamp: '2026-01-01T00:00:00Z'}, status: {phase: Draining}",
         "object: {status: {phase: Serving}}, expect: {healthy: true}
          object: {status: {phase: Ready}}, expect: {healthy: true}

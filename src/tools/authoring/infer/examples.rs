@@ -236,6 +236,7 @@ impl<'a> Example<'a> {
         let waits = |pod: &Value| pod["status"]["phase"] == "Pending" || state(&pod["status"], "Ready") == "False";
         [
             (!self.object["metadata"]["deletionTimestamp"].is_null(), "it is being deleted"),
+            (self.fields.is_empty() && !self.has_status(), "only its metadata was given"),
             (self.object["spec"]["suspend"] == true, "it is suspended"),
             (says_so, "its status says that it does not serve"),
             (self.pods().any(waits), "one of its pods is not ready"),
