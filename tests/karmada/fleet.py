@@ -52,6 +52,15 @@ def report_ready(member: Objects, pool: str, ready: int) -> None:
     member.merge(f"{pool}/status", {"status": {"ready": ready}})
 
 
+def arm_application_failover(fleet: Fleet, *targets: str) -> None:
+    """This comes after the workloads have settled, since a first start would outlast so short a toleration."""
+    # The grace period outlasts the test, so only health can end an eviction.
+    application = {"decisionConditions": {"tolerationSeconds": 1}, "purgeMode": "Gracefully", "gracePeriodSeconds": 600}
+    fleet.hub.merge("PropagationPolicy/all", {"spec": {"failover": {"application": application}}})
+    for target in targets:
+        fleet.hub.wait_for(binding(target), "spec.failover.application", application)
+
+
 @contextlib.contextmanager
 def namespace(clusters: dict[str, Cluster]) -> Iterator[Fleet]:
     name = f"test-{next(NAMESPACE_NUMBERS)}"

@@ -5,7 +5,7 @@ import contextlib
 import pytest
 
 from control_plane import CLUSTERS
-from fleet import binding, report_ready
+from fleet import arm_application_failover, binding, report_ready
 from objects import MERGE_PATCH
 from templates import MEMBER1_THEN_MEMBER2, container, job, policy, pool, workload
 
@@ -17,15 +17,6 @@ def serve_in_member1(fleet, *pools):
         fleet.hub.create(pool(name, 2))
         report_ready(fleet.member1, f"Pool/{name}", 2)
         fleet.wait_for_health(f"Pool/{name}", member1="Healthy")
-
-
-def arm_application_failover(fleet, *targets):
-    """This comes after the workloads have settled, since a first start would outlast so short a toleration."""
-    # The grace period outlasts the test, so only health can end an eviction.
-    application = {"decisionConditions": {"tolerationSeconds": 1}, "purgeMode": "Gracefully", "gracePeriodSeconds": 600}
-    fleet.hub.merge("PropagationPolicy/all", {"spec": {"failover": {"application": application}}})
-    for target in targets:
-        fleet.hub.wait_for(binding(target), "spec.failover.application", application)
 
 
 @contextlib.contextmanager

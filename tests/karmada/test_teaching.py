@@ -9,13 +9,13 @@ import pytest
 
 from accounts import GROUPS, account, bind
 from control_plane import HUB_ADDRESS
-from fleet import binding
+from fleet import arm_application_failover, binding
 from installation import server
 from members import MEMBER_ADDRESS
 from objects import PATIENCE_SECONDS, becomes
 from programs import karmada
 from servers import DRAGOMAN, ROOT, eventually, run
-from templates import HALVED, container, pods, policy, pool, template
+from templates import HALVED, MEMBER1_THEN_MEMBER2, container, pods, policy, pool, template
 
 MEMBERS = ["member1", "member2"]
 WEB = "Renderer/web"
@@ -126,6 +126,55 @@ def test_under_a_draft_an_unset_count_of_unknown_meaning_keeps_a_copy_in_each_me
         for member in fleet.members:
             member.wait_until_present("Pool/unsized")
             assert "size" not in member.get("Pool/unsized", "spec")
+
+
+def of_two_parts(name):
+    """A Report has no schema, so it can stand for a database with stores and a query layer."""
+    spec = {
+        "store": {"replicas": 3, "resources": {"requests": {"cpu": "200m"}}},
+        "query": {"replicas": 2, "resources": {"requests": {"cpu": "100m"}}},
+    }
+    return template("Report", name, spec=spec)
+
+
+def with_ready_stores(ready):
+    """Its operator takes Ready away for any pod that is missing, and reports a generation only once that has rolled."""
+    parts = {"store": {"replicas": 3, "readyReplicas": ready}, "query": {"replicas": 2, "readyReplicas": 2}}
+    conditions = [{"type": "Ready", "status": str(ready == 3)}]
+    return {"status": parts | {"observedGeneration": 1, "conditions": conditions}}
+
+
+@pytest.mark.usefixtures("unregistered")
+def test_under_a_draft_of_parts_an_object_stays_through_its_update_and_a_failed_one_moves(fleet, dragoman, tmp_path):
+    crd = json.loads(dragoman.hub.kubectl("get", "crd", "reports.test.example.org", "-o", "json").stdout)
+    examples, folder = tmp_path / "examples.json", tmp_path / "profiles"
+    examples.write_text(json.dumps([crd, of_two_parts("example") | with_ready_stores(3)]))
+    folder.mkdir()
+    (folder / "report.yaml").write_text(run(DRAGOMAN, "profile", "infer", examples).stdout)
+    (folder / "pool.yaml").symlink_to(ROOT / "tests/karmada/profiles/pool.yaml")
+    profiles, targets = f"--profiles={folder}", ["Report/rolling", "Report/failing"]
+
+    with serving(dragoman, tmp_path, profiles):
+        dragoman.hub.kubectl("apply", "-f", "-", stdin=run(DRAGOMAN, "register", profiles, *dragoman.address).stdout)
+        dragoman.wait_until_karmada_asks(True)
+        fleet.hub.create(policy(MEMBER1_THEN_MEMBER2), of_two_parts("rolling"), of_two_parts("failing"))
+        for target in targets:
+            fleet.member1.wait_until_present(target)
+            fleet.member1.merge(f"{target}/status", with_ready_stores(3))
+            fleet.wait_for_health(target, member1="Healthy")
+        placed = fleet.hub.get(binding("Report/rolling"), "spec")
+        assert (placed["replicas"], placed["replicaRequirements"]["resourceRequest"]) == (5, {"cpu": "200m"})
+        arm_application_failover(fleet, *targets)
+
+        for target, ready in zip(targets, [2, 0], strict=True):
+            fleet.hub.merge(target, {"spec": {"version": "2"}})
+            fleet.member1.wait_for(target, "spec.version", "2")
+            fleet.member1.merge(f"{target}/status", with_ready_stores(ready))
+        fleet.member2.wait_until_present("Report/failing")
+        fleet.member2.merge("Report/failing/status", with_ready_stores(3))
+
+        fleet.member1.wait_until_gone("Report/failing")
+        assert (fleet.member1.names("Report"), fleet.member2.names("Report")) == ({"rolling"}, {"failing"})
 
 
 def test_a_draft_from_a_fleet_follows_a_custom_kind_once_that_may_be_listed(clusters, fleet, author):
