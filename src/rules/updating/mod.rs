@@ -42,7 +42,8 @@ const STARTS: [&str; 3] = ["pending", "initializing", "creating"];
 /// `replicas` is the object's count, if it has one.
 pub(crate) fn is_updating(object: &Object<'_>, readiness: &Readiness, replicas: Option<i32>) -> Result<bool> {
     let status = object.get("status");
-    let conditions = status.find(&readiness.conditions.then(Step::Every))?;
+    // Conditions of another shape than the usual one say nothing.
+    let conditions = status.find(&readiness.conditions.then(Step::Every)).unwrap_or_default();
     let conditions: Vec<_> = conditions.into_iter().map(|(_, condition)| condition).collect();
     let (phases, Remarks { states, reasons }) = (Names::of(phases(status)), Remarks::of(&conditions));
     let tallies = Tally::all(status, &conditions, replicas);
@@ -52,12 +53,13 @@ pub(crate) fn is_updating(object: &Object<'_>, readiness: &Readiness, replicas: 
         || states.mention(&FAILURES)
         || tallies.is_empty() && reasons.mention(&FAILURES)
         || has_an_error(status);
-    if object.generation()? <= 1 || has_failed || !tallies.iter().all(Tally::keeps_its_floor) {
+    let current = object.generation()?;
+    if current <= 1 || has_failed || !tallies.iter().all(Tally::keeps_its_floor) {
         return Ok(false);
     }
     let observed = conditions.iter().chain([&status]).filter_map(|it| generation::observed(*it)).min();
-    let is_behind = observed.is_some_and(|observed| object.generation().is_ok_and(|current| observed < current));
-    let is_at_work = reasons.end_in(&WORK) || !readiness.signs_of_work(object)?.is_empty();
+    let is_behind = observed.is_some_and(|observed| observed < current);
+    let is_at_work = reasons.end_in(&WORK) || readiness.signs_of_work(object).is_ok_and(|signs| !signs.is_empty());
     let may_be_starting = is_at_work || states.end_in(&WORK) || phases.end_in(&STARTS);
     Ok([&phases, &states, &reasons].iter().any(|names| names.end_in(&UPDATES))
         || phases.end_in(&WORK)
@@ -67,7 +69,7 @@ pub(crate) fn is_updating(object: &Object<'_>, readiness: &Readiness, replicas: 
         || may_be_starting && !tallies.is_empty()
         || is_at_work && tells_of_a_release(status)
         // Some controllers report on a generation only when its rollout is over.
-        || is_behind && readiness.says_ready(object)?)
+        || is_behind && readiness.says_ready(object).unwrap_or(false))
 }
 
 /// The status's own, and those of a part that stands for the whole, as in `cluster.status`.
@@ -173,6 +175,13 @@ mod tests {
                 "conditions: [{type: Synced, status: 'True', reason: Updated}]",
             ],
         );
+    }
+
+    #[test]
+    fn conditions_of_another_shape_are_no_error() {
+        for odd in ["conditions: up", "conditions: {ready: true}", "conditions: [up, 2]", "conditions: [{type: 1}]"] {
+            assert_updates(&[&format!("phase: Updating, {odd}")], &[&format!("observedGeneration: 1, {odd}")]);
+        }
     }
 
     #[test]

@@ -17,6 +17,7 @@ use crate::{
     rules::{quantity::Quantity, requirements::Resources},
 };
 
+/// Words in a field's path that do not say which container it is for.
 const FILLERS: [&str; 7] = ["spec", "item", "resources", "resource", "requirements", "sidecar", "container"];
 
 /// An example, with what the container requests in its pods.
