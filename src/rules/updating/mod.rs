@@ -41,7 +41,10 @@ const STARTS: [&str; 3] = ["pending", "initializing", "creating"];
 
 /// `replicas` is the object's count, if it has one.
 pub(crate) fn is_updating(object: &Object<'_>, readiness: &Readiness, replicas: Option<i32>) -> Result<bool> {
-    let status = object.get("status");
+    let (status, current) = (object.get("status"), object.generation()?);
+    if current <= 1 {
+        return Ok(false);
+    }
     // Conditions of another shape than the usual one say nothing.
     let conditions = status.find(&readiness.conditions.then(Step::Every)).unwrap_or_default();
     let conditions: Vec<_> = conditions.into_iter().map(|(_, condition)| condition).collect();
@@ -53,8 +56,7 @@ pub(crate) fn is_updating(object: &Object<'_>, readiness: &Readiness, replicas: 
         || states.mention(&FAILURES)
         || tallies.is_empty() && reasons.mention(&FAILURES)
         || has_an_error(status);
-    let current = object.generation()?;
-    if current <= 1 || has_failed || !tallies.iter().all(Tally::keeps_its_floor) {
+    if has_failed || !tallies.iter().all(Tally::keeps_its_floor) {
         return Ok(false);
     }
     let observed = conditions.iter().chain([&status]).filter_map(|it| generation::observed(*it)).min();

@@ -35,7 +35,7 @@ impl Tally {
         let unmet = conditions.iter().filter(|condition| condition.get("status").as_str() != Some("True"));
         let holders = [status].into_iter().chain(status.children().map(|(_, part)| part)).chain(unmet.copied());
         let texts = holders.flat_map(Field::children);
-        tallies.extend(texts.flat_map(|(name, text)| Self::in_text(name, text.as_str().unwrap_or_default())));
+        tallies.extend(texts.filter_map(|(name, field)| Some(Self::in_text(name, field.as_str()?))).flatten());
         tallies.retain(|tally| tally.wanted > 0);
         tallies
     }
