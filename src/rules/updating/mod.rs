@@ -165,6 +165,7 @@ mod tests {
         assert_updates(
             &[
                 "status: UPDATING",
+                "phase: rolling-update",
                 "dbInstanceStatus: backing-up",
                 "cluster: {phase: Progressing}",
                 "phase: Pending, message: Scaling to 5 members",
