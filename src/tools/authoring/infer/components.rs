@@ -31,12 +31,19 @@ pub(super) struct Part<'e> {
     role: Option<String>,
     /// What an unset count is taken for.
     default: u64,
-    /// The flags that turn it on, each with its default.
-    switches: Vec<(Path, bool)>,
+    switches: Vec<Switch>,
     /// Where the objects around it state resources, from the inside out.
     inherited: Vec<Path>,
     /// Each item that runs, as an object of its own, with its pods if those were seen.
     seen: Vec<(Value, Vec<Sort<'e>>)>,
+}
+
+/// A flag that turns a part on or off.
+struct Switch {
+    flag: Path,
+    default: bool,
+    /// The value under which the part runs.
+    runs_if: bool,
 }
 
 /// Pods of one size, and how many of them no part accounts for yet.
@@ -123,22 +130,17 @@ impl<'e> Part<'e> {
         let lies_around = |field: &&Path| way.starts_with(holder_of(field).steps());
         let mut inherited: Vec<_> = all.resources.iter().filter(lies_around).cloned().collect();
         inherited.sort_by_key(|field| Reverse(field.steps().len()));
-        let part = Self {
-            path,
-            schema,
-            pods,
-            count: item.join(name),
-            default,
-            role,
-            inherited,
-            switches: Vec::new(),
-            seen: Vec::new(),
-        };
-        Some(Self { switches: part.switches(root, examples), ..part })
+        let stops = ["stopped", "disabled"].into_iter().filter(|name| root.at(&path).property(name).is("boolean"));
+        let switches = stops.map(|name| Switch { flag: item.join(name), default: false, runs_if: false }).collect();
+        let mut part =
+            Self { path, schema, pods, count: item.join(name), default, role, inherited, switches, seen: Vec::new() };
+        let enablers = part.enablers(root, examples);
+        part.switches.splice(..0, enablers);
+        Some(part)
     }
 
     /// A flag with no default that no example needs to set is taken to be on.
-    fn switches(&self, root: Schema<'_>, examples: &[Example<'_>]) -> Vec<(Path, bool)> {
+    fn enablers(&self, root: Schema<'_>, examples: &[Example<'_>]) -> Vec<Switch> {
         let objects: Vec<_> = examples.iter().flat_map(|example| self.running(example)).collect();
         let is_ever_set = |flag: &Path| objects.iter().any(|it| it.pointer(&flag.to_pointer()) == Some(&true.into()));
         let mut outer = Path::default();
@@ -149,15 +151,9 @@ impl<'e> Part<'e> {
         let flags = holders.flat_map(|(schema, at)| ["enabled", "enable"].map(|it| (schema.property(it), at.join(it))));
         let with_default = |(schema, flag): (Schema<'_>, Path)| {
             let default = schema.get("default").and_then(Value::as_bool).unwrap_or_else(|| !is_ever_set(&flag));
-            (flag, default)
+            Switch { flag, default, runs_if: true }
         };
         flags.filter(|(schema, _)| schema.is("boolean")).map(with_default).collect()
-    }
-
-    /// The flags that take its pods away.
-    fn stops(&self) -> impl Iterator<Item = Path> {
-        let flags = ["stopped", "disabled"].map(|name| Path::dotted("item").join(name));
-        flags.into_iter().filter(|flag| Schema::new(Some(&self.schema)).at(flag).is("boolean"))
     }
 
     fn replicas(&self, item: &Example<'_>) -> i64 {
@@ -177,8 +173,7 @@ impl<'e> Part<'e> {
         let runs = |object: &Value| {
             let item = Example::of_item(object, Vec::new());
             self.replicas(&item) > 0
-                && self.stops().all(|flag| *item.at(&flag) != true)
-                && self.switches.iter().all(|(flag, default)| item.at(flag).as_bool().unwrap_or(*default))
+                && self.switches.iter().all(|it| item.at(&it.flag).as_bool().unwrap_or(it.default) == it.runs_if)
         };
         objects.filter(runs).collect()
     }
@@ -235,10 +230,11 @@ impl<'e> Part<'e> {
 
     /// A part of no replicas is left out, since Karmada deletes a workload that has none and needs something.
     pub fn write(&self, text: &mut Text) {
-        let switches = self.switches.iter().map(|(flag, default)| format!("{}.orValue({default})", optional(flag)));
-        let stops = self.stops().map(|flag| format!("!{}.orValue(false)", optional(&flag)));
+        let switches = self.switches.iter().map(|Switch { flag, default, runs_if }| {
+            format!("{}{}.orValue({default})", if *runs_if { "" } else { "!" }, optional(flag))
+        });
         let when: Vec<_> =
-            switches.chain(stops).chain([format!("{}.orValue({}) > 0", optional(&self.count), self.default)]).collect();
+            switches.chain([format!("{}.orValue({}) > 0", optional(&self.count), self.default)]).collect();
         text.line(format_args!("  - each: {}\n    name: {}", quoted(&self.path), self.name()));
         text.line(format_args!("    when: {}", quoted(when.join(" && "))));
         text.line(format_args!("    replicas: {{path: {}, default: {}}}", quoted(&self.count), self.default));
