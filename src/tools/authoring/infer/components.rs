@@ -187,13 +187,7 @@ impl<'e> Part<'e> {
     }
 
     fn items(&self) -> Vec<Example<'_>> {
-        self.seen
-            .iter()
-            .map(|(object, sorts)| Example {
-                inherited: self.inherited.clone(),
-                ..Example::of_item(object, sorts.clone())
-            })
-            .collect()
+        self.seen.iter().map(|(object, sorts)| Example::of_item(object, sorts.clone())).collect()
     }
 
     /// Takes the pods of each of its items in an example. None if they are not there.
@@ -239,9 +233,9 @@ impl<'e> Part<'e> {
         text.line(format_args!("    when: {}", quoted(when.join(" && "))));
         text.line(format_args!("    replicas: {{path: {}, default: {}}}", quoted(&self.count), self.default));
 
-        let items = self.items();
+        let (root, items) = (Schema::new(Some(&self.schema)), self.items());
         let running = Running::all(|item| self.replicas(item), &items);
-        let replica = needs::find(Schema::new(Some(&self.schema)), &self.pods, &Path::dotted("item"), &items, running);
+        let replica = needs::find(root, &self.pods, &Path::dotted("item"), &self.inherited, &items, running);
         text.indented_comment("    ", &replica.basis);
         replica.lines().lines().for_each(|line| text.line(format_args!("    {line}")));
     }

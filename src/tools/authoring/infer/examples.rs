@@ -36,8 +36,6 @@ pub(super) struct Example<'a> {
     pub daemons: Vec<Sort<'a>>,
     /// Each field of its spec, with `*` for a list's items.
     pub fields: Vec<(Path, &'a Value)>,
-    /// Of a part, where the spec around it may state resources.
-    pub inherited: Vec<Path>,
 }
 
 /// The pods that have the same containers, and the same kind of owner.
@@ -145,7 +143,6 @@ impl<'a> Example<'a> {
             sorts: Vec::new(),
             daemons: Vec::new(),
             fields,
-            inherited: Vec::new(),
         }
     }
 

@@ -17,11 +17,13 @@ use super::{
 };
 use crate::{json::Path, rules::requirements::Resources, tools::authoring::crd::Schema};
 
-/// `holder` is the object that has the fields of one replica. `running` is known where pods bear the count out.
+/// `holder` is the object that has the fields of one replica, and `inherited` is where the spec around a part states
+/// resources. `running` is known where pods bear the count out.
 pub(super) fn find(
     root: Schema<'_>,
     pods: &Pods,
     holder: &Path,
+    inherited: &[Path],
     examples: &[Example<'_>],
     running: Option<Vec<Running<'_>>>,
 ) -> Replica {
@@ -37,8 +39,7 @@ pub(super) fn find(
             _ => likeliest,
         };
     };
-    // A part sees the spec around it too.
-    sources.extend(examples.iter().flat_map(|item| &item.inherited).cloned());
+    sources.extend_from_slice(inherited);
     let learnt = explained(root, pods, &likeliest, &sources, &running);
     let examples: Vec<_> = running.iter().map(|running| running.example).collect();
     let predicted = Trial::requests(&learnt.lines(), &examples).unwrap_or_default();

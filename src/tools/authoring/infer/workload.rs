@@ -27,7 +27,7 @@ pub(super) fn write(
     };
     let has_one_count = count.is_some_and(|count| count.basis.is_some() || is_stated(count));
     let parts = if has_one_count { None } else { components::find(root, pods, examples) };
-    let needs = |holder: &Path, running| needs::find(root, pods, holder, examples, running);
+    let needs = |holder: &Path, running| needs::find(root, pods, holder, &[], examples, running);
     text.gap();
     let replica = if let Some((parts, basis)) = parts {
         text.comment(&format!(
