@@ -50,7 +50,7 @@ impl Naming {
         }
         for text in Mention::all(example) {
             let is_named = |object: &&&Value| object["metadata"]["name"] == text.value;
-            let is_typed = references.has_a_kind_beside(&text.path);
+            let reference = |kind, version| text.reference(kind, version, references.has_a_kind_beside(&text.path));
             let entry = |kind: &str| (text.path.clone(), vec![format!("kind: {kind}")]);
             // Operators name what they make after the object, and any field may hold that name.
             let is_telling = example.name() != text.value && !Words::of_field(&text.path).ends_with(&["type", "mode"]);
@@ -68,16 +68,13 @@ impl Naming {
                     self.meant.insert(entry(kind));
                 } else if is_present {
                     self.present.insert(entry(kind));
-                    self.meant
-                        .extend((is_telling && text.may_name(kind)).then(|| text.reference(kind, None, is_typed)));
+                    self.meant.extend((is_telling && text.may_name(kind)).then(|| reference(kind, None)));
                 }
             }
             let others = example.beside.iter().filter(is_named).filter(|other| is_a_setting(other, example));
             for other in others.filter(|_| !text.lies_within(&PLACED_APART)) {
                 let kind = other["kind"].as_str().unwrap_or_default();
-                self.meant.extend(
-                    text.speaks_of(gvk(other)).then(|| text.reference(kind, other["apiVersion"].as_str(), is_typed)),
-                );
+                self.meant.extend(text.speaks_of(gvk(other)).then(|| reference(kind, other["apiVersion"].as_str())));
             }
         }
     }

@@ -59,10 +59,12 @@ impl Count {
     pub fn find(version: Version<'_>, pods: &Pods, examples: &[Example<'_>]) -> Option<Self> {
         let has_pods = pods.are_likely || examples.iter().any(|example| !example.sorts.is_empty());
         let candidates = Self::candidates(version, has_pods);
-        let learnt =
-            candidates.iter().find_map(|count| Self { is_podless: !has_pods, ..count.clone() }.borne_out(examples));
-        let learnt = Self::of_primaries(version, examples).or(learnt);
-        learnt.or_else(|| Self::unusual(version, has_pods, examples)).or_else(|| candidates.into_iter().next())
+        let as_the_schema_says =
+            || candidates.iter().find_map(|count| Self { is_podless: !has_pods, ..count.clone() }.borne_out(examples));
+        Self::of_primaries(version, examples)
+            .or_else(as_the_schema_says)
+            .or_else(|| Self::unusual(version, has_pods, examples))
+            .or_else(|| candidates.into_iter().next())
     }
 
     /// In some databases, `replicas` leaves out the primary. Only pods can show that.

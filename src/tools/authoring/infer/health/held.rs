@@ -65,10 +65,11 @@ impl Evidence<'_> {
         };
         let has_no_count = !self.version.schema().property("spec").has("replicas");
         let runs_one = !self.examples.is_empty() && self.all(|example| own_pods(example) == 1 && !is_marked(example));
-        let check = "metadata.?annotations.orValue({}).exists(key, key.endsWith('stopped'))";
-        let sign = Sign::new(check.to_owned(), "Some operators stop their one pod for such an annotation.");
-        let by_pause = self.by_pause().map(|sign| sign.check);
-        (has_no_count && runs_one).then(|| sign.or(by_pause, "A pause is no failure either."))
+        (has_no_count && runs_one).then(|| {
+            let check = "metadata.?annotations.orValue({}).exists(key, key.endsWith('stopped'))";
+            Sign::new(check.to_owned(), "Some operators stop their one pod for such an annotation.")
+                .or(self.by_pause().map(|sign| sign.check), "A pause is no failure either.")
+        })
     }
 
     fn by_pause(self) -> Option<Sign> {
