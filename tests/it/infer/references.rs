@@ -319,7 +319,7 @@ fn a_description_that_points_to_a_kind_makes_a_reference_and_one_that_only_menti
             described("The name of the configmap created by the user."),
             described("The key that refers to the secret."),
             described("The name of the client secret."),
- described("The name of the StorageClass of the PersistentVolumeClaim."),
+            described("The name of the StorageClass of the PersistentVolumeClaim."),
             described("Name points to a ConfigMap."),
             described("It must match the name of a persistentVolumeClaim in the pod."),
         )),

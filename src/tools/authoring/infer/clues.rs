@@ -78,7 +78,6 @@ pub(super) fn kind_by_description(description: &str) -> Option<&'static str> {
     let sentence = description.split(". ").next()?.replace("config map", "configmap");
     let sentence = sentence.replace("service account", "serviceaccount").replace("volume claim", "volumeclaim");
     let words: Vec<_> = sentence.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    // The first word may be the field's own name.
     (0..words.len()).find_map(|position| {
         let (before, rest) = words.split_at_checked(position)?;
         let (noun, after) = rest.split_first()?;
@@ -90,6 +89,7 @@ pub(super) fn kind_by_description(description: &str) -> Option<&'static str> {
         let is_pointed_to = is_led(before)
             || kind != "Secret"
                 && before.split_last().is_some_and(|(last, rest)| !ARTICLES.contains(last) && is_led(rest))
+            // The first word may be the field's own name.
             || position > 0 && matches!(after, ["name" | "reference", ..])
             || matches!(after, ["reference", "for" | "to", ..] | ["in", "the", "same", "namespace", ..]);
         (is_pointed_to && !is_only_a_part).then_some(kind)

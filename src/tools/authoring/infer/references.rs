@@ -194,7 +194,7 @@ impl References {
                 let is_plainly_a_name = is_plain
                     || is_key_selector
                     // Kubernetes calls a pod's volume a claim too.
- || by_its_name == Some(kind) && kind != "PersistentVolumeClaim"
+                    || by_its_name == Some(kind) && kind != "PersistentVolumeClaim"
                     || schema.has("key") && place.name.ends_with(&POINTERS);
                 self.record(place, path, vec![format!("kind: {kind}")], is_plainly_a_name);
             }
